@@ -16,7 +16,7 @@ from scipy.stats import binomtest
 
 from casino import Hand, Rules
 from casino.inputs import load_rules
-from casino.search.limits import DEFAULT_BUDGET
+from casino.limits import DEFAULT_BUDGET
 from casino.search.solver import solve
 
 #: No weight or limit of the solver was fitted on the deals from this number on.

@@ -1,6 +1,7 @@
 """The rules in plain sentences, made from the options so that help and play cannot drift apart."""
 
 from casino.cards import RANKS
+from casino.phrases import counted
 from casino.rules import UNLIMITED, Rules
 
 _RANK_NAMES = dict(
@@ -34,10 +35,10 @@ def _deal(rules: Rules) -> list[str]:
         said.append("There is no reserve.")
     else:
         lying = "all face up" if rules.reserve_open else "with only the top one face up"
-        said.append(f"The reserve is dealt {_count(rules.reserve, 'card')}, {lying}.")
+        said.append(f"The reserve is dealt {counted(rules.reserve, 'card')}, {lying}.")
     if rules.base == "dealt":
         said.append("The next card starts a foundation and counts as home; its rank is the base.")
-    piles = _count(rules.piles, "pile")
+    piles = counted(rules.piles, "pile")
     if rules.base == "chosen":
         said.append(
             f"You pick one of the next {rules.piles + 1} cards to start a foundation, and its "
@@ -110,10 +111,8 @@ def _stock(rules: Rules) -> list[str]:
     elif rules.passes == 1:
         again = "You go through the stock once: there is no redeal."
     else:
-        again = (
-            f"{turned}: {rules.passes} passes in all, so {_count(int(rules.passes) - 1, 'redeal')}."
-        )
-    return [f"The stock of {_count(rules.stock, 'card')} is turned onto the waste {pace}.", again]
+        again = f"{turned}: {rules.passes} passes in all, so {counted(int(rules.passes) - 1, 'redeal')}."
+    return [f"The stock of {counted(rules.stock, 'card')} is turned onto the waste {pace}.", again]
 
 
 def _has_face_down(rules: Rules) -> bool:
@@ -122,7 +121,3 @@ def _has_face_down(rules: Rules) -> bool:
 
 def _below(rank: str) -> str:
     return RANKS[RANKS.index(rank) - 1]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

@@ -7,8 +7,9 @@ dollars, so it can be priced at any paytable, and its size does not grow with it
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
+from casino.limits import DEFAULT_BUDGET, DEFAULT_MEMORY_MB
 from casino.rules import Rules
 from casino.wager import Paytable
 
@@ -33,9 +34,7 @@ class Tally:
 
     #: The recorded name, with any parameters that were given: `expert:effort=4`.
     name: str
-    #: The solver sees every card and has two tallies: the best that it `found`, and the `upper`
-    #: bound that it proved. Its `params` hold `budget` and `winnable`; with `winnable` true only
-    #: clears are meaningful, not the counts below them.
+    #: The solver is stored as two tallies, with its settings as `params`. Read `Run.bounds`.
     kind: Literal["policy", "found", "upper"] = "policy"
     #: Every parameter, defaults included.
     params: Mapping[str, Parameter] = field(default_factory=dict)
@@ -46,6 +45,34 @@ class Tally:
     histogram: tuple[int, ...]
     #: Hands that were ended because the policy went in circles.
     circled: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ceiling:
+    """Solve every deal with all its cards known."""
+
+    #: The positions that it may search in one deal.
+    budget: int = DEFAULT_BUDGET
+    #: The megabytes that each worker may use.
+    memory: int = DEFAULT_MEMORY_MB
+    #: Decide only whether every card can go home, so that lower counts mean nothing.
+    winnable: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bounds:
+    """The solver's result on many deals: the best count lies between these two, deal by deal."""
+
+    settings: Ceiling
+    #: The best lines known, and the most that could not be ruled out.
+    found: Tally
+    upper: Tally
+
+    @classmethod
+    def of(cls, found: Tally, upper: Tally) -> "Bounds":
+        """From the two tallies in which a run stores them."""
+        stored: Any = found.params
+        return cls(settings=Ceiling(**stored), found=found, upper=upper)
 
 
 #: Hands by (cards of one tally, cards of the other). Empty cells are left out.
@@ -76,3 +103,13 @@ class Run:
     @property
     def hands(self) -> int:
         return sum(self.tallies[0].histogram)
+
+    @property
+    def policies(self) -> tuple[Tally, ...]:
+        return tuple(tally for tally in self.tallies if tally.kind == "policy")
+
+    @property
+    def bounds(self) -> Bounds | None:
+        """The solver's result, if it was asked."""
+        solver = {tally.kind: tally for tally in self.tallies}
+        return Bounds.of(solver["found"], solver["upper"]) if "found" in solver else None

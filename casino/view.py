@@ -147,6 +147,20 @@ class View:
         """
         return is_safe(self.table, card.code)
 
+    def safe_moves(self) -> list[Move]:
+        """The legal moves that send a safe card home.
+
+        Where packets are turned, none is from the waste: taking a card shifts the packets after it.
+        """
+        return [
+            move
+            for move in self.legal_moves()
+            if move.target == "f"
+            and (move.source != "w" or self.rules.draw == 1)
+            and (card := self.card(move))
+            and self.is_safe(card)
+        ]
+
     def __str__(self) -> str:
         base = RANKS[self.base - 1] if self.base else f"to pick from {_text(self.base_choices)}"
         homes = " ".join(

@@ -40,6 +40,20 @@ class Paytable:
         stake = self.stake(decks)
         return next((n for n, paid in enumerate(self.payouts(decks)) if paid >= stake), None)
 
+    def describe(self, decks: int) -> str:
+        """`$50 a pack, $5 a card`."""
+        cost = f"{dollars(self.price_cents, short=True)} a pack"
+        if decks > 1:
+            cost += f" ({dollars(self.stake(decks), short=True)} a hand)"
+        return ", ".join([cost, *self.describe_pays()])
+
+    def describe_pays(self) -> list[str]:
+        """`$5 a card`, and then any prize."""
+        pays = [f"{dollars(self.per_card_cents, short=True)} a card"]
+        if self.clear_pays_cents is not None:
+            pays.append(f"{dollars(self.clear_pays_cents, short=True)} for a clear")
+        return pays
+
     def in_dollars(self) -> dict[str, float | None]:
         """The paytable as JSON output gives it."""
         clear = self.clear_pays_cents

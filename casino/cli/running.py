@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from casino import limits
 from casino.cli import output
 from casino.deals import DEALS_PER_SEED, MAX_DEAL, MAX_SEED
 from casino.errors import InputError, PolicyError
 from casino.inputs import parse_count
 from casino.runs import Run
-from casino.search import limits
 
 if TYPE_CHECKING:
     from casino.ledger import Ledger

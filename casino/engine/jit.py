@@ -25,7 +25,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parents[1]
 #: The layers that hold compiled code, lowest first.
-_LAYERS = ("engine", "search", "policy")
+_LAYERS = ("engine", "search", "planning", "policy")
 
 
 def kernel(function: F) -> F:

@@ -12,6 +12,13 @@ from casino.engine.records import Row
 from casino.engine.table import NO_BASE, Table
 from casino.errors import InputError
 from casino.hand import Hand
+from casino.limits import (
+    DEFAULT_BUDGET,
+    DEFAULT_MEMORY_MB,
+    MAX_BUDGET,
+    MAX_MEMORY_MB,
+    MIN_MEMORY_MB,
+)
 from casino.search.attempts import MOST_KEPT, Attempt, plan
 from casino.search.core.explore import (
     COMPLETE,
@@ -25,13 +32,6 @@ from casino.search.core.explore import (
 from casino.search.core.line import best_line
 from casino.search.core.memo import BUCKET
 from casino.search.core.puzzle import ALL_SHORTCUTS
-from casino.search.limits import (
-    DEFAULT_BUDGET,
-    DEFAULT_MEMORY_MB,
-    MAX_BUDGET,
-    MAX_MEMORY_MB,
-    MIN_MEMORY_MB,
-)
 
 #: Positions between two chances to stop: a few hundredths of a second.
 _SLICE = 200_000

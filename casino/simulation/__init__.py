@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from casino.cards import Card, parse_pack
 from casino.errors import InputError
 from casino.rules import Rules
-from casino.runs import Run
-from casino.simulation.job import FOUND, UPPER, Batch, Ceiling
+from casino.runs import Ceiling, Run
+from casino.simulation.job import FOUND, UPPER, Batch
 from casino.simulation.run import Simulation
 from casino.simulation.sources import Given, Numbered, Source, numbered
 from casino.wager import Paytable

@@ -13,24 +13,11 @@ from casino.hand import Hand
 from casino.policy.loading import Policy
 from casino.policy.playing import Packs, play_deals
 from casino.rules import Rules
-from casino.runs import Tally
-from casino.search.limits import DEFAULT_BUDGET, DEFAULT_MEMORY_MB
+from casino.runs import Ceiling, Tally
 from casino.simulation.counts import Cells, Counts
 
 FOUND = "solver (best found)"
 UPPER = "solver (upper bound)"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Ceiling:
-    """Solve every deal with all its cards known."""
-
-    #: The positions that it may search in one deal.
-    budget: int = DEFAULT_BUDGET
-    #: The megabytes that each worker may use.
-    memory: int = DEFAULT_MEMORY_MB
-    #: Decide only whether every card can go home.
-    winnable: bool = False
 
 
 class Solved(NamedTuple):

@@ -11,10 +11,10 @@ import casino
 from casino.errors import InputError, PolicyError, quoted
 from casino.policy.loading import Policy, load_policy
 from casino.rules import Rules
-from casino.runs import Run
+from casino.runs import Ceiling, Run
 from casino.simulation.counts import Counts
 from casino.simulation.interrupts import deferred_interrupt
-from casino.simulation.job import Batch, Ceiling, Job
+from casino.simulation.job import Batch, Job
 from casino.simulation.schedule import batches
 from casino.simulation.sources import Source, reopen
 from casino.simulation.workers import Cores, Workers, usable_cores
