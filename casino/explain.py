@@ -111,7 +111,8 @@ def _stock(rules: Rules) -> list[str]:
     elif rules.passes == 1:
         again = "You go through the stock once: there is no redeal."
     else:
-        again = f"{turned}: {rules.passes} passes in all, so {counted(int(rules.passes) - 1, 'redeal')}."
+        redeals = counted(int(rules.passes) - 1, "redeal")
+        again = f"{turned}: {rules.passes} passes in all, so {redeals}."
     return [f"The stock of {counted(rules.stock, 'card')} is turned onto the waste {pace}.", again]
 
 
