@@ -1,10 +1,13 @@
 """Cards, packs and moves, and their notation."""
 
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
+from typing import Any
 
 from casino.errors import InputError, MalformedMoveError, quoted
 
@@ -39,6 +42,12 @@ class Card:
                 "and a suit (C, D, H, S), such as 7H"
             )
         return card
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Card):
+            return self.rank == other.rank and self.suit == other.suit
+        _warn_of_text(self, other)
+        return NotImplemented
 
     def __hash__(self) -> int:
         """Not through a string, whose hash would put sets in a new order in each process."""
@@ -122,6 +131,12 @@ class Move:
             raise _malformed(text)
         return Move(bare[0], match["base"] or bare[1:2], int(match["count"] or 1))
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Move):
+            return self.code == other.code
+        _warn_of_text(self, other)
+        return NotImplemented
+
     def __hash__(self) -> int:
         return self.code
 
@@ -129,6 +144,39 @@ class Move:
         return self._text
 
     __repr__ = __str__
+
+
+class Moves(list[Move]):
+    """A list in which a move is also found by its notation: `"d" in moves`."""
+
+    __slots__ = ()
+
+    def __contains__(self, move: object) -> bool:
+        return super().__contains__(_as_move(move))
+
+    def index(self, move: Move | str, *span: Any) -> int:
+        return super().index(_as_move(move), *span)
+
+    def count(self, move: Move | str) -> int:
+        return super().count(_as_move(move))
+
+    def remove(self, move: Move | str) -> None:
+        super().remove(_as_move(move))
+
+
+def _as_move(move: object) -> Any:
+    if isinstance(move, str):
+        with suppress(MalformedMoveError):
+            return Move.parse(move)
+    return move
+
+
+def _warn_of_text(value: Card | Move, other: object) -> None:
+    """To equal its text it would have to hash like it, and so differently in each process."""
+    if isinstance(other, str) and other == str(value):
+        kind = type(value).__name__
+        message = f"a {kind} never equals the text {other!r}; compare str({kind.lower()}) with it"
+        warnings.warn(message, stacklevel=3)
 
 
 @cache

@@ -1,6 +1,7 @@
 """One refereed hand: the checked face of the compiled engine."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from operator import index
 from random import Random
 from typing import Any, SupportsIndex
@@ -8,43 +9,74 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from casino.cards import Card, Move, decode_move, parse_pack
+from casino.cards import Card, Move, Moves, decode_move, parse_pack
 from casino.engine.deal import face_down_table
-from casino.engine.game import GAME, start, step
+from casino.engine.game import GameBuffer, TableStruct, start, step
 from casino.engine.moves import LEGAL
 from casino.engine.shuffle import deal_pack
 from casino.engine.table import Table
-from casino.errors import IllegalMoveError, InputError
-from casino.refusals import explain_refusal
+from casino.errors import InputError
+from casino.inputs.rules import as_rules
+from casino.position.reading import read_position
+from casino.position.state import Position
+from casino.position.tables import game_at, pack_of, position_of
+from casino.position.writing import write_position
+from casino.refusals import refuse
 from casino.rules import Rules
-from casino.view import TableStruct, View
+from casino.view import LazyRandom, View, as_random
+from casino.wager import Paytable
 
 __all__ = ["Hand", "View"]
 
-_GameStruct: Any = np.ctypeslib.as_ctypes_type(GAME)
+_USUAL_PAYTABLE = Paytable()
 
 
 class Hand:
     """A hand under some rules, dealt from a pack (top card first) or a deal number."""
 
-    def __init__(self, rules: Rules, pack: str | Iterable[Card | str] | SupportsIndex) -> None:
-        self.rules = rules
+    def __init__(
+        self,
+        rules: Rules | str,
+        pack: str | Iterable[Card | str] | SupportsIndex,
+        paytable: Paytable | None = None,
+    ) -> None:
+        rules, game = as_rules(rules), GameBuffer()
         if isinstance(pack, Iterable):
             self.pack = parse_pack(pack, rules.decks)
         else:
             self.pack = deal_pack(index(pack), rules.decks)
-        # Three faces of one buffer: compiled code takes the array, and Python reads the structs.
-        buffer = bytearray(GAME.itemsize)
-        self._games = np.frombuffer(buffer, GAME)
-        self._game = _GameStruct.from_buffer(buffer)
-        self._table = self._game.table
-        self._deal()
+        game.fields.dealt[: len(self.pack)] = [card.code for card in self.pack]
+        start(game.records, face_down_table(rules))
+        self._begin(rules, paytable or _USUAL_PAYTABLE, game, None)
 
-    def _deal(self) -> None:
-        self._moves: list[Move] = []
-        self._game.dealt[: len(self.pack)] = [card.code for card in self.pack]
-        start(self._games, face_down_table(self.rules))
-        self._random = _LazyRandom(bytes(self._table))
+    @staticmethod
+    def parse(
+        text: str, rules: Rules | str | None = None, random: Random | int | None = None
+    ) -> "Hand":
+        """A hand that starts at a position. Each `?` is dealt at random from the cards left."""
+        position = read_position(text, None if rules is None else as_rules(rules), sees_all=True)
+        return hand_at(position.dealt(Random() if random is None else as_random(random)))
+
+    def _begin(
+        self, rules: Rules, paytable: Paytable, game: GameBuffer, position: Position | None
+    ) -> None:
+        self.rules, self.paytable = rules, paytable
+        #: Where it began, unless that was the deal.
+        self._position = position
+        self._opening = bytes(game.buffer)
+        self._take_up(game, [])
+
+    def _take_up(self, game: GameBuffer, moves: list[Move]) -> None:
+        self._game, self._moves = game, moves
+        self._records, self._fields, self._table = game.records, game.fields, game.fields.table
+        # The table comes first in a game, and holds no hidden card.
+        self._random = LazyRandom(self._opening[: GameBuffer.TABLE_BYTES])
+
+    @cached_property
+    def pack(self) -> tuple[Card, ...]:
+        """A hand that began in mid-game was dealt from no pack, so it is given a likely one."""
+        assert self._position is not None
+        return pack_of(self._position)
 
     @property
     def cards_home(self) -> int:
@@ -66,17 +98,15 @@ class Hand:
         return tuple(self._moves)
 
     def legal_moves(self) -> list[Move]:
-        return list(map(decode_move, self._game.legal[: self._game.legal_count]))
+        return Moves(map(decode_move, self._fields.legal[: self._fields.legal_count]))
 
     def play(self, move: Move | str) -> None:
         """Play a move. An illegal one raises IllegalMoveError and changes nothing."""
         if not isinstance(move, Move):
             move = Move.parse(str(move))
-        verdict = step(self._games, move.code)
+        verdict = step(self._records, move.code)
         if verdict != LEGAL:
-            raise IllegalMoveError(
-                f"{move} is not allowed: {explain_refusal(self.view(), move, verdict)}"
-            )
+            raise refuse(self.view(), move, verdict)
         self._moves.append(move)
 
     def undo(self) -> Move:
@@ -84,19 +114,27 @@ class Hand:
         if not self._moves:
             raise InputError("there is no move to take back")
         *kept, last = self._moves
-        self._deal()
-        for move in kept:
-            self.play(move)
+        self._take_up(GameBuffer(self._opening), [])
+        _played(self, kept)
         return last
 
     def copy(self) -> "Hand":
-        return _replayed(self.rules, self.pack, self.moves)
+        other = Hand.__new__(Hand)
+        vars(other).update(vars(self))
+        other._take_up(GameBuffer(self._game.buffer), self._moves.copy())
+        return other
 
     def view(self) -> View:
         """What the player knows now."""
-        game = self._game
-        table = TableStruct.from_buffer_copy(self._table)
-        return View(self.rules, table, game.legal[: game.legal_count], self._random)
+        fields, table = self._fields, TableStruct.from_buffer_copy(self._table)
+        legal = fields.legal[: fields.legal_count]
+        return View(self.rules, table, legal, self._random, self.paytable)
+
+    def to_text(self) -> str:
+        """The position with its hidden cards named, for `Hand.parse`. `str` keeps them hidden."""
+        return write_position(
+            position_of(self.rules, self.paytable, self._table, self._fields.dealt)
+        )
 
     @property
     def table(self) -> Table:
@@ -106,31 +144,39 @@ class Hand:
     @property
     def dealt(self) -> NDArray[np.int8]:
         """The codes of the cards in the order of dealing, which hidden cards refer to."""
-        return np.array(self._game.dealt, np.int8)
+        return np.array(self._fields.dealt, np.int8)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Copied or pickled field by field, the three faces of the buffer would come apart."""
-        return _replayed, (self.rules, self.pack, self.moves)
+        """Copied or pickled field by field, the faces of the game's buffer would come apart."""
+        if self._position is None:
+            return _replayed, (self.rules, self.pack, self.moves, self.paytable)
+        return _resumed, (write_position(self._position), self.moves)
 
     def __str__(self) -> str:
         return str(self.view())
 
+    def __repr__(self) -> str:
+        return f"<Hand of {self.rules.name} at move {len(self._moves) + 1}, {self.cards_home} home>"
 
-def _replayed(rules: Rules, pack: Iterable[Card], moves: Iterable[Move]) -> Hand:
-    hand = Hand(rules, pack)
-    for move in moves:
-        hand.play(move)
+
+def hand_at(position: Position) -> Hand:
+    """A hand that starts at a possible position, in which every card is named."""
+    hand = Hand.__new__(Hand)
+    hand._begin(position.rules, position.paytable, game_at(position), position)
     return hand
 
 
-class _LazyRandom:
-    """A hand's random stream. Seeding costs as much as two moves, and few policies ask."""
+def _replayed(
+    rules: Rules, pack: Iterable[Card], moves: Iterable[Move], paytable: Paytable | None = None
+) -> Hand:
+    return _played(Hand(rules, pack, paytable), moves)
 
-    def __init__(self, seed: bytes) -> None:
-        self._seed = seed
-        self._stream: Random | None = None
 
-    def __call__(self) -> Random:
-        if self._stream is None:
-            self._stream = Random(self._seed)
-        return self._stream
+def _resumed(text: str, moves: Iterable[Move]) -> Hand:
+    return _played(Hand.parse(text), moves)
+
+
+def _played(hand: Hand, moves: Iterable[Move]) -> Hand:
+    for move in moves:
+        hand.play(move)
+    return hand

@@ -1,8 +1,13 @@
 """Put into words the rule that forbids a move."""
 
+from typing import TYPE_CHECKING
+
 from casino.cards import RANKS, Card, Move
 from casino.engine import moves as verdicts
-from casino.view import View
+from casino.errors import IllegalMoveError
+
+if TYPE_CHECKING:
+    from casino.view import View
 
 _FIXED = {
     verdicts.CLEARED: "every card is home, so the hand is over",
@@ -12,6 +17,7 @@ _FIXED = {
     verdicts.SAME_PILE: "a pile cannot move onto itself",
     verdicts.CHANGES_NOTHING: "moving a whole pile into a space changes nothing",
 }
+_BY_THE_CARDS = (verdicts.NOT_WANTED_HOME, verdicts.DOES_NOT_FIT, verdicts.SPACE_REFUSES)
 _LIFTS = {
     "card": "only one card at a time moves between piles",
     "pile": "only a whole pile moves onto another",
@@ -20,8 +26,14 @@ _LIFTS = {
 _BUILDS = {"alternate": "in alternate colours", "suit": "in suit", "any": "in any suit"}
 
 
-def explain_refusal(view: View, move: Move, verdict: int) -> str:
+def refuse(view: "View", move: Move, verdict: int) -> IllegalMoveError:
+    return IllegalMoveError(f"{move} is not allowed: {explain_refusal(view, move, verdict)}")
+
+
+def explain_refusal(view: "View", move: Move, verdict: int) -> str:
     rules = view.rules
+    if verdict in _BY_THE_CARDS and _turns_on_unknown_card(view, move):
+        return "that turns on a card that is still unknown; play it on view.sample()"
     match verdict:
         case verdicts.PICK_BASE_FIRST | verdicts.NO_SUCH_CHOICE:
             return f"the base must be picked first, with b1 to b{rules.piles + 1}"
@@ -48,21 +60,26 @@ def explain_refusal(view: View, move: Move, verdict: int) -> str:
     return _FIXED[verdict]
 
 
-def _too_few(view: View, move: Move) -> str:
+def _turns_on_unknown_card(view: "View", move: Move) -> bool:
+    landing = () if move.target == "f" else view.piles[int(move.target) - 1][-1:]
+    return None in (view.card(move), *landing)
+
+
+def _too_few(view: "View", move: Move) -> str:
     if move.source in "rw":
         return f"the {'reserve' if move.source == 'r' else 'waste'} is empty"
     count = len(view.piles[int(move.source) - 1])
     return f"pile {move.source} " + (f"has only {count} face up" if count else "is empty")
 
 
-def _not_wanted_home(view: View, card: Card) -> str:
+def _not_wanted_home(view: "View", card: Card) -> str:
     base, decks = view.base or 1, view.rules.decks
     heights = {len(cards) for cards in view.foundations[card.code % 4 * decks :][:decks]}
     needed = " or ".join(RANKS[(base - 1 + n) % 13] + card.suit for n in sorted(heights - {13}))
     return f"foundations build up in suit from the base, so {needed} goes home before {card}"
 
 
-def _does_not_fit(view: View, card: Card, top: Card) -> str:
+def _does_not_fit(view: "View", card: Card, top: Card) -> str:
     if top.rank == view.base and not view.rules.build_on_base:
         return f"nothing may be laid on {top}, a card of the base rank"
     return f"piles build down {_BUILDS[view.rules.build]}, so {card} cannot go on {top}"

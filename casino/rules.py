@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from functools import lru_cache
+from numbers import Integral
 from typing import Any
 
 from casino.cards import RANKS
@@ -52,6 +54,9 @@ class Rules:
             object.__setattr__(self, "base", str(self.base).replace("10", "T"))
         if self.passes is None:
             object.__setattr__(self, "passes", UNLIMITED)
+        for key in RANGES:
+            if isinstance(value := getattr(self, key), Integral) and not isinstance(value, int):
+                object.__setattr__(self, key, int(value))  # one of NumPy's
         for key, value in self.to_dict().items():
             _check_option(key, value)
         self._check_together()
@@ -108,14 +113,19 @@ class Rules:
     @property
     def name(self) -> str:
         """The preset's name, or the nearest preset and what differs: `canfield passes=3`."""
-        mine, defaults = self.to_dict().items(), Rules().to_dict()
-        labels: list[list[str]] = [
-            [name, *(f"{key}={spell(value)}" for key, value in mine if theirs[key] != value)]
-            for name, options in PRESETS.items()
-            if (theirs := {**defaults, **options})
-        ]
-        nearest = min(labels, key=len)
-        return " ".join(nearest)
+        return _name(self)
+
+
+@lru_cache(maxsize=256)
+def _name(rules: Rules) -> str:
+    mine, defaults = rules.to_dict().items(), Rules().to_dict()
+    labels: list[list[str]] = [
+        [name, *(f"{key}={spell(value)}" for key, value in mine if theirs[key] != value)]
+        for name, options in PRESETS.items()
+        if (theirs := {**defaults, **options})
+    ]
+    nearest = min(labels, key=len)
+    return " ".join(nearest)
 
 
 def spell(value: object) -> str:

@@ -1,38 +1,81 @@
 """What a player knows of a position, in Python's terms."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from operator import index
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from casino.cards import CARDS, RANKS, SUITS, Card, Move, decode_move
-from casino.engine.table import NO_BASE, TABLE, Table, is_safe
+from casino.cards import Card, Move, Moves, decode_move
+from casino.engine.game import GameBuffer, step
+from casino.engine.moves import LEGAL
+from casino.engine.table import BLANK, MAX_CARDS, NO_BASE, TABLE, Table, is_safe
+from casino.inputs.rules import as_rules
+from casino.position.reading import read_position
+from casino.position.state import Position
+from casino.position.tables import FACES, foundations_of, game_at, position_of
+from casino.position.writing import write_position
+from casino.refusals import refuse
 from casino.rules import Rules
+from casino.wager import Paytable
 
-#: The table as a ctypes structure, whose fields Python reads far faster than NumPy's.
-TableStruct: Any = np.ctypeslib.as_ctypes_type(TABLE)
+if TYPE_CHECKING:
+    from casino.hand import Hand
+
+_BLANKS = [BLANK] * MAX_CARDS
 
 
 class View:
-    """A snapshot of one position. It holds no hidden card: an unseen one shows as None.
+    """One position, as a value. It holds no hidden card: an unseen one shows as None.
 
-    Every sequence of cards runs from the bottom to the top, except `stock`.
+    Every sequence of cards runs from the bottom to the top, except `stock`. In a view made by
+    `after`, a card that has turned up is None too.
     """
 
-    __slots__ = ("_legal", "_random", "_table", "rules")
+    __slots__ = ("_known", "_legal", "_random", "_table", "paytable", "rules")
 
     def __init__(
-        self, rules: Rules, table: Any, legal: list[int], random: Callable[[], Random]
+        self,
+        rules: Rules,
+        table: Any,
+        legal: list[int],
+        random: Callable[[], Random],
+        paytable: Paytable,
     ) -> None:
-        self.rules = rules
+        self.rules, self.paytable = rules, paytable
         self._table = table
         self._legal = legal
         self._random = random
+        self._known: Position | None = None
+
+    @staticmethod
+    def parse(text: str, rules: Rules | str | None = None) -> "View":
+        """Read what `to_text` writes or a person types. `rules` serve if the text names none."""
+        position = read_position(text, None if rules is None else as_rules(rules), sees_all=False)
+        random = LazyRandom(write_position(position).encode())
+        return _view_of(game_at(position), position.rules, position.paytable, random)
+
+    def to_text(self) -> str:
+        return write_position(self._position)
+
+    def after(self, move: Move | str) -> "View":
+        """The view after a legal move. A card that would turn up stays unknown."""
+        move = move if isinstance(move, Move) else Move.parse(str(move))
+        game = GameBuffer(bytes(self._table))
+        game.fields.dealt[:] = _BLANKS
+        if (verdict := step(game.records, move.code)) != LEGAL:
+            raise refuse(self, move, verdict)
+        return _view_of(game, self.rules, self.paytable, self._random)
+
+    def sample(self, random: Random | int | None = None) -> "Hand":
+        """A hand that stands here, its unseen cards dealt by `random` or else by `self.random`."""
+        from casino.hand import hand_at
+
+        return hand_at(self._position.dealt(self.random if random is None else as_random(random)))
 
     def legal_moves(self) -> list[Move]:
-        return list(map(decode_move, self._legal))
+        return Moves(map(decode_move, self._legal))
 
     @property
     def random(self) -> Random:
@@ -56,12 +99,7 @@ class View:
     @property
     def foundations(self) -> tuple[tuple[Card, ...], ...]:
         """Clubs, diamonds, hearts and spades; with two packs, two of each suit."""
-        base = self._table.base
-        return tuple(
-            tuple(CARDS[(base + step) % 13 * 4 + suit] for step in range(height))
-            for suit, heights in enumerate(self._table.foundation)
-            for height in heights[: self.rules.decks]
-        )
+        return foundations_of(self._table)
 
     @property
     def piles(self) -> tuple[tuple[Card, ...], ...]:
@@ -77,12 +115,12 @@ class View:
 
     @property
     def reserve(self) -> tuple[Card | None, ...]:
-        return _known(self._table.reserve[: self._table.reserve_size])
+        return _cards(self._table.reserve[: self._table.reserve_size])
 
     @property
     def reserve_top(self) -> Card | None:
         size: int = self._table.reserve_size
-        return CARDS[int(self._table.reserve[size - 1])] if size else None
+        return FACES[self._table.reserve[size - 1]] if size else None
 
     @property
     def waste(self) -> tuple[Card, ...]:
@@ -91,7 +129,7 @@ class View:
     @property
     def waste_top(self) -> Card | None:
         size: int = self._table.waste_size
-        return CARDS[int(self._table.talon[size - 1])] if size else None
+        return FACES[self._table.talon[size - 1]] if size else None
 
     @property
     def packet(self) -> tuple[Card, ...]:
@@ -102,7 +140,7 @@ class View:
     @property
     def stock(self) -> tuple[Card | None, ...]:
         """The stock, next card first. After the first pass all of it is known."""
-        return _known(self._table.talon[self._table.waste_size : self._table.talon_size])
+        return _cards(self._table.talon[self._table.waste_size : self._table.talon_size])
 
     @property
     def pass_number(self) -> int:
@@ -111,11 +149,7 @@ class View:
     @property
     def unseen(self) -> tuple[Card, ...]:
         """The cards that have never been face up, sorted."""
-        places = (self.reserve, self.stock, self.waste, self.base_choices)
-        left: Counter[Card | None] = Counter(CARDS * self.rules.decks)
-        for place in (*places, *self.piles, *self.foundations):
-            left.subtract(place)
-        return tuple(card for card in CARDS for _ in range(left[card]))
+        return tuple(self._position.unnamed())
 
     @property
     def table(self) -> Table:
@@ -138,7 +172,7 @@ class View:
             )
         table, pile = self._table, int(move.source) - 1
         depth = table.size[pile] - move.count
-        return CARDS[int(table.pile[pile][depth])] if depth >= table.face_down[pile] else None
+        return FACES[table.pile[pile][depth]] if depth >= table.face_down[pile] else None
 
     def is_safe(self, card: Card) -> bool:
         """Whether every card that could be laid on this one is home already.
@@ -161,34 +195,57 @@ class View:
             and self.is_safe(card)
         ]
 
+    @property
+    def _position(self) -> Position:
+        if self._known is None:
+            self._known = position_of(self.rules, self.paytable, self._table)
+        return self._known
+
+    def __eq__(self, other: object) -> bool:
+        return self._position == other._position if isinstance(other, View) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._position)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """As text, which later releases read whatever becomes of the table's layout."""
+        return View.parse, (self.to_text(),)
+
     def __str__(self) -> str:
-        base = RANKS[self.base - 1] if self.base else f"to pick from {_text(self.base_choices)}"
-        homes = " ".join(
-            str(cards[-1]) if cards else "-" + SUITS[i // self.rules.decks]
-            for i, cards in enumerate(self.foundations)
-        )
-        piles = [
-            f"pile {number}: {_text([*[None] * down, *cards])}"
-            for number, (down, cards) in enumerate(zip(self.face_down, self.piles, strict=True), 1)
-        ]
-        return "\n".join(
-            [
-                f"base {base}, {self.cards_home} home: {homes}",
-                f"reserve: {_text(self.reserve)}",
-                f"waste: {_text(self.waste)}",
-                f"stock: {len(self.stock)} cards, pass {self.pass_number}",
-                *piles,
-            ]
-        )
+        return self.to_text()
+
+    def __repr__(self) -> str:
+        return f"View.parse({'; '.join(self.to_text().splitlines())!r})"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """How a notebook shows it."""
+        printer.text(self.to_text())
+
+
+class LazyRandom:
+    """A hand's random stream. Seeding costs as much as two moves, and few policies ask."""
+
+    def __init__(self, seed: bytes) -> None:
+        self._seed = seed
+        self._stream: Random | None = None
+
+    def __call__(self) -> Random:
+        if self._stream is None:
+            self._stream = Random(self._seed)
+        return self._stream
+
+
+def as_random(random: Random | int) -> Random:
+    return random if isinstance(random, Random) else Random(index(random))
+
+
+def _view_of(
+    game: GameBuffer, rules: Rules, paytable: Paytable, random: Callable[[], Random]
+) -> View:
+    """The game must hold no hidden card, since the view keeps its memory."""
+    fields = game.fields
+    return View(rules, fields.table, fields.legal[: fields.legal_count], random, paytable)
 
 
 def _cards(codes: list[int]) -> tuple[Card, ...]:
-    return tuple([CARDS[code] for code in codes])
-
-
-def _known(codes: list[int]) -> tuple[Card | None, ...]:
-    return tuple([CARDS[code] if code >= 0 else None for code in codes])
-
-
-def _text(cards: Iterable[Card | None]) -> str:
-    return " ".join(str(card or "##") for card in cards) or "empty"
+    return tuple([FACES[code] for code in codes])

@@ -1,6 +1,7 @@
 """The paytable. All money is whole cents."""
 
 from dataclasses import dataclass
+from numbers import Integral
 
 from casino.errors import InputError, quoted
 
@@ -16,6 +17,9 @@ class Paytable:
     clear_pays_cents: int | None = None
 
     def __post_init__(self) -> None:
+        for name, cents in list(vars(self).items()):
+            if isinstance(cents, Integral) and not isinstance(cents, int):
+                object.__setattr__(self, name, int(cents))  # one of NumPy's
         _check("the price", self.price_cents, least=1)
         _check("the pay per card", self.per_card_cents, least=0)
         if self.clear_pays_cents is not None:

@@ -11,9 +11,9 @@ import numpy as np
 from casino.cards import RANKS
 from casino.engine.intrinsics import copy_record
 from casino.engine.jit import inline, kernel
-from casino.engine.play import send_home, set_base, show, turn_up_pile
+from casino.engine.play import note_top, send_home, set_base, show, turn_up_pile
 from casino.engine.records import Records, Row
-from casino.engine.table import ALL_CARDS, KINGS, NO_BASE, TABLE, Table
+from casino.engine.table import ALL_CARDS, KINGS, NO_BASE, TABLE, Table, bit, card_at_height
 from casino.rules import CHOICES, UNLIMITED, Rules
 
 
@@ -79,3 +79,24 @@ def _lay_base_cards(table: Table, dealt: Row) -> None:
         else:
             dealt[kept] = card
             kept += 1
+
+
+@inline
+def rebuild_sets(table: Table) -> None:
+    """Work out all that play keeps up to date, on a face-down table whose cards were replaced."""
+    if table.base == NO_BASE:
+        return
+    set_base(table, table.base)
+    table.wanted_home = 0
+    for suit in range(4):
+        for deck in range(table.decks):
+            steps = table.foundation[suit, deck]
+            table.cards_home += steps
+            if steps < 13:
+                table.wanted_home |= bit(card_at_height(table, suit, steps))
+    for pile in range(table.piles):
+        if table.size[pile]:
+            table.head_bit[pile] = bit(table.pile[pile, table.face_down[pile]])
+            note_top(table, pile, table.pile[pile, table.size[pile] - 1])
+        else:
+            table.empty_piles |= 1 << pile

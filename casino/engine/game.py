@@ -1,8 +1,10 @@
 """One hand as Python drives it: a table, its cards and its legal moves, in one compiled call."""
 
+from typing import Any
+
 import numpy as np
 
-from casino.engine.deal import deal
+from casino.engine.deal import deal, rebuild_sets
 from casino.engine.jit import kernel
 from casino.engine.moves import LEGAL, MAX_MOVES, list_moves, refusal
 from casino.engine.play import play
@@ -18,6 +20,22 @@ class Game:
 
 
 GAME = record_dtype(Game)
+#: The same records as ctypes structures, whose fields Python reads far faster than NumPy's.
+GameStruct: Any = np.ctypeslib.as_ctypes_type(GAME)
+TableStruct: Any = np.ctypeslib.as_ctypes_type(TABLE)
+
+
+class GameBuffer:
+    """One game with two faces: compiled code takes `records`, and Python reads `fields`."""
+
+    __slots__ = ("buffer", "fields", "records")
+    TABLE_BYTES = TABLE.itemsize
+
+    def __init__(self, start: bytes | bytearray = b"") -> None:
+        """`start` is a whole game to copy, or only its table."""
+        self.buffer = bytearray(start).ljust(GAME.itemsize, b"\0")
+        self.records: Records = np.frombuffer(self.buffer, GAME)
+        self.fields = GameStruct.from_buffer(self.buffer)
 
 
 @kernel
@@ -25,6 +43,14 @@ def start(games: Records, face_down: Records) -> None:
     """Deal the pack that the game's `dealt` holds."""
     game: Game = games[0]
     deal(game.table, face_down[0], game.dealt)
+    game.legal_count = list_moves(game.table, game.legal)
+
+
+@kernel
+def resume(games: Records) -> None:
+    """Take up a game whose cards have been put in their places."""
+    game: Game = games[0]
+    rebuild_sets(game.table)
     game.legal_count = list_moves(game.table, game.legal)
 
 

@@ -12,6 +12,7 @@ from casino.engine.table import (
     ACE,
     ACES,
     ALL_CARDS,
+    BLANK,
     FITS_ON,
     KINGS,
     Table,
@@ -61,7 +62,7 @@ def play(table: Table, dealt: Row, code: int) -> None:
 def turn_stock(table: Table, dealt: Row) -> None:
     """Turn the next packet or, on an empty stock, turn the waste over."""
     if stock_size(table):
-        turn_until(table, dealt, ALL_CARDS)
+        turn_until(table, dealt, ALL_CARDS | bit(BLANK))
     else:
         turn_waste_over(table)
 

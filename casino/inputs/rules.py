@@ -32,18 +32,36 @@ _SETTING = re.compile(r"""(\w[\w -]{0,60})[=:](?:\s*"([^"]*)"\s*|([^"\[{#]*))(?:
 
 
 def load_rules(name_or_path: str | Path, overrides: Iterable[str] = ()) -> Rules:
-    """The rules of a preset or a file, with each `KEY=VALUE` of `overrides` applied in turn."""
+    """The rules of a name or a file, with each `KEY=VALUE` of `overrides` applied in turn."""
     source = str(name_or_path).strip()
     is_file = source.lower() not in PRESETS and (
         isinstance(name_or_path, Path) or bool(re.search(r"[./\\]", source))
     )
-    options = _read_file(source) if is_file else Rules.preset(source).to_dict()
+    options = _read_file(source) if is_file else rules_named(source).to_dict()
     for override in overrides:
         options.update(_read_override(override))
     try:
         return Rules(**options)
     except InputError as error:
         raise InputError(f"{source}: {error}" if is_file else str(error)) from None
+
+
+def rules_named(name: str) -> Rules:
+    """Read what `Rules.name` gives: a preset, and any options that differ (`klondike draw=3`)."""
+    changes = re.search(r"[\w-]+=.*", name[:1000], re.DOTALL)
+    if changes is None:
+        return Rules.preset(name)
+    preset = Rules.preset(name[: changes.start()].strip(" ,") or "canfield")
+    return preset.replace(**dict(_read_override(changes[0])))
+
+
+def as_rules(rules: Rules | str | Path) -> Rules:
+    """Rules as a caller of the library may give them."""
+    if isinstance(rules, Rules):
+        return rules
+    if not isinstance(rules, str | Path):
+        raise InputError(f"{quoted(rules)} are no rules; give Rules, a preset's name or a file")
+    return load_rules(rules)
 
 
 def _read_override(text: str) -> Iterator[tuple[str, object]]:
