@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from casino.hand import Hand
     from casino.view import View
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = [
     "Card",
     "CasinoError",

@@ -58,6 +58,16 @@ class Paytable:
             pays.append(f"{dollars(self.clear_pays_cents, short=True)} for a clear")
         return pays
 
+    def as_options(self) -> list[str]:
+        """The options of the command line that give this paytable."""
+        usual = Paytable().in_dollars()
+        return [
+            word
+            for name, amount in self.in_dollars().items()
+            if amount != usual[name]
+            for word in (f"--{name.replace('_', '-')}", f"{amount:.2f}".removesuffix(".00"))
+        ]
+
     def in_dollars(self) -> dict[str, float | None]:
         """The paytable as JSON output gives it."""
         clear = self.clear_pays_cents

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
@@ -30,6 +31,15 @@ def _copy_record(_: Any, target: Any, source: Any) -> Any:
     return (types.none(target, source), generate) if target == source else None
 
 
+def _same_record(_: Any, a: Any, b: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = ir.FunctionType(cgutils.int32_t, [args[0].type, args[1].type, cgutils.intp_t])
+        compare = cgutils.get_or_insert_function(builder.module, kind, "memcmp")
+        return cgutils.is_null(builder, builder.call(compare, [*args, cgutils.intp_t(a.size)]))
+
+    return (types.boolean(a, b), generate) if a == b else None
+
+
 def _close_gap(_: Any, row: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         start = context.make_array(row)(context, builder, args[0]).data
@@ -46,6 +56,7 @@ lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)
 count_bits: Callable[[int], int] = intrinsic(_count_bits)
 #: `copy_record(target, source)` as one memcpy. Assignment would be compiled byte by byte.
 copy_record: Callable[[Any, Any], None] = intrinsic(_copy_record)
+same_record: Callable[[Any, Any], bool] = intrinsic(_same_record)
 #: `close_gap(row, i)` drops byte i of a record's array, whose second half must be spare. Moving a
 #: fixed length takes a few vector instructions and no branch.
 close_gap: Callable[[Any, int], None] = intrinsic(_close_gap)

@@ -19,16 +19,17 @@ Chooser = Callable[[View], Move | str | None]
 
 
 def start_chooser(entry: Any, params: Mapping[str, Parameter]) -> Chooser:
-    """`entry` is what the policy's file defines: a function, a class or a compiled function."""
+    """`entry` is a function, a class, an object with a `choose` method or a compiled function."""
     if isinstance(entry, Compiled):
         return CompiledChooser(entry, params)
-    chooser: Chooser = entry
     if inspect.isclass(entry):
-        player: Any = entry(**params)
-        chooser = player.choose
-    elif params:
-        chooser = partial(entry, **params)
-    return chooser
+        entry, params = entry(**params), {}
+    chooser: Chooser = getattr(entry, "choose", entry)
+    return partial(chooser, **params) if params else chooser
+
+
+class MeddlingError(Exception):
+    """A compiled policy has written to its view."""
 
 
 class CompiledChooser:
@@ -50,7 +51,7 @@ class CompiledChooser:
             self._awake = True
         answer = int(self._choose(table, self._minds[0]))
         if bytes(table) != bytes(view.table):  # type: ignore[call-overload]
-            raise ValueError("the view was changed, and a policy may only read it")
+            raise MeddlingError
         self._drawing_until = None
         if is_draw_until(answer):
             self._drawing_until = answer | int(table.forced & table.wanted_home)

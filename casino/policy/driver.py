@@ -7,6 +7,7 @@ import numpy as np
 from numba import from_dtype, types
 
 from casino.engine.deal import deal
+from casino.engine.intrinsics import copy_record, same_record
 from casino.engine.jit import inline, kernel
 from casino.engine.moves import DRAW, LEGAL, refusal
 from casino.engine.play import apply, turn_until, turn_waste_over
@@ -26,6 +27,8 @@ from casino.policy.compiled import DRAW_UNTIL, MIND, STOP, Choose, Mind
 #: A hand is ended after this many moves in a row in which no card goes home, leaves the reserve
 #: or the waste, or turns up in a pile.
 CIRCLE_LIMIT = 1000
+#: A move of no cards, which is never legal.
+_NO_MOVE = 0
 
 
 class Batch:
@@ -36,6 +39,8 @@ class Batch:
     dealt: Row = field(np.int8, MAX_CARDS)
     played: int = field()
     circled: int = field()
+    guarded: bool = field(np.bool_)  # see after each answer that the table is as it was
+    before: Table = field(TABLE)
 
 
 BATCH = record_dtype(Batch)
@@ -66,14 +71,21 @@ def is_draw_until(answer: int) -> bool:
 
 
 @inline
+def _ask_guarded(choose: Choose, batch: Batch) -> int:
+    copy_record(batch.before, batch.table)
+    answer = choose(batch.table, batch.mind)
+    return answer if same_record(batch.before, batch.table) else _NO_MOVE
+
+
+@inline
 def _play_hand(choose: Choose, batch: Batch) -> bool:
     """Play to the end, or return False at an illegal move."""
-    table, dealt = batch.table, batch.dealt
+    table, dealt, guarded = batch.table, batch.dealt, batch.guarded
     while table.cards_home < 52 * table.decks:
         if table.stalled >= CIRCLE_LIMIT:
             batch.circled += 1
             break
-        answer = choose(table, batch.mind)
+        answer = _ask_guarded(choose, batch) if guarded else choose(table, batch.mind)
         if is_draw_until(answer):
             if refusal(table, DRAW) != LEGAL:
                 return False
@@ -123,3 +135,14 @@ def batch_player() -> Any:
             types.uint8[::1],
         )
     )
+
+
+def only_reads(choose: Any) -> bool:
+    """Whether the compiler has proved that a compiled `choose` never writes to its view.
+
+    Guarding the view would halve the speed of a quick policy, and those are the easiest to prove.
+    """
+    result = choose.overloads[CHOOSE.args]
+    function = result.library._get_module_for_linking().get_function(result.fndesc.mangled_name)
+    *_, view, _mind = function.arguments
+    return not {b"readonly", b"readnone"}.isdisjoint(view.attributes)

@@ -42,7 +42,7 @@ def parse_settings(
     return {**defaults, **given}
 
 
-def format_settings(params: Mapping[str, Parameter], defaults: Mapping[str, Parameter]) -> str:
+def format_settings(params: Mapping[str, Parameter], defaults: Mapping[str, object]) -> str:
     """`:key=value,...` for the parameters that differ from their defaults."""
     changed = [
         f"{key}={spell(value).removesuffix('.0') if isinstance(value, float) else spell(value)}"

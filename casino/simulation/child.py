@@ -1,8 +1,8 @@
-"""A process that plays batches, and the handle by which its parent uses it.
+"""A worker process, and the handle by which its parent uses it.
 
-Plain Python policies hold the GIL, so each core needs a process. This is not `multiprocessing`,
-whose pools cannot end one hung worker, and whose spawn runs the caller's script a second time.
-Requests and replies are pickles on the child's standard input and output.
+Plain Python policies hold the GIL, so each core needs a process. The pools of `multiprocessing` and
+loky would not do: a hung worker of theirs outlives a parent that is killed, and neither can start
+inside a Dask worker. Requests and replies are pickles on the child's standard input and output.
 """
 
 import os
@@ -12,17 +12,30 @@ import subprocess
 import sys
 import threading
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from queue import SimpleQueue
-from typing import IO, Any
+from typing import IO, Any, NamedTuple, TypeVar
 
 from casino.engine import notice
 from casino.errors import CasinoError
-from casino.policy.playing import Packs
-from casino.simulation.job import Batch, numbers
+from casino.policy.playing import Dealt, numbers
+from casino.simulation.job import Batch, Job
 
-_COMPILING = "compiling"
+T = TypeVar("T")
+#: How work in a child passes news to its parent.
+Tell = Callable[[Any], object]
+
+
+class _Message(NamedTuple):
+    kind: str  # "compiling", "news", "result" or "error"
+    body: Any = None
+
+
+class DiedError(CasinoError):
+    def __init__(self, status: int) -> None:
+        super().__init__(f"exit status {status}")
 
 
 class Child:
@@ -32,29 +45,42 @@ class Child:
         self._closed = False
         self._process = _spawn()
 
-    def play(self, job: bytes, deals: range | Packs) -> Batch:
+    def call(self, work: Callable[[Tell], T], hear: Tell = print) -> T:
+        """Do the work over there. What it tells is heard here."""
+        assert self._process.stdin and self._process.stdout
+        try:
+            _send(self._process.stdin, work)
+        except OSError:
+            raise DiedError(self._reap()) from None
+        while (message := self._receive()).kind != "result":
+            if message.kind == "error":
+                raise message.body
+            if message.kind == "news":
+                hear(message.body)
+            else:
+                notice.announce()
+        result: T = message.body
+        return result
+
+    def play(self, job: bytes, deals: Dealt) -> Batch:
         """Play a batch of a pickled job. A process that dies is replaced, once for each batch."""
         for _ in range(2):
             try:
-                reply = self._ask((job, deals))
-            except (EOFError, OSError, pickle.UnpicklingError):
-                status = self._reap()
+                return self.call(partial(_play, job, deals))
+            except DiedError as error:
+                status = str(error)
                 if self._closed:
                     break
                 self._process = _spawn()
-                continue
-            if isinstance(reply, Batch):
-                return reply
-            raise reply
         played = numbers(deals)
         where = f"deal {played[0]}" if len(played) == 1 else f"deals {played[0]} to {played[-1]}"
         raise CasinoError(
-            f"a worker process died twice on {where} (exit status {status}); "
+            f"a worker process died twice on {where} ({status}); "
             "look for a policy that exits, crashes or runs out of memory"
         )
 
     def kill(self) -> None:
-        """End the process, whatever it is doing. A `play` that is under way fails."""
+        """End the process, whatever it is doing. A call that is under way fails."""
         self._closed = True
         self._process.kill()
 
@@ -62,18 +88,30 @@ class Child:
         self.kill()
         self._reap()
 
-    def _ask(self, request: object) -> Any:
-        assert self._process.stdin and self._process.stdout
-        _send(self._process.stdin, request)
-        while (reply := pickle.load(self._process.stdout)) == _COMPILING:
-            notice.announce()
-        return reply
+    def _receive(self) -> _Message:
+        assert self._process.stdout
+        try:
+            message: _Message = pickle.load(self._process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            raise DiedError(self._reap()) from None
+        return message
 
     def _reap(self) -> int:
         # Leaving the block closes the pipes, at which a living child exits, and waits for it.
         with suppress(OSError), self._process:
             pass
         return self._process.wait()
+
+
+def _play(job: bytes, deals: Dealt, _: Tell) -> Batch:
+    return _unpickled(job).play(deals)
+
+
+@lru_cache(maxsize=1)
+def _unpickled(job: bytes) -> Job:
+    """Kept, so that its policies are loaded once and not for each batch."""
+    loaded: Job = pickle.loads(job)
+    return loaded
 
 
 def _spawn() -> subprocess.Popen[bytes]:
@@ -106,19 +144,23 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    notice.on_compile(lambda: _send(replies, _COMPILING))
-    requests: SimpleQueue[tuple[bytes, range | Packs]] = SimpleQueue()
+    notice.on_compile(lambda: _send(replies, _Message("compiling")))
+    requests: SimpleQueue[Callable[[Tell], object]] = SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
-    load = lru_cache(maxsize=1)(pickle.loads)
+
+    def tell(news: object) -> None:
+        _send(replies, _Message("news", news))
+
     with suppress(BrokenPipeError):
         while True:
-            job, deals = requests.get()
+            work = requests.get()
             try:
-                reply = load(job).play(deals)
+                reply = _Message("result", work(tell))
             except CasinoError as error:
-                reply = error
+                reply = _Message("error", error)
             except Exception:
-                reply = RuntimeError(f"in a worker process:\n{traceback.format_exc()}")
+                fault = RuntimeError(f"in a worker process:\n{traceback.format_exc()}")
+                reply = _Message("error", fault)
             _send(replies, reply)
     os._exit(0)
 

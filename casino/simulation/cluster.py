@@ -10,14 +10,13 @@ import sys
 import threading
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import cache, partial
-from hashlib import sha256
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import casino
 from casino.errors import CasinoError, InputError, quoted
-from casino.policy.playing import Packs
+from casino.fingerprint import fingerprint
+from casino.policy.playing import Dealt
 from casino.simulation.child import Child
 from casino.simulation.job import Batch, Job
 
@@ -49,7 +48,7 @@ class Cluster:
     def batch_seconds(self) -> float:
         return max(0.5, self._threads / _BATCHES_A_SECOND)
 
-    def submit(self, deals: range | Packs) -> Future[Batch]:
+    def submit(self, deals: Dealt) -> Future[Batch]:
         future: Future[Batch] = Future()
         # As bytes, the request is opaque to Dask, and a worker checks the release before reading.
         request = pickle.dumps((self._pickled, deals))
@@ -147,19 +146,10 @@ def _brief(error: BaseException) -> str:
 
 
 def release() -> str:
-    """What must match across a cluster."""
+    """What must match across a cluster. Two installs from git can share a version and differ."""
+    code = fingerprint(__name__, "casino.policy.compiled")[:8]
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
-    return f"canfield-casino {casino.__version__} (code {_code_hash()}) on Python {python}"
-
-
-@cache
-def _code_hash() -> str:
-    """Two installs from git can share a version and still play differently."""
-    package, digest = Path(casino.__file__).parent, sha256()
-    for layer in ("", "engine", "search", "policy", "simulation"):
-        for path in sorted((package / layer).glob("*.py")):
-            digest.update(path.read_text(encoding="utf-8").encode())
-    return digest.hexdigest()[:8]
+    return f"canfield-casino {casino.__version__} (code {code}) on Python {python}"
 
 
 def _require(member: str, theirs: str, ours: str) -> None:

@@ -1,20 +1,21 @@
 """The work itself: everyone plays one batch of deals, wherever the batch has been sent."""
 
 import time
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from casino.cards import CARDS, Move
-from casino.hand import Hand
+from casino.cards import Move
+from casino.fingerprint import REFEREE, fingerprint
 from casino.policy.loading import Policy
-from casino.policy.playing import Packs, play_deals
+from casino.policy.playing import Dealt, deal_hand, numbers, play_deals
 from casino.rules import Rules
 from casino.runs import Ceiling, Tally
 from casino.simulation.counts import Cells, Counts
+from casino.wager import Paytable
 
 FOUND = "solver (best found)"
 UPPER = "solver (upper bound)"
@@ -29,9 +30,9 @@ class Solved(NamedTuple):
 
 @dataclass(frozen=True)
 class Batch:
-    """What came of some consecutive deals."""
+    """What came of some deals of a run, which follow one another in it."""
 
-    numbers: range
+    numbers: Sequence[int]
     cells: Cells
     seconds: float
     #: In a `detailed` job: a row of cards home for each tally, and the solver's lines.
@@ -43,6 +44,7 @@ class Batch:
 class Job:
     rules: Rules
     policies: tuple[Policy, ...]
+    paytable: Paytable
     ceiling: Ceiling | None = None
     #: Whether batches bring back each hand, or only the counts.
     detailed: bool = False
@@ -66,21 +68,28 @@ class Job:
                 )
             )
         if self.ceiling:
-            params = asdict(self.ceiling)
-            tallies.append(Tally(name=FOUND, kind="found", params=params, histogram=empty))
-            tallies.append(Tally(name=UPPER, kind="upper", params=params, histogram=empty))
+            found = Tally(
+                name=FOUND,
+                kind="found",
+                params=asdict(self.ceiling),
+                source_hash=fingerprint(REFEREE),
+                histogram=empty,
+            )
+            tallies += [found, replace(found, name=UPPER, kind="upper")]
         return tuple(tallies)
 
-    def play(self, deals: range | Packs, dropped: Callable[[], bool] | None = None) -> Batch:
+    def play(self, deals: Dealt, dropped: Callable[[], bool] | None = None) -> Batch:
         """Once `dropped` says that nobody wants the batch, the solver gives up on it."""
         started = time.perf_counter()
-        outcomes = [play_deals(policy, self.rules, deals) for policy in self.policies]
+        outcomes = [play_deals(each, self.rules, deals, self.paytable) for each in self.policies]
         cards = [outcome.cards for outcome in outcomes]
         circled = [outcome.circled for outcome in outcomes]
         solved = []
         if self.ceiling:
             solved = _solve(self.rules, deals, self.ceiling, dropped)
-            cards.append(np.array([deal.cards for deal in solved], np.uint8))
+            # A line that a policy played is as good as one that the solver found.
+            found = np.array([deal.cards for deal in solved], np.uint8)
+            cards.append(np.maximum.reduce([*cards, found]))
             cards.append(np.array([deal.upper for deal in solved], np.uint8))
             circled += [0, 0]
         counts = Counts(len(cards), self.rules.cards)
@@ -90,22 +99,15 @@ class Job:
         return Batch(numbers(deals), counts.cells(), time.perf_counter() - started, cards, solved)
 
 
-def numbers(deals: range | Packs) -> range:
-    if isinstance(deals, range):
-        return deals
-    return range(deals.first_number, deals.first_number + len(deals))
-
-
 def _solve(
-    rules: Rules, deals: range | Packs, ceiling: Ceiling, stop: Callable[[], bool] | None
+    rules: Rules, deals: Dealt, ceiling: Ceiling, stop: Callable[[], bool] | None
 ) -> list[Solved]:
     from casino.search.solver import solve  # slow to import, and most runs do without
 
     solved = []
     for index, number in enumerate(numbers(deals)):
-        pack = number if isinstance(deals, range) else [CARDS[c] for c in deals.cards[index]]
         solution = solve(
-            Hand(rules, pack),
+            deal_hand(rules, None, deals, index),
             budget=ceiling.budget,
             winnable=ceiling.winnable,
             memory_mb=ceiling.memory,

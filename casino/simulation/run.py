@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any, Protocol
+from typing import Protocol
 
 import casino
 from casino.errors import InputError, PolicyError, quoted
-from casino.policy.loading import Policy, load_policy
+from casino.policy.loading import Policy, PolicyLike, load_policy
 from casino.rules import Rules
-from casino.runs import Ceiling, Run
+from casino.runs import Ceiling, Run, Tally
 from casino.simulation.counts import Counts
 from casino.simulation.interrupts import deferred_interrupt
 from casino.simulation.job import Batch, Job
@@ -44,7 +44,7 @@ class Simulation:
     @classmethod
     def start(
         cls,
-        policies: Sequence[Policy | str],
+        policies: Sequence[PolicyLike],
         rules: Rules,
         source: Source,
         *,
@@ -53,17 +53,17 @@ class Simulation:
         confidence: float = Run.confidence,
         precision_cents: float | None = None,
     ) -> "Simulation":
-        loaded = tuple(load_policy(p) if isinstance(p, str) else p for p in policies)
+        loaded = tuple(map(load_policy, policies))
         if not loaded and not ceiling:
             raise InputError("there is nobody to play; name a policy, or ask for the ceiling")
         _refuse_repeats(loaded)
-        job = Job(rules, loaded, ceiling)
+        job = Job(rules, loaded, paytable or Paytable(), ceiling)
         run = Run(
             command="simulate" if loaded else "solve",
             created=datetime.now(UTC),
             version=casino.__version__,
             rules=rules,
-            paytable=paytable or Paytable(),
+            paytable=job.paytable,
             deals=source.deals,
             confidence=confidence,
             precision_cents=precision_cents,
@@ -73,27 +73,28 @@ class Simulation:
         return cls(run, job, source)
 
     @classmethod
-    def resume(cls, run: Run) -> "Simulation":
-        """Go on with a recorded run, unless something that decides its result has changed."""
+    def resume(
+        cls, run: Run, given: Sequence[Policy] = (), source: Source | None = None
+    ) -> "Simulation":
+        """Go on with a recorded run, unless something that decides its result has changed.
+
+        The policies and deals that had no file must be given again.
+        """
         if run.version != casino.__version__:
             raise InputError(
                 f"run {run.id} was begun by version {run.version}, and this is "
                 f"{casino.__version__}; resume it with that version, or start a new run"
             )
-        policies, ceiling = [], None
-        for tally in run.tallies:
-            if tally.kind != "policy":
-                limits: Any = tally.params
-                ceiling = Ceiling(**limits)
-                continue
-            policies.append(load_policy(tally.spec))
-            if policies[-1].source_hash != tally.source_hash:
+        policies = tuple(_load_again(tally, given, run) for tally in run.policies)
+        job = Job(run.rules, policies, run.paytable, run.bounds.settings if run.bounds else None)
+        for then, now in zip(run.tallies, job.empty_tallies(), strict=True):
+            if then.source_hash != now.source_hash:
+                who = f"policy {quoted(then.name)}" if then.kind == "policy" else "the solver"
                 raise InputError(
-                    f"the source of policy {quoted(tally.name)} has changed since run {run.id} "
-                    "began; put it back, or start a new run"
+                    f"the code or data of {who} has changed since run {run.id} began; "
+                    "put it back, or start a new run"
                 )
-        job = Job(run.rules, tuple(policies), ceiling)
-        return cls(run, job, reopen(run.deals, run.rules.decks))
+        return cls(run, job, source or reopen(run.deals, run.rules.decks))
 
     @property
     def run(self) -> Run:
@@ -182,6 +183,22 @@ def check_counts() -> Iterator[int]:
 
 def _is_check_count(hands: int) -> bool:
     return hands == next(count for count in check_counts() if count >= hands)
+
+
+def _load_again(tally: Tally, given: Sequence[Policy], run: Run) -> Policy:
+    if tally.spec:
+        return load_policy(tally.spec)
+    same = [
+        each
+        for each in given
+        if (each.source_hash, each.params) == (tally.source_hash, tally.params)
+    ]
+    if not same:
+        raise InputError(
+            f"policy {quoted(tally.name)} of run {run.id} was defined in Python, not in a file; "
+            f"give it again, unchanged, as in casino.resume({run.id}, policies=...)"
+        )
+    return same[0]
 
 
 def _refuse_repeats(policies: Sequence[Policy]) -> None:

@@ -1,21 +1,17 @@
 """Playing batches on this machine's cores."""
 
-import math
-import os
 import pickle
 import threading
 from concurrent.futures import Future
-from contextlib import suppress
 from itertools import zip_longest
-from pathlib import Path
 from queue import SimpleQueue
 from typing import Protocol
 
-from casino.policy.playing import Packs
+import loky
+
+from casino.policy.playing import Dealt
 from casino.simulation.child import Child
 from casino.simulation.job import Batch, Job
-
-_CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
 
 class Workers(Protocol):
@@ -29,7 +25,7 @@ class Workers(Protocol):
     def batch_seconds(self) -> float:
         """How long a batch should take, for the cost of handing it out not to matter."""
 
-    def submit(self, deals: range | Packs) -> Future[Batch]: ...
+    def submit(self, deals: Dealt) -> Future[Batch]: ...
 
     def close(self) -> None:
         """Drop the batches that are left, without waiting for any."""
@@ -37,13 +33,7 @@ class Workers(Protocol):
 
 def usable_cores() -> int:
     """The cores that this process may run on, or a container's smaller share of them."""
-    if not hasattr(os, "sched_getaffinity"):
-        return os.cpu_count() or 1
-    cores = len(os.sched_getaffinity(0))
-    with suppress(OSError, ValueError):  # there is no such file, or the quota is "max"
-        quota, period = map(int, _CPU_QUOTA.read_text(encoding="ascii").split())
-        cores = min(cores, math.ceil(quota / period))
-    return cores
+    return int(loky.cpu_count())
 
 
 class Cores:
@@ -59,7 +49,7 @@ class Cores:
         self._job, self._count = job, count
         self._children = [] if job.releases_gil else [Child() for _ in range(count)]
         self._pickled = pickle.dumps(job)
-        self._queue: SimpleQueue[tuple[Future[Batch], range | Packs] | None] = SimpleQueue()
+        self._queue: SimpleQueue[tuple[Future[Batch], Dealt] | None] = SimpleQueue()
         self._closed = False
         self._warm = job.releases_gil
         for child, _ in zip_longest(self._children, range(count)):
@@ -70,7 +60,7 @@ class Cores:
         # One process goes first, so that on a first start only one has to compile.
         return 2 * self._count if self._warm else 1
 
-    def submit(self, deals: range | Packs) -> Future[Batch]:
+    def submit(self, deals: Dealt) -> Future[Batch]:
         future: Future[Batch] = Future()
         self._queue.put((future, deals))
         return future

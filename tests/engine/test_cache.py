@@ -4,35 +4,93 @@ import subprocess
 import sys
 from pathlib import Path
 
-import casino
+import grimp
+import pytest
 
+import casino
+from casino.fingerprint import REFEREE, reach
+
+PACKAGE = Path(casino.__file__).parent
 PROBE = """
 from casino.engine.notice import on_compile
 on_compile(lambda: print("compiling"))
 from casino.engine.shuffle import deal_pack
 print(deal_pack(1)[0])
 """
+IDENTITIES = """
+from casino.policy.loading import load_policy
+from casino.simulation.cluster import release
+print(load_policy("expert").source_hash, load_policy("greedy").source_hash, hash(release()))
+"""
 
 
-def start(folder, cache):
+def start(folder, cache, script=PROBE):
     env = os.environ | {"CASINO_CACHE": str(cache), "PYTHONPATH": str(folder)}
-    command = [sys.executable, "-c", PROBE]
+    command = [sys.executable, "-c", script]
+    env["PYTHONHASHSEED"] = "0"
     return subprocess.check_output(command, cwd=folder, env=env, text=True).split()
 
 
-def test_the_cache_is_used_until_any_compiled_source_changes(tmp_path):
-    shutil.copytree(Path(casino.__file__).parent, tmp_path / "casino")
+@pytest.fixture
+def edit(tmp_path):
+    """Copy the project to `tmp_path`, and give a way to change one of its files."""
+    for folder in ("casino", "policies"):
+        shutil.copytree(PACKAGE.parent / folder, tmp_path / folder)
+
+    def append(name):
+        with (tmp_path / "casino" / name).open("a", encoding="utf-8") as file:
+            file.write("# edited\n")
+
+    return append
+
+
+def test_the_cache_is_used_until_any_source_that_went_into_it_changes(tmp_path, edit):
     cache = tmp_path / "cache"
     notice, card = start(tmp_path, cache)
     assert notice == "compiling"
+    edit("report/cells.py")
     assert start(tmp_path, cache) == [card]
-    with (tmp_path / "casino/engine/table.py").open("a", encoding="utf-8") as other_file:
-        other_file.write("# edited\n")
+    edit("cards.py")
     assert start(tmp_path, cache) == ["compiling", card]
+
+
+def test_identities_follow_the_code_that_plays_and_not_its_place_or_line_ends(tmp_path, edit):
+    cache = tmp_path / "cache"
+    before = start(PACKAGE.parent, cache, IDENTITIES)
+    edit("report/cells.py")
+    for file in (tmp_path / "casino/cards.py", tmp_path / "policies/greedy.py"):
+        file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    assert start(tmp_path, cache, IDENTITIES) == before
+    edit("search/core/ordering.py")
+    assert set(start(tmp_path, cache, IDENTITIES)).isdisjoint(before)
+
+
+def test_a_fingerprint_reaches_all_that_an_import_graph_does():
+    graph = grimp.build_graph("casino", cache_dir=None)
+    graph.remove_module("casino")  # it only lists the public names
+    for module in graph.modules:
+        assert graph.find_upstream_modules(module) <= reach([module]), module
+    assert {"casino.cards", "casino.search.core.memo"} <= reach([REFEREE])
+
+
+def test_a_damaged_cache_heals(tmp_path):
+    card = start(PACKAGE.parent, tmp_path)[-1]
+    files = list(tmp_path.rglob("*.code"))
+    damages = [
+        lambda data, other: b"",
+        lambda data, other: data[: len(data) // 2],
+        lambda data, other: data[:2000] + bytes(4096) + data[6096:],
+        lambda data, other: other,
+    ]
+    for damage in damages:
+        contents = [file.read_bytes() for file in files]
+        for index, file in enumerate(files):
+            file.write_bytes(damage(contents[index], contents[index - 1]))
+        assert start(PACKAGE.parent, tmp_path) == ["compiling", card]
+    assert start(PACKAGE.parent, tmp_path) == [card]
 
 
 def test_it_runs_where_no_cache_can_be_written(tmp_path):
     (tmp_path / "file").touch()
-    root = Path(casino.__file__).parents[1]
-    assert start(root, tmp_path / "file" / "cache")[0] == "compiling"
-    assert not list((root / "casino/engine").rglob("*.nbi"))
+    assert start(PACKAGE.parent, tmp_path / "file" / "cache")[0] == "compiling"
+    assert not list((PACKAGE / "engine").rglob("*.nbi"))

@@ -86,6 +86,7 @@ def test_a_policy_travels_without_its_file(written):
     policy = written(TUNABLE)
     sent = pickle.dumps(policy)
     policy.path.unlink()
+    assert b"pathlib" not in sent  # a Path does not unpickle on another operating system
     assert answer(pickle.loads(sent)) == "2 0.5 False 'calm'"
 
 

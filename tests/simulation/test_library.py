@@ -71,13 +71,16 @@ def test_nonsense_is_refused(call):
         call()
 
 
-@pytest.mark.parametrize(("quota", "cores"), [("150000 100000", 2), ("max 100000", 8), (None, 8)])
-def test_a_container_limits_the_usable_cores(monkeypatch, tmp_path, quota, cores):
-    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
-    monkeypatch.setattr("casino.simulation.workers._CPU_QUOTA", tmp_path / "cpu.max")
-    if quota:
-        (tmp_path / "cpu.max").write_text(quota, encoding="ascii")
-    assert usable_cores() == cores
+def test_the_usable_cores_are_those_that_the_process_may_run_on(monkeypatch):
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: {0}, raising=False)
+    assert usable_cores() == 1
+
+
+def test_the_ceiling_takes_the_better_lines_that_policies_find():
+    cards = cards_home(["greedy"], Rules(), range(40), ceiling=Ceiling(budget=1))
+    alone = cards_home([], Rules(), range(40), ceiling=Ceiling(budget=1))
+    assert cards[FOUND] == list(map(max, cards["greedy"], alone[FOUND])) != alone[FOUND]
+    assert cards[UPPER] == alone[UPPER]
 
 
 def test_namesakes_are_told_apart(write_policy):

@@ -1,0 +1,86 @@
+"""A policy's file with the files that it imports and reads, as a value that any worker can use."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from hashlib import file_digest, sha256
+from pathlib import Path, PurePosixPath
+
+from casino.engine.cache import cache_folder, write_whole
+from casino.fingerprint import digest
+
+#: Files travel with the work up to this many bytes in all. Larger ones must be there already.
+MOST_CARRIED = 20_000_000
+_UP = "../"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bundle:
+    """Paths are text, since a `Path` does not unpickle on another operating system."""
+
+    folder: str
+    main: str
+    #: By the path from `folder`, with forward slashes.
+    hashes: Mapping[str, str]
+    carried: Mapping[str, bytes]
+
+    @classmethod
+    def gather(cls, main: Path, source: bytes, others: Iterable[Path]) -> "Bundle":
+        carried, hashes = {main.name: source}, {}
+        room = MOST_CARRIED
+        for path in sorted(set(others) - {main}, key=lambda path: (path.stat().st_size, path)):
+            room -= path.stat().st_size
+            if room >= 0:
+                carried[_relative(path, main.parent)] = path.read_bytes()
+            else:
+                hashes[_relative(path, main.parent)] = file_hash(path)
+        hashes |= {name: sha256(data).hexdigest() for name, data in carried.items()}
+        return cls(folder=str(main.parent), main=main.name, hashes=hashes, carried=carried)
+
+    @property
+    def fingerprint(self) -> str:
+        """It does not change when the folder is moved, or a source gets other line ends."""
+        parts = []
+        for name, hashed in self.hashes.items():
+            if name.endswith(".py") and name in self.carried:
+                hashed = digest(self.carried[name].replace(b"\r\n", b"\n"))
+            label = PurePosixPath(name).name if name.startswith(_UP) else name
+            parts.append(f"{hashed} {'' if name == self.main else label}")
+        return digest(*sorted(parts))
+
+    def unpacked(self) -> Path:
+        """The policy's file: where it was, if all is still the same there, or else in a copy."""
+        if all(self._is_in(Path(self.folder), name) for name in self.hashes):
+            return Path(self.folder, self.main)
+        with suppress(OSError):
+            return self._copy(
+                cache_folder() / "policies" / digest(*self.hashes, self.fingerprint)[:20]
+            )
+        return self._copy(Path(tempfile.mkdtemp(prefix="casino-")))
+
+    def _is_in(self, folder: Path, name: str) -> bool:
+        with suppress(OSError):
+            return file_hash(Path(os.path.normpath(folder / name))) == self.hashes[name]
+        return False
+
+    def _copy(self, root: Path) -> Path:
+        depth = max(name.count(_UP) for name in self.carried)
+        folder = root.resolve().joinpath(*["in"] * depth)
+        for name, data in self.carried.items():
+            if not self._is_in(folder, name):
+                write_whole(Path(os.path.normpath(folder / name)), data)
+        return folder / self.main
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()
+
+
+def _relative(path: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:  # it is on another drive
+        return _UP + path.name
