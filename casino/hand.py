@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from operator import index
 from random import Random
 from typing import Any, SupportsIndex
 
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casino.cards import Card, Move, Moves, decode_move, parse_pack
+from casino.deals import check_deal
 from casino.engine.deal import face_down_table
 from casino.engine.game import GameBuffer, TableStruct, start, step
 from casino.engine.moves import LEGAL
@@ -44,7 +44,7 @@ class Hand:
         if isinstance(pack, Iterable):
             self.pack = parse_pack(pack, rules.decks)
         else:
-            self.pack = deal_pack(index(pack), rules.decks)
+            self.pack = deal_pack(check_deal(pack), rules.decks)
         game.fields.dealt[: len(self.pack)] = [card.code for card in self.pack]
         start(game.records, face_down_table(rules))
         self._begin(rules, paytable or _USUAL_PAYTABLE, game, None)

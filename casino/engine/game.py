@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from casino.engine.deal import deal, rebuild_sets
-from casino.engine.jit import kernel
+from casino.engine.jit import inline, kernel
 from casino.engine.moves import LEGAL, MAX_MOVES, list_moves, refusal
 from casino.engine.play import play
 from casino.engine.records import Records, Row, field, record_dtype
@@ -41,8 +41,12 @@ class GameBuffer:
 @kernel
 def start(games: Records, face_down: Records) -> None:
     """Deal the pack that the game's `dealt` holds."""
-    game: Game = games[0]
-    deal(game.table, face_down[0], game.dealt)
+    deal_game(games[0], face_down[0])
+
+
+@inline
+def deal_game(game: Game, face_down: Table) -> None:
+    deal(game.table, face_down, game.dealt)
     game.legal_count = list_moves(game.table, game.legal)
 
 
@@ -60,6 +64,12 @@ def step(games: Records, code: int) -> int:
     game: Game = games[0]
     verdict = refusal(game.table, code)
     if verdict == LEGAL:
-        play(game.table, game.dealt, code)
-        game.legal_count = list_moves(game.table, game.legal)
+        play_move(game, code)
     return verdict
+
+
+@inline
+def play_move(game: Game, code: int) -> None:
+    """Play a move that is known to be legal."""
+    play(game.table, game.dealt, code)
+    game.legal_count = list_moves(game.table, game.legal)

@@ -1,0 +1,104 @@
+import copy
+import warnings
+from random import Random
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from hypothesis import given
+from hypothesis import strategies as st
+
+from casino import Hand, Paytable, Rules
+from casino.cards import CARDS
+from casino.errors import PolicyError
+from casino.gym import Agent, CanfieldEnv
+from casino.simulation import cards_home
+from tests.games import any_rules
+
+
+@pytest.mark.parametrize("rules", ["casino", "klondike draw=3", "selective", "variegated"])
+def test_it_passes_the_checker_without_a_warning(rules):
+    env = gymnasium.make("casino.gym:Canfield-v0", rules=rules, render_mode="ansi")
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        check_env(env.unwrapped)
+
+
+def spelled(name, view):
+    if name.endswith("+"):
+        count = len(view.piles[int(name[0]) - 1])
+        return name[:2] + f"x{count}" * (count > 1)
+    return name
+
+
+def seen(view):
+    """What the manual says that an observation holds, worked out from a view."""
+    rows = [(1, cards[::-1]) for cards in view.foundations]
+    rows += [(2, view.reserve[::-1]), (3, view.waste[::-1]), (4, view.stock)]
+    rows += [(5, view.base_choices), *((6 + n, p[::-1]) for n, p in enumerate(view.piles))]
+    cards = [(c, place, depth) for place, row in rows for depth, c in enumerate(row) if c]
+    sizes = map(len, (view.reserve, view.waste, view.stock))
+    counts = [view.base or 0, view.cards_home, *sizes, min(view.pass_number, 127)]
+    return sorted(cards + [(card, 0, 0) for card in view.unseen]), counts, list(view.face_down)
+
+
+@given(any_rules(), st.integers(0, 2**32))
+def test_an_episode_is_a_hand(rules, deal):
+    paytable = Paytable(price_cents=47_50, clear_pays_cents=1000_00)
+    env, hand, random = CanfieldEnv(rules, paytable, "ansi"), Hand(rules, deal, paytable), Random(0)
+    (observation, info), won, over = env.reset(options={"deal": deal}), 0, False
+    while not over:
+        view, actions = hand.view(), np.flatnonzero(info["action_mask"]).tolist()
+        names = [spelled(env.action_names[action], view) for action in actions]
+        assert sorted(names) == sorted(["stop", *map(str, view.legal_moves())])
+        places, depths, rest = np.split(observation, [rules.cards, 2 * rules.cards])
+        cards = sorted(zip(CARDS * rules.decks, places.tolist(), depths.tolist(), strict=True))
+        assert (cards, rest[:6].tolist(), rest[7:].tolist()) == seen(view)
+        choice = random.randrange(1, len(names)) if names[1:] and len(hand.moves) < 60 else 0
+        observation, reward, over, _, info = env.step(actions[choice])
+        won += reward
+        if choice:
+            hand.play(names[choice])
+    assert env.render() == str(hand)
+    net = paytable.payout(hand.cards_home, rules.decks) - paytable.stake(rules.decks)
+    assert won == pytest.approx(net / 100)
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        env.step(0)
+
+
+def test_a_forbidden_action_changes_nothing_and_the_episode_is_cut_in_the_end():
+    env = CanfieldEnv()
+    before, info = env.reset(seed=1)
+    forbidden = int(np.argmin(info["action_mask"]))
+    steps = [env.step(action) for action in (-1, 10**9, *[forbidden] * 998)]
+    assert all((step[0] == before).all() and step[4]["illegal"] for step in steps)
+    assert [step[3] for step in steps] == [False] * 999 + [True]
+
+
+def test_a_copy_plays_on_by_itself():
+    env = CanfieldEnv()
+    env.reset(seed=1)
+    other = copy.deepcopy(env)
+    assert [other.step(1)[0].tolist() for _ in "12"] == [env.step(1)[0].tolist() for _ in "12"]
+
+
+def test_an_agent_scores_in_a_run_as_in_the_environment():
+    weights = np.random.default_rng(0).random((115, 40))
+
+    def act(observation, mask):
+        return np.argmax(mask * (observation @ weights) * (np.arange(40) > 0))
+
+    env, homes = CanfieldEnv("casino"), []
+    for deal in range(12):
+        (observation, info), over, cut = env.reset(options={"deal": deal}), False, False
+        while not (over or cut):
+            observation, _, over, cut, info = env.step(act(observation, info["action_mask"]))
+        homes.append(info["cards_home"])
+    assert cards_home([Agent(act)], env.rules, range(12), jobs=1) == {"Agent": homes}
+    assert max(homes) > 1
+
+
+def test_an_agent_that_ignores_its_mask_is_told_so():
+    with pytest.raises(PolicyError, match="action 999, which its mask forbids"):
+        cards_home([Agent(lambda observation, mask: 999)], Rules(), range(1))
