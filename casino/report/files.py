@@ -27,7 +27,7 @@ def render(report: Report, form: Format, stem: str | None = None) -> str:
             print_report(console, report)
             return "".join(f"{line.rstrip()}\n" for line in text.getvalue().splitlines())
         case Format.html:
-            from casino.report.page import page  # imports Matplotlib and Jinja
+            from casino.report.html_page import page  # imports Matplotlib and Jinja
 
             return page(report)
         case Format.markdown:

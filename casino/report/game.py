@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import combinations
 
 from casino.errors import InputError
-from casino.report import cells, charts, document, provenance, tables, wording
+from casino.phrases import counted, listed
+from casino.report import cells, charts, json_data, provenance, tables, wording
 from casino.report.glossary import Glossary
 from casino.report.model import Block, Cell, Paragraph, Section, Table, named
 from casino.stats import risk
@@ -51,10 +52,10 @@ class GameReport:
             yield Section("What may happen to you", list(self._risks(glossary)))
         yield Section("What was run", list(provenance.blocks(game)))
 
-    def data(self) -> document.Json:
-        data = document.game(self.game)
+    def data(self) -> json_data.Json:
+        data = json_data.game(self.game)
         for entry, policy in zip(data["policies"], self.game.policies, strict=True):
-            entry |= document.estimates(policy, _FURTHER_ESTIMATES) | {
+            entry |= json_data.estimates(policy, _FURTHER_ESTIMATES) | {
                 "rank": self.game.ranks[policy.name],
                 "params": dict(policy.tally.params),
                 "source_hash": policy.tally.source_hash,
@@ -140,7 +141,7 @@ class GameReport:
         return Table(title, ["Price of a pack", *names], rows)
 
     def _risks(self, glossary: Glossary) -> Iterator[Block]:
-        hands = wording.counted(self.session.hands, "hand")
+        hands = counted(self.session.hands, "hand")
         yield Paragraph(
             f"Suppose that you sit down with {dollars(self.session.bankroll_cents, short=True)} "
             f"for a session of {hands}. The ranges above shrink as more hands are simulated. The "
@@ -150,7 +151,7 @@ class GameReport:
         ranked = self.game.ranked
         if rough := [named(p.name) for p in ranked if p.hands < _FEW_HANDS or not p.ev.sign]:
             yield Paragraph(
-                f"For {wording.listed(rough)} that table rests on too few hands to fix the edge, "
+                f"For {listed(rough)} that table rests on too few hands to fix the edge, "
                 "so take these figures as rough."
             )
         risks = [(Cell(policy.name), self._risk[policy.name]) for policy in ranked]
@@ -230,11 +231,11 @@ def _risk_cells(found: risk.Risk) -> list[Cell]:
     ]
 
 
-def _repriced(game: Analysis) -> document.Json:
+def _repriced(game: Analysis) -> json_data.Json:
     measures = ("ev", "house_edge")
     ceiling = game.ceiling if game.ceiling and not game.ceiling.clears_only else None
     return {
         "paytable": game.paytable.in_dollars(),
-        "policies": [{"name": p.name} | document.estimates(p, measures) for p in game.policies],
-        "ceiling": ceiling and document.estimates(ceiling, measures),
+        "policies": [{"name": p.name} | json_data.estimates(p, measures) for p in game.policies],
+        "ceiling": ceiling and json_data.estimates(ceiling, measures),
     }

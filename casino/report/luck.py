@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from casino.ledger.records import HandRecord
-from casino.report import cells, wording
-from casino.report.document import Json
+from casino.phrases import counted
+from casino.report import cells
+from casino.report.json_data import Json
 from casino.report.model import Block, Cell, Paragraph, Table, named
 from casino.report.rivals import YARDSTICK_HANDS, Rivals, results_of
 from casino.stats.figures import CEILING
@@ -62,7 +63,7 @@ class Luck:
             ("Skill", cells.amount(self.skill, signed=True)),
             ("Result", cells.amount(self.own.total, signed=True)),
         ]
-        title = f"Where the result of {wording.counted(len(self.hands), 'hand')} came from"
+        title = f"Where the result of {counted(len(self.hands), 'hand')} came from"
         yield Table(title, ["Part", "In all"], [[Cell(part), cell] for part, cell in parts])
         verdict = {
             1: f"{self.name} plays better than {greedy}",
@@ -72,7 +73,7 @@ class Luck:
         hinted = sum(bool(hand.hints) for hand in self.hands)
         yield Paragraph(
             f"{verdict}: the lead is {cells.inline(cells.money(self.lead, signed=True))} a hand."
-            + (f" Hints were taken in {wording.counted(hinted, 'hand')}." if hinted else "")
+            + (f" Hints were taken in {counted(hinted, 'hand')}." if hinted else "")
         )
         yield Paragraph(
             f"An average deal is measured on {YARDSTICK_HANDS:,} deals of each game. Over a few "
@@ -81,7 +82,7 @@ class Luck:
         )
 
     def _same_deals(self) -> Iterator[Block]:
-        covered = wording.counted(len(self.recent), "hand")
+        covered = counted(len(self.recent), "hand")
         if len(self.recent) < len(self.hands):
             covered = f"the latest {len(self.recent):,} of {len(self.hands):,} hands"
         yield Paragraph(
@@ -98,7 +99,7 @@ class Luck:
         found, upper = self.rivals.found, self.rivals.upper
         if undecided := sum(a < b for a, b in zip(found.cards, upper.cards, strict=True)):
             yield Paragraph(
-                f"The solver left {wording.counted(undecided, 'deal')} undecided, so the ceiling "
+                f"The solver left {counted(undecided, 'deal')} undecided, so the ceiling "
                 f"may be as high as {cells.amount(upper.total, signed=True).text}.",
                 aside=True,
             )

@@ -8,7 +8,8 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from casino.ledger.records import Entry, HandRecord, House
-from casino.report import cells, charts, document, tables, wording
+from casino.phrases import counted
+from casino.report import cells, charts, json_data, tables, wording
 from casino.report.glossary import Glossary
 from casino.report.luck import Luck
 from casino.report.model import Block, Cell, Paragraph, Report, Section, Table
@@ -103,7 +104,7 @@ def _finding(books: Books, ev: Estimate | None) -> str:
         0: "It is too early to tell who is ahead in the long run",
     }[ev.sign]
     return (
-        f"{books.name} is {standing} after {wording.counted(len(books.hands), 'staked hand')}"
+        f"{books.name} is {standing} after {counted(len(books.hands), 'staked hand')}"
         f"{period}. {verdict}: a hand is worth {cells.inline(cells.result(ev))}."
     )
 
@@ -177,7 +178,7 @@ def _net(game: Figures) -> float:
     return float(game.net_cents @ game.counts) / 100
 
 
-def _result_json(wager: Wager, game: Figures) -> document.Json:
+def _result_json(wager: Wager, game: Figures) -> json_data.Json:
     return {
         "rules_name": wager.rules.name,
         "rules": wager.rules.to_dict(),
@@ -185,7 +186,7 @@ def _result_json(wager: Wager, game: Figures) -> document.Json:
         "hands": game.hands,
         "net": _net(game),
         "histogram": list(game.tally.histogram),
-        **document.estimates(game, ("mean_cards", "ev", "house_edge", "clear_rate")),
+        **json_data.estimates(game, ("mean_cards", "ev", "house_edge", "clear_rate")),
     }
 
 
@@ -213,7 +214,7 @@ def _house(books: Books) -> Iterator[Block]:
     )
 
 
-def _house_figures(house: House) -> document.Json:
+def _house_figures(house: House) -> json_data.Json:
     return {
         "hands": house.hands,
         "stakes": house.stakes_cents / 100,

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from casino.report import charts, document, tables, wording
+from casino.phrases import listed
+from casino.report import charts, json_data, tables, wording
 from casino.report.game import GameReport
 from casino.report.glossary import Glossary
 from casino.report.model import Block, Commands, Paragraph, Report, Section, named
@@ -34,7 +35,7 @@ def runs_report(games: Sequence[Analysis], session: Session) -> Report:
         title=f"Payout report: {len(games)} games",
         finding=_finding(games),
         sections=sections,
-        data=document.across([part.data() for part in parts]),
+        data=json_data.across([part.data() for part in parts]),
     )
 
 
@@ -48,9 +49,7 @@ def _finding(games: Sequence[Analysis]) -> str:
         -1: "the house beats every policy tried on {}",
         0: "it is too early to tell on {}",
     }
-    clauses = [
-        verdicts[sign].format(wording.listed(names)) for sign, names in sides.items() if names
-    ]
+    clauses = [verdicts[sign].format(listed(names)) for sign, names in sides.items() if names]
     if not clauses:
         return " ".join(map(wording.finding, games))
     one_price = len({game.paytable for game in games}) == 1
@@ -64,7 +63,7 @@ def _across(games: Sequence[Analysis], glossary: Glossary) -> Iterator[Block]:
     yield from glossary.explaining(grid, "House edge")
     levels = dict.fromkeys(wording.level(game.confidence.level) for game in games)
     yield Paragraph(
-        f"Ranges are {wording.listed(list(levels), 'or')} confidence intervals. A dash marks a "
+        f"Ranges are {listed(list(levels), 'or')} confidence intervals. A dash marks a "
         "policy that did not play those rules.",
         aside=True,
     )

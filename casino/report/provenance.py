@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator
 
 from casino.explain import explain
+from casino.phrases import listed
 from casino.report import cells, wording
 from casino.report.model import Block, Cell, Commands, Facts, Paragraph, Table, named
 from casino.rules import spell
@@ -87,9 +88,9 @@ def _wager_options(run: Run) -> list[str]:
 
 
 def _paytable(game: Analysis) -> str:
-    text = wording.paytable_line(game.paytable, game.rules.decks)
+    text = game.paytable.describe(game.rules.decks)
     others = dict.fromkeys(run.paytable for run in game.runs if run.paytable != game.paytable)
-    played = wording.listed([wording.price(paytable) for paytable in others])
+    played = listed([wording.price(paytable) for paytable in others])
     return f"{text} (repriced from {played})" if others else text
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import Console
 from rich.text import Text
 
-from casino.report import document, tables, wording
+from casino.report import json_data, tables, wording
 from casino.report.model import Block, Cell, Paragraph, Table, named, plain
 from casino.report.terminal import print_blocks
 from casino.runs import Run
@@ -17,8 +17,8 @@ _ABOUT_EV = (
 )
 
 
-def summary_json(runs: Sequence[Run]) -> document.Json:
-    return document.across([document.game(analyse([run])) for run in runs])
+def summary_json(runs: Sequence[Run]) -> json_data.Json:
+    return json_data.across([json_data.game(analyse([run])) for run in runs])
 
 
 def print_summary(console: Console, runs: Sequence[Run]) -> None:
@@ -31,7 +31,7 @@ def print_summary(console: Console, runs: Sequence[Run]) -> None:
 
 def _heading(run: Run) -> str:
     number = "" if run.id is None else f"Run {run.id}: "
-    paytable = wording.paytable_line(run.paytable, run.rules.decks)
+    paytable = run.paytable.describe(run.rules.decks)
     return f"{number}{run.rules.name}, {wording.deals(run)}, {paytable}"
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from casino.deals import DEALS_PER_SEED
+from casino.phrases import counted, listed
 from casino.report import cells
 from casino.report.model import named
 from casino.runs import Run
@@ -10,14 +11,6 @@ from casino.stats.analysis import Analysis
 from casino.stats.comparing import Comparison
 from casino.stats.figures import Figures
 from casino.wager import Paytable, dollars
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def listed(words: Sequence[str], last: str = "and") -> str:
-    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def capital(text: str) -> str:
@@ -30,22 +23,8 @@ def level(confidence: float) -> str:
 
 def price(paytable: Paytable) -> str:
     """`$52`, and whatever else is not the usual paytable."""
-    pays = _pays(paytable)[paytable.per_card_cents == Paytable().per_card_cents :]
+    pays = paytable.describe_pays()[paytable.per_card_cents == Paytable().per_card_cents :]
     return dollars(paytable.price_cents, short=True) + (f" with {listed(pays)}" if pays else "")
-
-
-def paytable_line(paytable: Paytable, decks: int) -> str:
-    cost = f"{dollars(paytable.price_cents, short=True)} a pack"
-    if decks > 1:
-        cost += f" ({dollars(paytable.stake(decks), short=True)} a hand)"
-    return ", ".join([cost, *_pays(paytable)])
-
-
-def _pays(paytable: Paytable) -> list[str]:
-    pays = [f"{dollars(paytable.per_card_cents, short=True)} a card"]
-    if paytable.clear_pays_cents is not None:
-        pays.append(f"{dollars(paytable.clear_pays_cents, short=True)} for a clear")
-    return pays
 
 
 def seed(run: Run) -> int | None:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from casino.report import cells, wording
+from casino.phrases import counted, listed
+from casino.report import cells
 from casino.report.glossary import Glossary
 from casino.report.model import Block, Cell, Paragraph, Table, named
 from casino.stats.analysis import Analysis
@@ -30,7 +31,7 @@ def schools(games: Sequence[Analysis], glossary: Glossary) -> Iterator[Block]:
     )
     wins = [sum(pair.corrected.sign == sign for pair in between) for sign in (1, -1)]
     text = (
-        f"Of {wording.counted(len(games), 'game')}, {first} is better in {wins[0]} and {second} in "
+        f"Of {counted(len(games), 'game')}, {first} is better in {wins[0]} and {second} in "
         f"{wins[1]}."
     )
     if close := len(games) - sum(wins):
@@ -89,7 +90,7 @@ def folklore(games: Sequence[Analysis]) -> Iterator[Block]:
 def _odds(player: Figures) -> str:
     rate = player.clear_rate
     if not rate.value:
-        return f"none of {wording.counted(player.hands, 'hand')}"
+        return f"none of {counted(player.hands, 'hand')}"
     return f"1 hand in {cells.one_in(rate).text}" if rate.value < 0.2 else cells.percent(rate).text
 
 
@@ -102,7 +103,7 @@ def _five_or_six(games: Sequence[Analysis]) -> str:
     fitting = [said(*each) for each in players if round(each[1].mean_cards.value) in (5, 6)]
     text = "The story of five or six cards a hand: "
     if fitting:
-        text += f"to the nearest card, that fits {wording.listed(fitting)}."
+        text += f"to the nearest card, that fits {listed(fitting)}."
     else:
         nearest = min(players, key=lambda each: abs(each[1].mean_cards.value - 5.5))
         text += f"no policy fits that; the nearest is {said(*nearest)}."

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from casino import Paytable, Rules
+from casino.phrases import counted, listed
 from casino.report import cells, charts, provenance, tables, wording
 from casino.report.glossary import Glossary
 from casino.report.model import Block, Cell, Commands, Paragraph, Report, Section, Table, named
@@ -64,7 +65,7 @@ class Study:
         text = (
             f"{answer if beaten else 'Not by these players'}: at {wording.price(AT_50)}, a player "
             f"who sees no hidden card is shown to be ahead in {beaten} of "
-            f"{wording.counted(len(self.games), 'game')}."
+            f"{counted(len(self.games), 'game')}."
         )
         for game in filter(None, map(self._game, (CANFIELD, CASINO))):
             best = next(policy for policy in game.ranked if policy.name != HARDER_EXPERT)
@@ -127,7 +128,7 @@ class Study:
         ]
         if not turned:
             return "Every policy that is shown to win at $50 also wins at $52."
-        return f"Shown to win at $50 but not at $52: {wording.listed(turned)}."
+        return f"Shown to win at $50 but not at $52: {listed(turned)}."
 
     def _casino(self) -> Iterator[Block]:
         game = self._game(CASINO)
@@ -137,7 +138,7 @@ class Study:
         yield Paragraph(
             f"With every card known, a deal of {named('casino')} brings home "
             f"{cells.inline(cells.number(ceiling.mean_cards))} cards, over "
-            f"{wording.counted(ceiling.hands, 'deal')}; the solver left {game.undecided:,} "
+            f"{counted(ceiling.hands, 'deal')}; the solver left {game.undecided:,} "
             f"undecided, which the interval allows for. Of the policies, {named(best.name)} "
             f"has the best result, with {cells.inline(cells.number(best.mean_cards))}. To break "
             "even takes 10 cards at $50, and 10.4 at $52."
@@ -176,7 +177,7 @@ class Study:
         )
 
     def _method(self) -> Iterator[Block]:
-        versions = wording.listed(sorted({run.version for run in self.runs}))
+        versions = listed(sorted({run.version for run in self.runs}))
         yield Paragraph(
             f"Version {versions} of canfield-casino played every hand, on the deals of seed "
             f"{SEED}, on which no policy was tuned. A policy that played in several runs of one "
@@ -260,7 +261,7 @@ def _verdicts(games: Sequence[Analysis]) -> str:
         else:
             verdict = "the best policy is too close to even to call on"
         groups.setdefault(verdict, []).append(named(game.rules.name))
-    sentences = [f"{verdict} {wording.listed(names)}." for verdict, names in groups.items()]
+    sentences = [f"{verdict} {listed(names)}." for verdict, names in groups.items()]
     first, *rest = sentences
     return " ".join(
         [f"At {wording.price(games[0].paytable)}, {first}", *map(wording.capital, rest)]
