@@ -18,6 +18,7 @@ from casino.runs import Run
 
 if TYPE_CHECKING:
     from casino.report.model import Report
+    from casino.report.on_person import Books
 
 SESSION_HANDS, MOST_SESSION_HANDS = 100, 100_000
 BANKROLL_CENTS = 1_000_00
@@ -53,8 +54,9 @@ def report(
     hands: Annotated[
         str | None, _option("--hands", "N", f"How long you play. Default: {SESSION_HANDS}.", _RISK)
     ] = None,
-    player: Annotated[
-        str | None, _option("--player", "NAME", "Report on this person's staked hands.", _PERSON)
+    players: Annotated[
+        list[str] | None,
+        _option("--player", "NAME", "Report on this person's staked hands. Repeats.", _PERSON),
     ] = None,
     since: Annotated[
         str | None, _option("--since", "YYYY-MM-DD", "The first day, in UTC.", _PERSON)
@@ -85,15 +87,15 @@ def report(
     wager = {"--price": price, "--per-card": per_card, "--clear-pays": clear_pays}
     on_runs = {"a run's number": runs or None, **wager, "--bankroll": bankroll, "--hands": hands}
     on_person = {"--since": since, "--until": until, "--compare": compare}
-    if player is None:
+    if not players:
         _refuse(on_person, "is for a report on a person; add --player NAME")
     else:
         _refuse(on_runs, "is for a report on runs; leave out either it or --player")
     level = None if confidence is None else options.read_confidence(confidence)
     form = form or (Format.table if out in (None, "-") else _format_for(out))
     with books.open_ledger(path) as ledger:
-        if player is not None:
-            subject, found = _on_person(ledger, player, since, until, compare, level)
+        if players:
+            subject, found = _on_people(ledger, players, since, until, compare, level)
         else:
             chosen = _load_runs(ledger, runs or [])
             subject = "-".join(["run", *(str(run.id) for run in chosen)])
@@ -146,25 +148,33 @@ def _on_runs(
     return runs_report(games, session)
 
 
-def _on_person(
+def _on_people(
     ledger: "books.Ledger",
-    player: str,
+    players: list[str],
     since: str | None,
     until: str | None,
     compare: str | None,
     level: float | None,
 ) -> tuple[str, "Report"]:
-    from rich.progress import MofNCompleteColumn, Progress
-
-    from casino.report.on_person import Books, person_report
-    from casino.report.rivals import play_rivals
+    from casino.report.on_person import Books, people_report
 
     first, last = _read_day(since, "--since"), _read_day(until, "--until")
     if first and last and first > last:
         raise InputError(f"--since {first} is after --until {last}; swap them")
     latest = inputs.parse_count(compare or str(COMPARED), "--compare", 0, MOST_COMPARED)
-    level = level or Run.confidence
-    person, rivals = Books.read(ledger, player, first, last), None
+    names = dict.fromkeys(ledger.accounts.player(name).name for name in players)
+    people = [Books.read(ledger, name, first, last) for name in names]
+    reports = [_on_person(person, latest, level or Run.confidence) for person in people]
+    return "-".join(["player" if len(names) == 1 else "players", *names]), people_report(reports)
+
+
+def _on_person(person: "Books", latest: int, level: float) -> "Report":
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from casino.report.on_person import person_report
+    from casino.report.rivals import play_rivals
+
+    rivals = None
     if latest := min(latest, len(person.hands)):
         console = output.console(stderr=True)
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
@@ -175,7 +185,7 @@ def _on_person(
             rivals = play_rivals(
                 person.hands, latest, level, lambda n: bar.update(task, completed=n)
             )
-    return f"player-{person.name}", person_report(person, rivals, level)
+    return person_report(person, rivals, level)
 
 
 def _read_day(text: str | None, option: str) -> date | None:

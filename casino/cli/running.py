@@ -118,6 +118,10 @@ def load_to_resume(context: typer.Context, ledger: Path | None, text: str) -> Ru
         )
     if run.complete:
         output.note(f"Run {number} is already complete.")
+    elif run.precision_cents is None:
+        from casino.stats.stopping import LOOKING
+
+        output.note(LOOKING)
     return run
 
 

@@ -8,6 +8,8 @@ from casino.stats.intervals import Estimate
 from casino.wager import dollars
 
 BLANK = Cell("-")
+#: The most decimal places of a number or a percentage, however small it is.
+_MOST_PLACES = 8
 
 
 def decimals(margin: float, most: int) -> int:
@@ -19,18 +21,35 @@ def _last_place(margin: float) -> int:
     return -math.floor(math.log10(margin / 3))
 
 
+def _keeping(places: int, most: int, *figures: float) -> int:
+    """So many places, or up to `most` if that keeps one of the figures from being rounded to 0."""
+    while places < most and any(figure and not round(figure, places) for figure in figures):
+        places += 1
+    return places
+
+
+def _telling(estimate: Estimate) -> tuple[float, ...]:
+    """The value, and the ends too if they keep the interval off zero."""
+    return (estimate.value, estimate.low, estimate.high) if estimate.sign else (estimate.value,)
+
+
 def number(estimate: Estimate) -> Cell:
-    return _cell(estimate, decimals(estimate.margin, 4))
+    return _cell(estimate, _keeping(decimals(estimate.margin, 4), _MOST_PLACES, estimate.value))
 
 
 def money(estimate: Estimate, *, signed: bool = False) -> Cell:
+    """In whole dollars or in cents, and in tenths of a cent if the interval is that narrow."""
     places = decimals(estimate.margin, 3 if 0 < estimate.margin < 0.01 else 2)
+    if places == 1 or abs(estimate.value) < 1 or _keeping(0, 1, *_telling(estimate)):
+        places = max(places, 2)
     return _cell(estimate, places, prefix="$", signed=signed)
 
 
-def percent(estimate: Estimate, most: int = 5) -> Cell:
+def percent(estimate: Estimate, most: int = 5, *, keep_ends: bool = False) -> Cell:
     places = decimals(100 * estimate.margin, most) if estimate.margin else 0
-    return _cell(estimate, places, scale=100, suffix="%")
+    # Rounding error must not pass for a value: a fair game's edge may come out as 1e-17.
+    kept = (round(100 * x, _MOST_PLACES) for x in _telling(estimate)[: None if keep_ends else 1])
+    return _cell(estimate, _keeping(places, _MOST_PLACES, *kept), scale=100, suffix="%")
 
 
 def result(estimate: Estimate) -> Cell:
@@ -39,7 +58,7 @@ def result(estimate: Estimate) -> Cell:
 
 
 def edge(estimate: Estimate, most: int = 3) -> Cell:
-    return _favouring(percent(estimate, most), -estimate.sign)
+    return _favouring(percent(estimate, most, keep_ends=True), -estimate.sign)
 
 
 def one_in(probability: Estimate) -> Cell:

@@ -84,7 +84,7 @@ def edge_by_policy(game: Analysis, slug: str) -> Chart:
 
     caption = (
         f"House edge by policy on {named(game.rules.name)} at {wording.price(game.paytable)}. "
-        f"Whiskers are {wording.level(game.confidence.level)} intervals; a narrow one hides "
+        f"Whiskers are {wording.level(game.level)} intervals; a narrow one hides "
         "behind its dot."
     )
     return Chart(slug, caption, draw, height=0.75 + 0.38 * len(game.priced))
@@ -112,7 +112,7 @@ def distributions(players: Sequence[Figures], slug: str) -> Chart:
             axes.grid(axis="y")
         most = 52 * players[0].decks
         ticks = [*range(0, most - 5, 10 * players[0].decks), most]
-        paid = [players[0].paytable.payout(cards, players[0].decks) / 100 for cards in ticks]
+        paid = [players[0].payouts[cards] / 100 for cards in ticks]
         labels = [f"{n}\n{as_dollars(pay)}" for n, pay in zip(ticks, paid, strict=True)]
         panels[-1].set_xticks(ticks, labels)
         panels[-1].set(xlim=(-1, most + 1), xlabel="Cards home, and the payout")
@@ -121,6 +121,9 @@ def distributions(players: Sequence[Figures], slug: str) -> Chart:
 
     bars = Bars(f"Hands by cards home: {players[0].name}", _binned(players[0]))
     caption = "The share of hands that ends with each number of cards home."
+    if short_of := next((player for player in players if player.stops_short), None):
+        paid = as_dollars(short_of.payouts[-1] / 100)
+        caption += f" Where the ceiling could clear, it stops one card short for {paid}."
     return Chart(slug, caption, draw, height=1.1 + 0.95 * len(players), bars=bars)
 
 
@@ -176,6 +179,8 @@ def bankroll_fan(player: Figures, session: risk.Session, slug: str) -> Chart:
     caption = (
         f"Where the bankroll of {named(player.name)} may stand. Below zero it plays on credit."
     )
+    if risk.rare_prize(player):
+        caption += " The bands allow for the chance of the top prize being higher or lower."
     return Chart(slug, caption, draw, height=3.0)
 
 
@@ -228,6 +233,6 @@ def _square(axes: "Axes", column: int, row: int, edge: Estimate) -> None:
     colour = {1: HOUSE, -1: PLAYER, 0: "white"}[edge.sign]
     depth = 0.18 + 0.45 * min(1.0, abs(edge.value))
     axes.bar(column, 0.92, width=0.95, bottom=row - 0.46, color=colour, alpha=depth)
-    places = int(abs(edge.value) < 0.01 and edge.margin < 0.03)
+    places = int(abs(edge.value) < 0.01) + int(abs(edge.value) < 0.0005)
     text = f"{100 * edge.value:+.{places}f}{'' if edge.sign else '?'}"
     axes.text(column, row, text, ha="center", va="center_baseline", fontsize=8.5, color="black")

@@ -12,7 +12,7 @@ from casino.errors import InputError
 from casino.report.cells import BLANK
 from casino.report.formats import Format
 from casino.report.markdown import chart_file, markdown
-from casino.report.model import Commands, Facts, Report, Table, plain
+from casino.report.model import Commands, Facts, Paragraph, Report, Table, plain
 from casino.report.terminal import print_report
 from casino.spreadsheet import as_text
 
@@ -77,6 +77,8 @@ def _csv_rows(report: Report) -> Iterator[list[object]]:
             elif isinstance(block, Facts) and not block.terms:
                 for label, text in block.items:
                     yield [*texts(section.title, "", label, "", text), None, None]
+            elif isinstance(block, Paragraph) and block.caution:
+                yield [*texts(section.title, "", "Caution", "", block.text), None, None]
             elif isinstance(block, Commands):
                 for line in block.lines:
                     yield [*texts(section.title, "", "Command", "", line), None, None]

@@ -7,17 +7,15 @@ from functools import cached_property
 from itertools import combinations
 
 from casino.errors import InputError
-from casino.phrases import counted, listed
-from casino.report import cells, charts, json_data, provenance, tables, wording
+from casino.report import cautions, cells, charts, json_data, provenance, tables, wording
 from casino.report.glossary import Glossary
-from casino.report.model import Block, Cell, Paragraph, Section, Table, named
-from casino.stats import risk
+from casino.report.model import Block, Cell, Paragraph, Section, Table, named, plain
+from casino.report.risks import Risks
 from casino.stats.analysis import Analysis
 from casino.stats.figures import Figures
+from casino.stats.risk import Session
 from casino.wager import MAX_CENTS, Paytable, dollars
 
-#: With fewer hands than this, the measured payouts are too rough a guide to risk to go unremarked.
-_FEW_HANDS = 1000
 _FURTHER_ESTIMATES = (
     "return_to_player",
     "standard_deviation",
@@ -31,7 +29,7 @@ _FURTHER_ESTIMATES = (
 class GameReport:
     """`slug` starts the names of its charts, to keep them apart from another game's."""
 
-    def __init__(self, game: Analysis, session: risk.Session, slug: str = "") -> None:
+    def __init__(self, game: Analysis, session: Session, slug: str = "") -> None:
         stake = game.paytable.stake(game.rules.decks)
         if session.bankroll_cents < stake:
             raise InputError(
@@ -49,7 +47,8 @@ class GameReport:
             yield Section("How the hands end", list(self._payouts(glossary)))
             yield Section("At other paytables", list(self._paytables()))
         if game.policies:
-            yield Section("What may happen to you", list(self._risks(glossary)))
+            risks = self._risks.blocks(glossary, f"{self.slug}bankroll")
+            yield Section("What may happen to you", list(risks))
         yield Section("What was run", list(provenance.blocks(game)))
 
     def data(self) -> json_data.Json:
@@ -60,9 +59,10 @@ class GameReport:
                 "params": dict(policy.tally.params),
                 "source_hash": policy.tally.source_hash,
                 "payouts": [asdict(row) for row in policy.payout_table()],
-                "risk": asdict(self._risk[policy.name]),
+                "risk": self._risks.data(policy),
             }
         return data | {
+            "cautions": [*data["cautions"], *map(plain, self._risks.cautions())],
             "sources": [
                 {"run": run.id, "version": run.version, "command": provenance.command(run)}
                 for run in self.game.runs
@@ -76,9 +76,9 @@ class GameReport:
         game = self.game
         yield Paragraph(
             "A policy is a way of playing. "
-            f"{wording.about_ranges(game.confidence.level)} {wording.who_is_ahead(game.ranked)}"
+            f"{wording.about_ranges(game.level)} {wording.who_is_ahead(game.ranked)}"
         )
-        yield from map(Paragraph, wording.cautions(game))
+        yield from cautions.paragraphs(game)
         if not game.priced:
             yield from glossary.explaining(tables.measures("Clears", game.everyone, ["Clear rate"]))
             return
@@ -107,7 +107,7 @@ class GameReport:
             yield Paragraph(
                 f"With {pairs} pairs to judge, one might look decided by luck. So these intervals "
                 f"are widened until all {pairs} hold together at "
-                f"{wording.level(game.confidence.level)} (Bonferroni's correction).",
+                f"{wording.level(game.level)} (Bonferroni's correction).",
                 aside=True,
             )
             every = [game.compare(a, b) for a, b in combinations(game.ranked, 2)]
@@ -140,48 +140,9 @@ class GameReport:
         ]
         return Table(title, ["Price of a pack", *names], rows)
 
-    def _risks(self, glossary: Glossary) -> Iterator[Block]:
-        hands = counted(self.session.hands, "hand")
-        yield Paragraph(
-            f"Suppose that you sit down with {dollars(self.session.bankroll_cents, short=True)} "
-            f"for a session of {hands}. The ranges above shrink as more hands are simulated. The "
-            "swings here never do: they are the luck of the cards, worked out from the whole "
-            "payout table as if it were the true one."
-        )
-        ranked = self.game.ranked
-        if rough := [named(p.name) for p in ranked if p.hands < _FEW_HANDS or not p.ev.sign]:
-            yield Paragraph(
-                f"For {listed(rough)} that table rests on too few hands to fix the edge, "
-                "so take these figures as rough."
-            )
-        risks = [(Cell(policy.name), self._risk[policy.name]) for policy in ranked]
-        yield Table(
-            f"Result after {hands}, all played",
-            ["Policy", "Worst 5%", "Worst 25%", "Median", "Best 25%", "Best 5%"],
-            [
-                [name, *(cells.amount(x, signed=True) for x in r.spread.values())]
-                for name, r in risks
-            ],
-        )
-        yield Paragraph(
-            "One session in 20 ends at or below the first figure, half at or below the median, "
-            "and one in 20 at or above the last.",
-            aside=True,
-        )
-        yield charts.bankroll_fan(ranked[0], self.session, f"{self.slug}bankroll")
-        columns = ["Policy", "Ahead", "Risk of ruin", "Hands until edge shows", "House reserve"]
-        rows = [[name, *_risk_cells(r)] for name, r in risks]
-        yield from glossary.explaining(Table("Risk to each side", columns, rows))
-        if not all(r.exact for _, r in risks):
-            yield Paragraph(
-                "Some amounts were rounded to a coarser grid, keeping their mean, so these "
-                "figures are close but not exact.",
-                aside=True,
-            )
-
     @cached_property
-    def _risk(self) -> dict[str, risk.Risk]:
-        return {policy.name: risk.risk(policy, self.session) for policy in self.game.policies}
+    def _risks(self) -> Risks:
+        return Risks(self.game.ranked, self.session)
 
     @cached_property
     def _side_by_side(self) -> list[Analysis]:
@@ -219,16 +180,6 @@ def _payout_table(player: Figures) -> Table:
     ]
     columns = ["Cards", "Hits", "Probability", "1 in", "Payout", "Share of return"]
     return Table(f"Payout table of {named(player.name)}", columns, rows)
-
-
-def _risk_cells(found: risk.Risk) -> list[Cell]:
-    hands = found.hands_until_edge_shows
-    return [
-        cells.chance(found.ahead),
-        cells.chance(found.ruin),
-        cells.count(hands) if hands else Cell(f"over {risk.LONGEST_RUN:,}"),
-        cells.amount(found.house_reserve),
-    ]
 
 
 def _repriced(game: Analysis) -> json_data.Json:

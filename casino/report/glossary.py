@@ -28,8 +28,8 @@ TERMS = {
     ),
     "Rank": "One more than the number of policies that were shown to be better.",
     "Difference a hand": (
-        "The first policy's expected value less the second's. It is paired: taken deal by deal, "
-        "so that the luck which the two share cancels."
+        "The first policy's expected value less the second's. Where they are paired it is "
+        "judged deal by deal, so that the luck which the two share cancels."
     ),
     "Hits": "The hands that ended with so many cards home.",
     "1 in": "The same probability as odds: one hand in so many.",

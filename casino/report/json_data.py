@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from casino.report import wording
+from casino.report import cautions, stronger, wording
+from casino.report.model import plain
 from casino.stats.analysis import Analysis
 from casino.stats.comparing import Comparison
 from casino.stats.figures import Figures
@@ -28,11 +29,13 @@ def game(analysis: Analysis) -> Json:
         "paytable": analysis.paytable.in_dollars(),
         "hands": analysis.hands,
         "seed": seeds.pop() if len(seeds) == 1 else None,
-        "complete": all(run.complete for run in analysis.runs),
-        "confidence": analysis.confidence.level,
+        "complete": all(run.complete for run in analysis.counting),
+        "confidence": analysis.level,
         "policies": [_policy(policy) for policy in analysis.policies],
         "comparisons": [_comparison(pair) for pair in analysis.comparisons],
-        "ceiling": _ceiling(analysis.ceiling, analysis.undecided) if analysis.ceiling else None,
+        "ceiling": analysis.ceiling and _ceiling(analysis.ceiling, analysis),
+        "stronger_not_run": stronger.not_run(analysis),
+        "cautions": [plain(note) for note in cautions.notes(analysis)],
     }
 
 
@@ -56,6 +59,7 @@ def _comparison(pair: Comparison) -> Json:
         "a": pair.a.name,
         "b": pair.b.name,
         "paired_hands": pair.paired_hands,
+        "evidence": pair.evidence,
         "ev_difference": asdict(pair.difference),
         "ev_difference_corrected": asdict(pair.corrected),
         "better": pair.better and pair.better.name,
@@ -63,8 +67,13 @@ def _comparison(pair: Comparison) -> Json:
     }
 
 
-def _ceiling(figures: Figures, undecided: int) -> Json:
-    head = {"sees_every_card": True, "hands": figures.hands, "undecided": undecided}
+def _ceiling(figures: Figures, analysis: Analysis) -> Json:
+    head = {
+        "sees_every_card": True,
+        "hands": figures.hands,
+        "undecided": analysis.undecided,
+        "passed_by": analysis.passed_solver,
+    }
     if figures.clears_only:
         return head | estimates(figures, ["clear_rate"])
     return head | {

@@ -1,7 +1,7 @@
 """Luck against skill: a person's hands beside their rivals' on the same deals."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from casino.ledger.records import HandRecord
 from casino.phrases import counted
@@ -24,10 +24,11 @@ class Luck:
         self.luck = rivals.greedy_expects.map(lambda usual: rivals.greedy.total - usual)
         self.skill = round(self.own.total - rivals.greedy.total, 2)
         self.lead = self.own.lead_over(rivals.greedy, confidence)
+        self.found, self.upper = (replace(r, best_play=True) for r in (rivals.found, rivals.upper))
         self.on_recent = {
             "greedy": results_of(self.recent, rivals.greedy.cards[-len(self.recent) :]),
             "expert": rivals.expert,
-            CEILING: rivals.found,
+            CEILING: self.found,
         }
 
     def blocks(self) -> Iterator[Block]:
@@ -71,8 +72,10 @@ class Luck:
             0: f"It is too early to tell whether {self.name} plays better than {greedy}",
         }[self.lead.sign]
         hinted = sum(bool(hand.hints) for hand in self.hands)
+        mixed = ", averaged over the games as they were played" * (len(set(self.own.wagers)) > 1)
+        lead = cells.inline(cells.money(self.lead, signed=True))
         yield Paragraph(
-            f"{verdict}: the lead is {cells.inline(cells.money(self.lead, signed=True))} a hand."
+            f"{verdict}: the lead is {lead} a hand{mixed}."
             + (f" Hints were taken in {counted(hinted, 'hand')}." if hinted else "")
         )
         yield Paragraph(
@@ -96,7 +99,12 @@ class Luck:
             rows.append([Cell(name), *_totals(results), cells.BLANK if name == CEILING else lead])
         columns = ["Who", "Cards home", "Clears", "Result", "Lead over them a hand"]
         yield Table("The same deals", columns, rows)
-        found, upper = self.rivals.found, self.rivals.upper
+        found, upper = self.found, self.upper
+        if found.total > self.rivals.found.total:
+            yield Paragraph(
+                "Where a clear pays less than one card fewer, the ceiling stops that card short.",
+                aside=True,
+            )
         if undecided := sum(a < b for a, b in zip(found.cards, upper.cards, strict=True)):
             yield Paragraph(
                 f"The solver left {counted(undecided, 'deal')} undecided, so the ceiling "

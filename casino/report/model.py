@@ -50,6 +50,8 @@ class Paragraph:
     text: str
     #: A remark on method, set smaller than the rest.
     aside: bool = False
+    #: Something to know before trusting the figures, which even CSV keeps.
+    caution: bool = False
 
 
 @dataclass(frozen=True)

@@ -2,21 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, date, datetime, time
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 from casino.ledger.records import Entry, HandRecord, House
-from casino.phrases import counted
+from casino.phrases import counted, listed
 from casino.report import cells, charts, json_data, tables, wording
 from casino.report.glossary import Glossary
 from casino.report.luck import Luck
-from casino.report.model import Block, Cell, Paragraph, Report, Section, Table
+from casino.report.model import Block, Cell, Chart, Paragraph, Report, Section, Table, plain
 from casino.report.rivals import Rivals, results_of
 from casino.runs import Tally
 from casino.stats.figures import Figures
-from casino.stats.intervals import Confidence, Estimate
+from casino.stats.intervals import Confidence
 from casino.stats.results import Wager
 
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 #: With entries on more days than this, the bankroll is listed by month.
 _MOST_DAYS = 31
+#: The finding gives the worth of a hand in so many of the most played games.
+_MOST_IN_FINDING = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,7 +70,7 @@ def person_report(books: Books, rivals: Rivals | None, level: float) -> Report:
     ]
     return Report(
         title=f"Player report: {books.name}",
-        finding=_finding(books, ev),
+        finding=_finding(books, list(games.values())),
         sections=[section for section in sections if section.blocks],
         data={
             "player": books.name,
@@ -90,23 +92,60 @@ def person_report(books: Books, rivals: Rivals | None, level: float) -> Report:
     )
 
 
-def _finding(books: Books, ev: Estimate | None) -> str:
+def people_report(reports: Sequence[Report]) -> Report:
+    """The reports on one or more people, as one."""
+    if len(reports) == 1:
+        return reports[0]
+    names = [report.data["player"] for report in reports]
+    return Report(
+        title=f"Player report: {listed(names)}",
+        finding=" ".join(report.finding for report in reports),
+        sections=[
+            Section(f"{name}: {section.title}", [_numbered(block, n) for block in section.blocks])
+            for n, (name, report) in enumerate(zip(names, reports, strict=True), start=1)
+            for section in report.sections
+        ],
+        data={"players": [{**r.data, "finding": plain(r.finding)} for r in reports]},
+    )
+
+
+def _numbered(block: Block, number: int) -> Block:
+    """One person's charts must not overwrite another's."""
+    return replace(block, slug=f"{number}-{block.slug}") if isinstance(block, Chart) else block
+
+
+def _finding(books: Books, games: Sequence[Figures]) -> str:
     period = (f" from {books.since}" if books.since else "") + (
         f" up to {books.until}" if books.until else ""
     )
-    if ev is None:
+    if not games:
         return f"{books.name} has settled no staked hand{period}, so there is no result yet."
-    net = results_of(books.hands).total
-    standing = f"{'up' if net > 0 else 'down'} {cells.amount(abs(net)).text}" if net else "even"
+    standing = _standing(results_of(books.hands).total)
+    text = f"{books.name} is {standing} after {counted(len(books.hands), 'staked hand')}{period}."
+    if len(games) == 1:
+        return f"{text} {wording.capital(_worth(games[0]))}."
+    sentences = [text, f"They fall in {len(games)} games, which differ in rules or paytable."]
+    sentences += [
+        f"On {game.name}, {books.name} is {_standing(_net(game))} after "
+        f"{counted(game.hands, 'hand')}, and {_worth(game)}."
+        for game in games[:_MOST_IN_FINDING]
+    ]
+    if len(games) > _MOST_IN_FINDING:
+        sentences.append("The table of results has the others.")
+    return " ".join(sentences)
+
+
+def _standing(net: float) -> str:
+    return f"{'up' if net > 0 else 'down'} {cells.amount(abs(net)).text}" if net else "even"
+
+
+def _worth(game: Figures) -> str:
     verdict = {
-        1: "That is more than luck",
-        -1: "That is more than bad luck",
-        0: "It is too early to tell who is ahead in the long run",
-    }[ev.sign]
-    return (
-        f"{books.name} is {standing} after {counted(len(books.hands), 'staked hand')}"
-        f"{period}. {verdict}: a hand is worth {cells.inline(cells.result(ev))}."
-    )
+        1: "that is more than luck",
+        -1: "that is more than bad luck",
+        0: "it is too early to tell who is ahead in the long run",
+    }[game.ev.sign]
+    return f"{verdict}: a hand is worth {cells.inline(cells.result(game.ev))}"
 
 
 def _bankroll(entries: Sequence[Entry]) -> Iterator[Block]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from casino.phrases import listed
-from casino.report import charts, json_data, tables, wording
+from casino.report import charts, json_data, stronger, tables, wording
 from casino.report.game import GameReport
 from casino.report.glossary import Glossary
 from casino.report.model import Block, Commands, Paragraph, Report, Section, named
@@ -51,24 +51,24 @@ def _finding(games: Sequence[Analysis]) -> str:
     }
     clauses = [verdicts[sign].format(listed(names)) for sign, names in sides.items() if names]
     if not clauses:
-        return " ".join(map(wording.finding, games))
+        return " ".join(map(wording.result, games))
     one_price = len({game.paytable for game in games}) == 1
     at = f"at {wording.price(games[0].paytable)}, " if one_price else ""
-    return wording.capital(f"{at}{'; '.join(clauses)}.")
+    return " ".join([wording.capital(f"{at}{'; '.join(clauses)}."), *stronger.remarks(games)])
 
 
 def _across(games: Sequence[Analysis], glossary: Glossary) -> Iterator[Block]:
     columns = tables.players(games)
     grid = tables.grid("House edge by rules and policy", games, columns, "House edge")
     yield from glossary.explaining(grid, "House edge")
-    levels = dict.fromkeys(wording.level(game.confidence.level) for game in games)
+    levels = dict.fromkeys(wording.level(game.level) for game in games)
     yield Paragraph(
         f"Ranges are {listed(list(levels), 'or')} confidence intervals. A dash marks a "
         "policy that did not play those rules.",
         aside=True,
     )
     yield charts.grid(games, columns, "grid")
-    yield from (Paragraph(wording.finding(game)) for game in games)
+    yield from (Paragraph(wording.result(game)) for game in games)
 
 
 def _nothing_yet() -> Report:

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from dataclasses import asdict
 
 from casino.explain import explain
 from casino.phrases import listed
@@ -22,10 +23,7 @@ def blocks(game: Analysis) -> Iterator[Block]:
         ("Rules", f"{named(game.rules.name)}. {' '.join(explain(game.rules))}"),
         ("Paytable", _paytable(game)),
     ]
-    facts += [
-        (f"Run {run.id}", f"{wording.deals(run)}, on {run.created:%Y-%m-%d}, version {run.version}")
-        for run in game.runs
-    ]
+    facts += [(f"Run {run.id}", _run(run, game)) for run in game.runs]
     yield Facts(facts)
     rows = [
         [Cell(player.name), cells.count(player.hands), Cell(_sees(player)), Cell(_source(player))]
@@ -35,7 +33,8 @@ def blocks(game: Analysis) -> Iterator[Block]:
     if len(game.runs) > 1:
         yield Paragraph(
             "The runs are pooled policy by policy, and a deal played twice counts once. Two "
-            "policies are paired on the runs in which both played.",
+            "policies are paired on the runs in which both played, and their other hands count "
+            "too where those tell more.",
             aside=True,
         )
     if any(run.deals.first is None for run in game.runs):
@@ -54,15 +53,19 @@ def command(run: Run) -> str:
     words = ["casino", run.command, "--rules", preset]
     for change in changes:
         words += ["--set", change]
-    for tally in run.tallies:
-        if tally.kind == "policy":
-            words += ["--policy", tally.spec]
-        elif tally.kind == "found":
-            words += ["--ceiling"] if run.command == "simulate" else []
-            words += ["--winnable"] if tally.params.get("winnable") else []
-            for limit in ("budget", "memory"):
-                words += [f"--{limit}", str(tally.params[limit])] if limit in tally.params else []
+    for tally in run.policies:
+        words += ["--policy", tally.spec]
+    if run.bounds:
+        solver = run.bounds.settings
+        words += ["--ceiling"] if run.command == "simulate" else []
+        words += ["--winnable"] if solver.winnable else []
+        words += ["--budget", str(solver.budget), "--memory", str(solver.memory)]
     return shlex.join([*words, *_deal_options(run), *_wager_options(run)])
+
+
+def _run(run: Run, game: Analysis) -> str:
+    text = f"{wording.deals(run)}, on {run.created:%Y-%m-%d}, version {run.version}"
+    return text if run in game.counting else f"{text} (not counted: other runs hold its deals)"
 
 
 def _deal_options(run: Run) -> list[str]:
@@ -99,8 +102,8 @@ def _sees(player: Figures) -> str:
 
 
 def _source(player: Figures) -> str:
-    tally = player.tally
-    settings = [f"{key}={spell(value)}" for key, value in sorted(tally.params.items())]
-    return " ".join(
-        ["solver" if player.sees_every_card else tally.source_hash[:HASH_SHOWN], *settings]
-    )
+    if player.bounds:
+        source, settings = "solver", asdict(player.bounds.settings)
+    else:
+        source, settings = player.tally.source_hash[:HASH_SHOWN], dict(player.tally.params)
+    return " ".join([source, *(f"{key}={spell(value)}" for key, value in sorted(settings.items()))])

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import Console
 from rich.text import Text
 
-from casino.report import json_data, tables, wording
+from casino.report import cautions, json_data, stronger, tables, wording
 from casino.report.model import Block, Cell, Paragraph, Table, named, plain
 from casino.report.terminal import print_blocks
 from casino.runs import Run
@@ -36,7 +36,7 @@ def _heading(run: Run) -> str:
 
 
 def _ranges(game: Analysis) -> str:
-    return f"Ranges are {wording.level(game.confidence.level)} confidence intervals."
+    return f"Ranges are {wording.level(game.level)} confidence intervals."
 
 
 def _one_game(game: Analysis) -> Iterator[Block]:
@@ -51,7 +51,7 @@ def _one_game(game: Analysis) -> Iterator[Block]:
     yield Paragraph(wording.finding(game))
     if len(game.policies) > 1 or any(policy.ev.sign for policy in game.policies):
         yield Paragraph(wording.who_is_ahead(game.ranked))
-    yield from map(Paragraph, wording.cautions(game))
+    yield from cautions.paragraphs(game)
     yield Paragraph(_ranges(game) + (f" {_ABOUT_EV}" if game.priced else ""), aside=True)
 
 
@@ -67,6 +67,7 @@ def _across(games: Sequence[Analysis]) -> Iterator[Block]:
     ]
     yield Table("", ["Rules and policy", *names], rows)
     for game in games:
-        notes = [wording.who_is_ahead(game.ranked), *wording.cautions(game)]
+        notes = [wording.who_is_ahead(game.ranked), *cautions.notes(game)]
         yield Paragraph(f"{named(game.rules.name)}: {' '.join(filter(None, notes))}")
+    yield from map(Paragraph, stronger.remarks(games))
     yield Paragraph(f"{_ranges(games[0])} {_ABOUT_EV}", aside=True)

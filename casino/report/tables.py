@@ -46,7 +46,7 @@ def differences(title: str, pairs: Sequence[Comparison]) -> Table:
         [
             Cell(f"{pair.a.name} - {pair.b.name}"),
             cells.money(pair.corrected, signed=True),
-            Cell(wording.verdict(pair) + ("" if pair.joint else " (not paired)")),
+            Cell(wording.verdict(pair)),
         ]
         for pair in pairs
     ]
@@ -55,7 +55,6 @@ def differences(title: str, pairs: Sequence[Comparison]) -> Table:
 
 def neighbours(analysis: Analysis) -> list[Comparison]:
     """Each policy against the next best."""
-
     return [analysis.compare(a, b) for a, b in pairwise(analysis.ranked)]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from casino.deals import DEALS_PER_SEED
 from casino.phrases import counted, listed
-from casino.report import cells
+from casino.report import cells, stronger
 from casino.report.model import named
 from casino.runs import Run
 from casino.stats.analysis import Analysis
@@ -42,7 +42,7 @@ def deals(run: Run) -> str:
 
 
 def outcome(figures: Figures) -> str:
-    """`greedy loses $6.85 a hand; the house keeps 13.2%`."""
+    """`greedy loses $6.85 (6.73 to 6.97) a hand; the house keeps 13.2%`."""
     who = "a player who sees every card" if figures.sees_every_card else named(figures.name)
     if figures.clears_only:
         return f"{who} clears {cells.inline(cells.percent(figures.clear_rate))} of the deals"
@@ -51,23 +51,36 @@ def outcome(figures: Figures) -> str:
             f"{counted(figures.hands, 'hand')} cannot tell whether {who} or the house is ahead: "
             f"the expected value is {cells.inline(cells.result(figures.ev))} a hand"
         )
-    size = cells.money(figures.ev.map(abs)).text
-    edge = cells.percent(figures.house_edge.map(abs), most=1 + (abs(figures.ev.value) < 0.5)).text
+    size = cells.inline(cells.money(figures.ev.map(abs)))
     if figures.ev.sign > 0:
-        return f"{who} wins {size} a hand; the house loses {edge}"
+        pack = dollars(figures.paytable.price_cents, short=True)
+        back = cells.money(figures.fair_price).text
+        return f"{who} wins {size} a hand, getting back {back} for each {pack} pack"
+    edge = cells.percent(figures.house_edge, most=1 + (abs(figures.ev.value) < 0.5)).text
     return f"{who} loses {size} a hand; the house keeps {edge}"
 
 
-def finding(analysis: Analysis) -> str:
+def result(analysis: Analysis) -> str:
     """The best policy's result, and then the ceiling's."""
     first, ceiling = analysis.everyone[0], analysis.ceiling
     at = "" if first.clears_only else f" at {price(analysis.paytable)}"
     text = f"On {named(analysis.rules.name)}{at}, {outcome(first)}."
-    if ceiling and ceiling is not first and (ceiling.clears_only or ceiling.ev.sign):
+    if not ceiling:
+        return text
+    if above := analysis.above_ceiling("ev"):
+        text += (
+            f" The ceiling came out below {named(above[0].name)} here, so its figure is no limit "
+            "on what a player can do."
+        )
+    elif ceiling is not first and (ceiling.clears_only or ceiling.ev.sign):
         text += f" {capital(outcome(ceiling))}."
-    if ceiling and not ceiling.clears_only and ceiling.ev.sign < 0:
+    if not ceiling.clears_only and ceiling.ev.sign < 0 and all(p.ev.sign < 0 for p in above):
         text += " No player can beat this game."
     return text
+
+
+def finding(analysis: Analysis) -> str:
+    return " ".join([result(analysis), *stronger.remarks([analysis])])
 
 
 def who_is_ahead(policies: Sequence[Figures]) -> str:
@@ -84,55 +97,20 @@ def who_is_ahead(policies: Sequence[Figures]) -> str:
 
 
 def verdict(pair: Comparison) -> str:
-    if pair.better:
-        return f"{named(pair.better.name)} is better"
-    if pair.alike:
-        return "paid alike on every deal"
+    deals = counted(pair.paired_hands, "deal")
+    if pair.alike and not pair.better:
+        return "paid alike on " + ("every deal" if pair.all_paired else f"the {deals} paired")
+    text = f"{named(pair.better.name)} is better" if pair.better else "too close to call"
+    if pair.evidence == "unpaired":
+        text += " (not paired)"
+    elif pair.overrules_own_figures:
+        text += f" (the difference is on the {deals} paired, not on all their hands)"
+    elif not pair.all_paired:
+        text += f" ({deals} paired)"
     if pair.hands_to_decide:
-        return f"too close to call; about {pair.hands_to_decide:,} hands would decide it"
-    return "too close to call"
-
-
-def cautions(analysis: Analysis) -> list[str]:
-    """What a reader must know before trusting the figures."""
-    notes = [_partial(run) for run in analysis.runs if not run.complete]
-    notes += [
-        f"{named(policy.name)} went in circles in {counted(policy.tally.circled, 'hand')}. "
-        "Such a hand is ended at the move limit, and counts with the cards then home."
-        for policy in analysis.policies
-        if policy.tally.circled
-    ]
-    if analysis.ceiling:
-        notes.append(_ceiling(analysis, analysis.ceiling))
-    if analysis.confidence.anytime:
-        notes.append(
-            "Play went on until a set precision was reached, so the intervals are of a wider "
-            "kind that holds wherever a run stops."
-        )
-    return notes
-
-
-def _partial(run: Run) -> str:
-    asked = "" if run.precision_cents is not None else f" of {run.deals.count:,}"
-    which = "This run" if run.id is None else f"Run {run.id}"
-    return f"{which} is partial: it has played {run.hands:,}{asked} hands."
-
-
-def _ceiling(analysis: Analysis, ceiling: Figures) -> str:
-    text = "The ceiling sees every card, so no real player can do better on the same deals."
-    if not analysis.undecided:
-        return f"{text} The solver decided every deal."
-    best = ceiling.at_best
-    at_most = (
-        f"{cells.percent(best.clear_rate).text} clear"
-        if ceiling.clears_only
-        else f"{cells.result(best.ev).text} a hand"
-    )
-    return (
-        f"{text} The solver left {analysis.undecided:,} of {counted(ceiling.hands, 'deal')} "
-        "undecided. The figure is the best that it found, and the interval also allows for the "
-        f"most that it could not rule out ({at_most})."
-    )
+        hands = "hands" if pair.all_paired else "paired hands"
+        text += f"; about {pair.hands_to_decide:,} {hands} would decide it"
+    return text
 
 
 def about_ranges(confidence: float) -> str:

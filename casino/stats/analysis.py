@@ -6,12 +6,13 @@ from functools import cached_property
 from itertools import combinations
 
 from casino.rules import Rules
-from casino.runs import Joint, Run
+from casino.runs import Run
 from casino.stats import pooling
-from casino.stats.comparing import Comparison, ranks
+from casino.stats.comparing import Comparison, Pairing, ranks
 from casino.stats.figures import Figures
-from casino.stats.intervals import Confidence
 from casino.wager import Paytable
+
+_RISING_WITH_SKILL = ("ev", "mean_cards", "clear_rate", "profit_rate")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,7 +20,8 @@ class Analysis:
     runs: tuple[Run, ...]
     rules: Rules
     paytable: Paytable
-    confidence: Confidence
+    #: Of every interval. Their kind is each player's own, and each pair's.
+    level: float
     #: In the order in which they were given.
     policies: tuple[Figures, ...]
     ceiling: Figures | None
@@ -54,7 +56,7 @@ class Analysis:
     @cached_property
     def comparisons(self) -> list[Comparison]:
         pairs = list(combinations(self.policies, 2))
-        return [Comparison(a, b, self._joint(a, b), len(pairs)) for a, b in pairs]
+        return [Comparison(a, b, self._pairing(a, b), len(pairs)) for a, b in pairs]
 
     def compare(self, a: Figures, b: Figures) -> Comparison:
         pair = next(c for c in self.comparisons if {c.a.name, c.b.name} == {a.name, b.name})
@@ -68,16 +70,56 @@ class Analysis:
     def ranked(self) -> list[Figures]:
         return sorted(self.policies, key=lambda p: (self.ranks[p.name], -p.ev.value))
 
+    @cached_property
+    def counting(self) -> list[Run]:
+        """The runs on which some figure rests. The others only repeat their deals."""
+        pools = [self._pool(player) for player in self.everyone]
+        pools += [self._pool(c.a, c.b) for c in self.comparisons if c.evidence != "unpaired"]
+        used = {id(run) for pool in pools for run in (*pool.runs, *pool.basis)}
+        return [run for run in self.runs if id(run) in used]
+
     @property
     def undecided(self) -> int:
         """The deals on which the solver did not settle what it was asked."""
-        joint = pooling.pooled_joint(self.runs, pooling.FOUND, pooling.UPPER)
-        if self.ceiling and self.ceiling.clears_only:
-            return sum(n for (low, high), n in joint.items() if low < high == self.rules.cards)
-        return sum(n for (low, high), n in joint.items() if low < high)
+        return self._deals_above_found(pooling.UPPER)
 
-    def _joint(self, a: Figures, b: Figures) -> Joint:
-        return pooling.pooled_joint(self.runs, pooling.key(a.tally), pooling.key(b.tally))
+    @cached_property
+    def passed_solver(self) -> dict[str, int]:
+        """The deals on which each policy beat the best line found in the same run, if it did."""
+        deals = {p.name: self._deals_above_found(pooling.key(p.tally)) for p in self.ranked}
+        return {name: count for name, count in deals.items() if count}
+
+    def above_ceiling(self, *measures: str) -> list[Figures]:
+        """The policies that are shown above the ceiling in one of these estimates, or in any."""
+        ceiling = self.ceiling
+        if ceiling is None:
+            return []
+        names = ["clear_rate"] if ceiling.clears_only else measures or _RISING_WITH_SKILL
+        return [
+            policy
+            for policy in self.ranked
+            if any(getattr(policy, name).value > getattr(ceiling, name).value for name in names)
+        ]
+
+    def shares_all_deals(self, a: Figures, b: Figures) -> bool:
+        """Whether the two are measured on the very same deals, in one run or in several."""
+        runs = [*self._pool(a).runs, *self._pool(b).runs]
+        return pooling.distinct_hands(runs) == a.hands == b.hands
+
+    def _deals_above_found(self, player: pooling.Key) -> int:
+        """Where only clears were asked for, only a clear counts as more."""
+        runs = pooling.pool(self.runs, self.level, player, pooling.FOUND).runs
+        least = self.rules.cards if self.ceiling and self.ceiling.clears_only else 0
+        joint = pooling.total_joint(runs, player, pooling.FOUND)
+        return sum(n for (cards, found), n in joint.items() if cards > found and cards >= least)
+
+    def _pool(self, *players: Figures) -> pooling.Pool:
+        return pooling.pool(self.runs, self.level, *(pooling.key(p.tally) for p in players))
+
+    def _pairing(self, a: Figures, b: Figures) -> Pairing:
+        pool, keys = self._pool(a, b), (pooling.key(a.tally), pooling.key(b.tally))
+        joint, basis = (pooling.total_joint(runs, *keys) for runs in (pool.runs, pool.basis))
+        return Pairing(joint, basis, pool.confidence)
 
 
 def analyse(
@@ -86,19 +128,28 @@ def analyse(
     """Pool runs of the same rules. The paytable and confidence default to the last run's."""
     if any(run.rules != runs[0].rules for run in runs):
         raise ValueError("only runs of the same rules can be analysed together")
-    paytable = paytable or runs[-1].paytable
-    anytime = any(run.precision_cents is not None for run in runs)
-    confidence = Confidence(level or runs[-1].confidence, anytime)
-    tallies = pooling.pooled_tallies(runs)
-    found, upper = tallies.pop(pooling.FOUND, None), tallies.pop(pooling.UPPER, None)
+    paytable, level = paytable or runs[-1].paytable, level or runs[-1].confidence
+    policies = dict.fromkeys(pooling.key(tally) for run in runs for tally in run.policies)
+    solved = any(run.bounds for run in runs)
     return Analysis(
         runs=tuple(runs),
         rules=runs[0].rules,
         paytable=paytable,
-        confidence=confidence,
-        policies=tuple(Figures(tally, paytable, confidence) for tally in tallies.values()),
-        ceiling=Figures(found, paytable, confidence, upper) if found else None,
+        level=level,
+        policies=tuple(_figures(runs, policy, paytable, level) for policy in policies),
+        ceiling=_figures(runs, pooling.FOUND, paytable, level) if solved else None,
     )
+
+
+def _figures(runs: Sequence[Run], player: pooling.Key, paytable: Paytable, level: float) -> Figures:
+    pool = pooling.pool(runs, level, player)
+
+    def of(runs: Sequence[Run]) -> Figures:
+        bounds = pooling.total_bounds(runs) if player == pooling.FOUND else None
+        return Figures(pooling.total_tally(runs, player), paytable, pool.confidence, bounds)
+
+    whole, basis = of(pool.runs), of(pool.basis)
+    return whole if basis.hands == whole.hands else replace(whole, basis=basis)
 
 
 def by_rules(runs: Sequence[Run]) -> list[list[Run]]:

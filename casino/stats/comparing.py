@@ -1,12 +1,13 @@
-"""Which of two policies earns more, judged deal by deal."""
+"""Which of two policies earns more, from the deals that both played and from all their hands."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtri
 
 from casino.runs import Joint
 from casino.stats.figures import Figures
@@ -17,35 +18,73 @@ POWER = 0.8
 
 
 @dataclass(frozen=True)
+class Pairing:
+    """The deals that two policies played in one run, by (cards of a, cards of b)."""
+
+    joint: Joint
+    #: Those from which the interval is made, and its kind. See `pooling.pool`.
+    basis: Joint
+    confidence: Confidence
+
+    def reversed(self) -> "Pairing":
+        joint, basis = ({(b, a): n for (a, b), n in j.items()} for j in (self.joint, self.basis))
+        return Pairing(joint, basis, self.confidence)
+
+
+@dataclass(frozen=True)
 class Comparison:
-    """The expected value of `a` less that of `b`."""
+    """The expected value of `a` less that of `b`.
+
+    In pooled runs either may have hands that the other did not play beside it, and there are then
+    two kinds of evidence: the paired deals, and the two separate intervals. The first stands alone
+    if it is at least twice as sharp. Otherwise the truth must lie in both, each being allowed half
+    the chance of a miss.
+    """
 
     a: Figures
     b: Figures
-    #: Hands by (cards of a, cards of b). Empty if the two never played in one run.
-    joint: Joint
+    pairing: Pairing
     #: How many pairs are being judged at once.
     pairs: int
 
     @property
     def paired_hands(self) -> int:
-        return sum(self.joint.values())
+        return sum(self.pairing.joint.values())
+
+    @property
+    def all_paired(self) -> bool:
+        return self.paired_hands == self.a.hands == self.b.hands
+
+    @cached_property
+    def evidence(self) -> Literal["paired", "unpaired", "both"]:
+        """What the verdict rests on."""
+        if self._pairing_is_enough:
+            return "paired"
+        return "unpaired" if self.corrected == self._separate(self.pairs) else "both"
 
     @property
     def alike(self) -> bool:
-        """The two were paid the same on every deal that both played."""
+        """The verdict rests on paired deals, and the two were paid the same on every one."""
         net = self.a.net_cents
-        return bool(self.joint) and all(net[a] == net[b] for a, b in self.joint)
+        return self.evidence == "paired" and all(net[a] == net[b] for a, b in self.pairing.joint)
 
     @cached_property
     def difference(self) -> Estimate:
         """With an interval for this pair taken alone."""
-        return self._estimate(self.a.confidence)
+        return self._estimate(1)
 
     @cached_property
     def corrected(self) -> Estimate:
         """With an interval so wide that those of all the pairs hold together (Bonferroni)."""
-        return self._estimate(self.a.confidence.shared_by(self.pairs))
+        return self._estimate(self.pairs)
+
+    @cached_property
+    def overrules_own_figures(self) -> bool:
+        """The paired deals rule out the gap between the two expected values, so theirs is given."""
+        if self.all_paired or not self._pairing_is_enough:
+            return False
+        paired = self._paired(1)
+        return not paired.low <= self._own_gap <= paired.high
 
     @property
     def better(self) -> Figures | None:
@@ -53,41 +92,84 @@ class Comparison:
         return {1: self.a, -1: self.b}.get(self.corrected.sign)
 
     def reversed(self) -> "Comparison":
-        joint = {(b, a): hands for (a, b), hands in self.joint.items()}
-        return Comparison(self.b, self.a, joint, self.pairs)
+        return Comparison(self.b, self.a, self.pairing.reversed(), self.pairs)
 
     @cached_property
     def hands_to_decide(self) -> int | None:
-        """The hands in all that would call it, four times in five, if the measured gap is real.
+        """The paired hands in all that would call it, four times in five, if their gap is real.
 
         None if it is called already, or there is no paired gap to go by.
         """
-        if self.better or not self.joint or self.corrected.value == 0:
+        if self.better or self.evidence != "paired":
             return None
-        gaps, counts = self._gaps()
-        z = -ndtri(self.a.confidence.shared_by(self.pairs).tail) + ndtri(POWER)
-        planned = Confidence(float(2 * ndtr(z) - 1))
+        gaps, counts = self._gaps(self.pairing.joint)
+        shares, confidence = counts / counts.sum(), self.pairing.confidence.shared_by(self.pairs)
+        if gaps @ counts == 0:
+            return None
+        spread = math.sqrt((gaps - gaps @ shares) ** 2 @ shares)
 
         def decides(digits: float) -> bool:
-            return planned.mean(gaps, counts / counts.sum() * 10**digits).sign != 0
+            """Whether the interval would clear zero by enough to spare for bad luck."""
+            planned = confidence.mean(gaps, shares * 10**digits)
+            return bool(
+                max(planned.low, -planned.high) > ndtri(POWER) * spread / 10 ** (digits / 2)
+            )
 
         digits = threshold(decides, math.log10(self.paired_hands), 15, steps=14)
         return round_up(10**digits)
 
-    def _gaps(self) -> tuple[Floats, Floats]:
+    @property
+    def _own_gap(self) -> float:
+        return self.a.ev.value - self.b.ev.value
+
+    @cached_property
+    def _pairing_is_enough(self) -> bool:
+        if not self.paired_hands:
+            return False
+        paired = sum(self.pairing.basis.values()), self.pairing.confidence
+        if all(
+            paired == ((side.basis or side).hands, side.confidence) for side in (self.a, self.b)
+        ):
+            return True  # the separate intervals know nothing more
+        return 2 * self._paired(self.pairs).width <= self._separate(self.pairs).width
+
+    def _estimate(self, among: int) -> Estimate:
+        """With an interval that is one of so many which hold together."""
+        if self._pairing_is_enough:
+            paired = self._paired(among)
+            own_value = not self.all_paired and not self.overrules_own_figures
+            return paired.around(self._own_gap) if own_value else paired
+        separate = self._separate(among)
+        if not self.paired_hands:
+            return separate
+        paired = self._paired(2 * among)
+        low, high = max(paired.low, separate.low), min(paired.high, separate.high)
+        return replace(separate, low=low, high=high).around(separate.value)
+
+    def _paired(self, among: int) -> Estimate:
+        gaps, counts = self._gaps(self.pairing.joint)
+        cents = self.pairing.confidence.shared_by(among).mean(*self._gaps(self.pairing.basis))
+        return cents.around(float(gaps @ counts / counts.sum())).map(lambda amount: amount / 100)
+
+    def _separate(self, among: int) -> Estimate:
+        """From two intervals that are each allowed half the chance of a miss.
+
+        Their margins add up, which is what the errors do at worst, whether or not the two share
+        some deals. So with many hands the sum misses no more often than one of them does.
+        """
+        a, b = (
+            replace(side, confidence=side.confidence.shared_by(2 * among)).ev
+            for side in (self.a, self.b)
+        )
+        return Estimate(a.value - b.value, a.low - b.high, a.high - b.low)
+
+    def _gaps(self, joint: Joint) -> tuple[Floats, Floats]:
         """Each difference in cents with its hands, after the two extremes that could occur."""
         net = self.a.net_cents
-        cards_a, cards_b = np.array(list(self.joint)).T
+        cards_a, cards_b = np.array(list(joint)).T
         gaps, cell = np.unique(net[cards_a] - net[cards_b], return_inverse=True)
-        counts = np.bincount(cell, weights=list(self.joint.values()))
+        counts = np.bincount(cell, weights=list(joint.values()))
         return np.append([-np.ptp(net), np.ptp(net)], gaps), np.append([0.0, 0.0], counts)
-
-    def _estimate(self, confidence: Confidence) -> Estimate:
-        if self.joint:
-            return confidence.mean(*self._gaps()).map(lambda cents: cents / 100)
-        # Two separate intervals that hold together, whether or not they share some deals.
-        a, b = (replace(side, confidence=confidence.shared_by(2)).ev for side in (self.a, self.b))
-        return Estimate(a.value - b.value, a.low - b.high, a.high - b.low)
 
 
 def ranks(policies: Sequence[Figures], comparisons: Sequence[Comparison]) -> dict[str, int]:

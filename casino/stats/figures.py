@@ -1,13 +1,15 @@
 """What one policy, or the ceiling, is worth at a paytable. Money here is in dollars."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from casino.runs import Tally
+from casino.runs import Bounds, Tally
 from casino.stats.intervals import Confidence, Estimate, Floats, threshold
 from casino.wager import Paytable
 
@@ -17,19 +19,30 @@ CEILING = "ceiling (sees every card)"
 VOLATILITY_Z = 1.645
 
 
+def best_payouts(paytable: Paytable, decks: int) -> list[int]:
+    """What the best play is paid, by the most cards that can go home.
+
+    Where a clear pays less than one card fewer, it stops short.
+    """
+    return list(accumulate(paytable.payouts(decks), max))
+
+
 @dataclass(frozen=True)
 class Figures:
     """Estimates from one tally, each worked out when it is first asked for.
 
-    For the ceiling, `tally` is the best that the solver found and `upper` what it could not rule
-    out. A value and its low end come from the first and the high end from the second, so an
-    undecided deal counts as its worst for one end and as its best for the other.
+    For the ceiling, `tally` is the best that the solver found. A value and its low end come from
+    that and the high end from what it could not rule out, so an undecided deal counts as its worst
+    for one end and as its best for the other.
     """
 
     tally: Tally
     paytable: Paytable
     confidence: Confidence
-    upper: Tally | None = None
+    #: The solver's result, for the ceiling.
+    bounds: Bounds | None = None
+    #: The hands from which intervals are made, if not all of them. See `pooling.pool`.
+    basis: "Figures | None" = None
 
     @property
     def name(self) -> str:
@@ -37,12 +50,12 @@ class Figures:
 
     @property
     def sees_every_card(self) -> bool:
-        return self.tally.kind != "policy"
+        return self.bounds is not None
 
     @property
     def clears_only(self) -> bool:
         """The solver was asked only whether deals clear, so no figure in dollars means anything."""
-        return self.sees_every_card and bool(self.tally.params.get("winnable"))
+        return self.bounds is not None and self.bounds.settings.winnable
 
     @property
     def hands(self) -> int:
@@ -60,12 +73,22 @@ class Figures:
     def counts(self) -> Floats:
         return np.array(self.tally.histogram, dtype=float)
 
+    @property
+    def payouts(self) -> list[int]:
+        """What a hand is paid in cents, by cards home."""
+        if self.sees_every_card:
+            return best_payouts(self.paytable, self.decks)
+        return self.paytable.payouts(self.decks)
+
+    @property
+    def stops_short(self) -> bool:
+        """It is paid for fewer cards than it could bring home, as they pay more."""
+        return self.payouts != self.paytable.payouts(self.decks)
+
     @cached_property
     def net_cents(self) -> Floats:
         """What a hand wins, less the stake, by cards home."""
-        paid: Floats = np.array(self.paytable.payouts(self.decks), dtype=float)
-        if self.sees_every_card:  # where a clear pays less than 51 cards, the best play stops short
-            paid = np.maximum.accumulate(paid)
+        paid: Floats = np.array(self.payouts, dtype=float)
         return paid - self.paytable.stake(self.decks)
 
     def at(self, paytable: Paytable) -> "Figures":
@@ -75,7 +98,8 @@ class Figures:
     @cached_property
     def at_best(self) -> "Figures":
         """The ceiling if every undecided deal came out at its proven bound."""
-        return replace(self, tally=self.upper or self.tally, upper=None)
+        basis = self.basis and self.basis.at_best
+        return replace(self, tally=self.bounds.upper, basis=basis) if self.bounds else self
 
     @cached_property
     def mean_cards(self) -> Estimate:
@@ -106,22 +130,23 @@ class Figures:
         None if the hands leave it open: too few cards came home to put a limit on it, or the pay
         for clears returns the stake by itself.
         """
-        cards = np.arange(len(self.counts), dtype=float)
-        fixed = np.full_like(cards, -self.stake)
         if self.paytable.clear_pays_cents is None:
             known = self.mean_cards.low >= 0.01
             return self.mean_cards.map(lambda mean: self.stake / mean) if known else None
-        cards[-1] = 0
-        fixed[-1] += self.paytable.clear_pays_cents / 100
+        prize = self.paytable.clear_pays_cents / 100
+
+        def net(pay: float) -> Floats:
+            paid = np.append(pay * np.arange(52 * self.decks), prize)
+            return (np.maximum.accumulate(paid) if self.sees_every_card else paid) - self.stake
 
         def ev(pay: float) -> Estimate:
-            return self._mean(fixed + pay * cards)
+            return self._mean(net(pay))
 
         most = 100 * self.stake
         if ev(0).value >= 0 or ev(most).low <= 0:
             return None
         return Estimate(
-            float(-(fixed @ self.counts) / (cards @ self.counts)),
+            threshold(lambda pay: bool(net(pay) @ self.counts > 0), 0, most, steps=64),
             threshold(lambda pay: ev(pay).high > 0, 0, most, steps=28),
             threshold(lambda pay: ev(pay).low > 0, 0, most, steps=28),
         )
@@ -129,7 +154,7 @@ class Figures:
     @cached_property
     def standard_deviation(self) -> Estimate:
         """Of one hand's result. Its square is a bounded mean too, so it gets the same interval."""
-        squares = self.confidence.mean((self.net_cents / 100 - self.ev.value) ** 2, self.counts)
+        squares = self._mean((self.net_cents / 100 - self.ev.value) ** 2)
         # Squares about the measured mean exceed those about the true one by its error squared.
         low = max(0.0, squares.low - self.ev.margin**2)
         high = min(squares.high, (float(np.ptp(self.net_cents)) / 200) ** 2)
@@ -141,26 +166,26 @@ class Figures:
 
     @cached_property
     def clear_rate(self) -> Estimate:
-        return self._rate(np.arange(len(self.counts)) == 52 * self.decks)
+        return self.rate(np.arange(len(self.counts)) == 52 * self.decks)
 
     @cached_property
     def profit_rate(self) -> Estimate:
-        return self._rate(self.net_cents > 0)
+        return self.rate(self.net_cents > 0)
 
     @cached_property
     def push_rate(self) -> Estimate:
-        return self._rate(self.net_cents == 0)
+        return self.rate(self.net_cents == 0)
 
     def payout_table(self) -> list["PayoutRow"]:
         """A row for each number of cards that some hand ended on."""
-        payouts = self.paytable.payouts(self.decks)
-        histogram = self.tally.histogram
+        payouts, histogram = self.payouts, self.tally.histogram
+        as_found = replace(self, bounds=None)  # the bounds do not enclose one count's share
         paid = sum(hits * cents for hits, cents in zip(histogram, payouts, strict=True))
         return [
             PayoutRow(
                 cards=cards,
                 hits=hits,
-                probability=self.confidence.rate(hits, self.hands),
+                probability=as_found.rate(np.arange(len(histogram)) == cards),
                 payout=payouts[cards] / 100,
                 share_of_return=hits * payouts[cards] / paid if paid else 0.0,
             )
@@ -168,19 +193,24 @@ class Figures:
             if hits
         ]
 
-    def _mean(self, values: ArrayLike) -> Estimate:
-        estimate = self.confidence.mean(values, self.counts)
-        if self.upper is None:
-            return estimate
-        return replace(estimate, high=self.at_best._mean(values).high)
-
-    def _rate(self, chosen: ArrayLike) -> Estimate:
+    def rate(self, chosen: ArrayLike) -> Estimate:
+        """The share of hands that end on any of the chosen counts of cards."""
         if not np.any(chosen):  # no hand can, such as a push at $52 and $5 a card
             return Estimate(0.0, 0.0, 0.0)
-        estimate = self.confidence.rate(int(self.counts @ np.asarray(chosen)), self.hands)
-        if self.upper is None:
-            return estimate
-        return replace(estimate, high=max(estimate.high, self.at_best._rate(chosen).high))
+        return self._estimate(
+            chosen, lambda n: self.confidence.rate(int(n @ np.asarray(chosen)), int(n.sum()))
+        )
+
+    def _mean(self, values: ArrayLike) -> Estimate:
+        return self._estimate(values, lambda counts: self.confidence.mean(values, counts))
+
+    def _estimate(self, values: ArrayLike, interval: Callable[[Floats], Estimate]) -> Estimate:
+        basis = self.basis or self
+        estimate = interval(basis.counts)
+        if self.bounds:
+            high = max(estimate.high, interval(basis.at_best.counts).high)
+            estimate = replace(estimate, high=high)
+        return estimate.around(float(np.asarray(values, dtype=float) @ self.counts / self.hands))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -38,6 +38,14 @@ class Estimate:
         """1 or -1 if the whole interval lies on that side of zero, else 0."""
         return int(self.low > 0) - int(self.high < 0)
 
+    @property
+    def width(self) -> float:
+        return self.high - self.low
+
+    def around(self, value: float) -> "Estimate":
+        """Another measurement of the same thing, with the range stretched if need be to hold it."""
+        return Estimate(value, min(self.low, value) + 0.0, max(self.high, value))
+
     def map(self, monotone: Callable[[float], float]) -> "Estimate":
         """The estimate of a quantity that only rises, or only falls, with this one."""
         low, high = sorted((monotone(self.low), monotone(self.high)))
@@ -65,8 +73,7 @@ class Confidence:
         """The mean. `values` must span all that a hand could give, seen or not."""
         x, hands = np.asarray(values, dtype=float), np.asarray(counts, dtype=float)
         value = float(x @ hands / hands.sum())
-        low, high = -self._upper(-x, hands), self._upper(x, hands)
-        return Estimate(value, min(low, value) + 0.0, max(high, value))
+        return Estimate(value, -self._upper(-x, hands), self._upper(x, hands)).around(value)
 
     def rate(self, hits: int, hands: int) -> Estimate:
         """A share of the hands. At a fixed number of them this is Clopper and Pearson's."""
@@ -119,6 +126,9 @@ def _betting_upper(gaps: Floats, counts: Floats, tail: float) -> float:
     Gamblers bet a constant share of their wealth that the mean gap exceeds a candidate. If the
     candidate is true the bets are fair, and by Ville's inequality their average wealth ever reaches
     1 / tail with a chance of at most `tail`. So a candidate that made them so rich is ruled out.
+
+    The method is Waudby-Smith and Ramdas's, from "Estimating means of bounded random variables by
+    betting" (arXiv 2010.09686). Their constant bets are evenly spaced, and `_BETS` are geometric.
     """
     rich = math.log(len(_BETS) / tail)
 

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from casino.errors import InputError, quoted
-from casino.runs import Joint, Run, Tally
+from casino.runs import Bounds, Joint, Run, Tally
+from casino.stats.intervals import Confidence
 
 #: What makes two tallies the same player: a policy's name, or one side of the ceiling.
 Key = tuple[str, str]
@@ -22,20 +23,57 @@ class PoolingError(InputError):
         )
 
 
+@dataclass(frozen=True)
+class Pool:
+    """The runs that count for one player, or for two on the same deals."""
+
+    runs: Sequence[Run]
+    #: The runs from which intervals are made: the same ones, or those of a fixed length alone.
+    basis: Sequence[Run]
+    confidence: Confidence
+
+
 def key(tally: Tally) -> Key:
     return tally.kind, tally.name if tally.kind == "policy" else ""
 
 
-def pooled_tallies(runs: Sequence[Run]) -> dict[Key, Tally]:
-    """Each player's hands over all the runs that it played in, in order of first appearance."""
-    players = dict.fromkeys(key(tally) for run in runs for tally in run.tallies)
-    return {player: _pooled_tally(runs, player) for player in players}
+def pool(runs: Sequence[Run], level: float, player: Key, *others: Key) -> Pool:
+    """Of the runs in which all of these played, those that count, and the kind of interval.
+
+    One run that stopped on its results needs the wider kind of interval for all that is pooled
+    with it. So the intervals use its hands only if there are enough of them to make up for that.
+    """
+    runs = [run for run in runs if {player, *others} <= set(_keys(run))]
+    _refuse_unlike(runs, player)
+    counting = _distinct(runs, player)
+    fixed, anytime = Confidence(level), Confidence(level, anytime=True)
+    if all(run.precision_cents is None for run in counting):
+        return Pool(counting, counting, fixed)
+    planned = _distinct([run for run in runs if run.precision_cents is None], player)
+    if planned and _coin_width(planned, fixed) <= _coin_width(counting, anytime):
+        return Pool(counting, planned, fixed)
+    return Pool(counting, counting, anytime)
 
 
-def pooled_joint(runs: Sequence[Run], a: Key, b: Key) -> Joint:
-    """Hands by (cards of a, cards of b), over the runs in which both played."""
+def total_tally(runs: Sequence[Run], player: Key) -> Tally:
+    """A player's hands in the runs of a pool."""
+    parts = [_tally(run, player) for run in runs]
+    return replace(
+        parts[0],
+        histogram=tuple(map(sum, zip(*(part.histogram for part in parts), strict=True))),
+        circled=sum(part.circled for part in parts),
+    )
+
+
+def total_bounds(runs: Sequence[Run]) -> Bounds:
+    """The solver's result in the runs of a pool."""
+    return Bounds.of(total_tally(runs, FOUND), total_tally(runs, UPPER))
+
+
+def total_joint(runs: Sequence[Run], a: Key, b: Key) -> Joint:
+    """Hands by (cards of a, cards of b), in the runs of a pool."""
     total: Counter[tuple[int, int]] = Counter()
-    for run in _distinct([run for run in runs if {a, b} <= set(_keys(run))], a):
+    for run in runs:
         i, j = _keys(run).index(a), _keys(run).index(b)
         for (first, second), hands in run.joints[min(i, j), max(i, j)].items():
             total[(first, second) if i < j else (second, first)] += hands
@@ -53,32 +91,37 @@ def distinct_hands(runs: Sequence[Run]) -> int:
     return total
 
 
-def _pooled_tally(runs: Sequence[Run], player: Key) -> Tally:
+def _refuse_unlike(runs: Sequence[Run], player: Key) -> None:
     def tally(run: Run) -> Tally:
-        return run.tallies[_keys(run).index(player)]
+        return _tally(run, player)
 
-    runs = [run for run in runs if player in _keys(run)]
+    if not runs:
+        return
     first = tally(runs[0])
     for run in runs[1:]:
         if tally(run).params != first.params:
             raise PoolingError(runs[0], run, f"{_name(player)} had different parameters in them")
         if tally(run).source_hash != first.source_hash:
             raise PoolingError(runs[0], run, f"the source of {_name(player)} changed between them")
-    parts = [tally(run) for run in _distinct(runs, player)]
-    return replace(
-        first,
-        histogram=tuple(map(sum, zip(*(part.histogram for part in parts), strict=True))),
-        circled=sum(part.circled for part in parts),
-    )
+
+
+def _coin_width(runs: Sequence[Run], confidence: Confidence) -> float:
+    """How wide an interval so many tosses of a coin get, so that no result sways the choice."""
+    hands = sum(run.hands for run in runs)
+    return confidence.mean((0, 1), (hands / 2, hands / 2)).width
 
 
 def _distinct(runs: Sequence[Run], player: Key) -> list[Run]:
-    """Drop each run whose deals all lie in another.
+    """Drop each run whose deals all lie in another. Of equals, keep one that ran as planned.
 
     A run keeps totals and not single deals, so any other overlap cannot be taken out.
     """
+
+    def precedence(run: Run) -> tuple[int, bool, bool]:
+        return -run.hands, not run.complete, run.precision_cents is not None
+
     kept: list[Run] = []
-    for run in sorted(runs, key=lambda run: -run.hands):
+    for run in sorted(runs, key=precedence):
         span, repeats = _span(run), False
         for other in kept:
             if _source(run) != _source(other):
@@ -95,6 +138,10 @@ def _distinct(runs: Sequence[Run], player: Key) -> list[Run]:
 
 def _keys(run: Run) -> list[Key]:
     return [key(tally) for tally in run.tallies]
+
+
+def _tally(run: Run, player: Key) -> Tally:
+    return run.tallies[_keys(run).index(player)]
 
 
 def _source(run: Run) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from casino.rules import Rules
+from casino.stats.figures import best_payouts
 from casino.stats.intervals import Confidence, Estimate
 from casino.wager import Paytable
 
@@ -19,6 +20,11 @@ class Wager:
         decks = self.rules.decks
         return self.paytable.payout(cards, decks) - self.paytable.stake(decks)
 
+    def best_net_cents(self, cards: int) -> int:
+        """For the best play, of a deal on which at most so many cards can go home."""
+        decks = self.rules.decks
+        return best_payouts(self.paytable, decks)[cards] - self.paytable.stake(decks)
+
 
 @dataclass(frozen=True)
 class Results:
@@ -26,10 +32,13 @@ class Results:
 
     wagers: Sequence[Wager]
     cards: Sequence[int]
+    #: These are the most cards that can go home, and play stops short where that pays more.
+    best_play: bool = False
 
     @property
     def net_cents(self) -> list[int]:
-        return [wager.net_cents(n) for wager, n in zip(self.wagers, self.cards, strict=True)]
+        net = Wager.best_net_cents if self.best_play else Wager.net_cents
+        return [net(wager, n) for wager, n in zip(self.wagers, self.cards, strict=True)]
 
     @property
     def total(self) -> float:

@@ -1,4 +1,8 @@
-"""What may happen over a number of hands, if the measured payouts are the true ones."""
+"""What may happen over a number of hands, worked out from the measured payouts.
+
+A rare top prize decides the risk to both sides, and is the part of the table that a sample knows
+least. So each figure takes that chance from the end of its interval that is the more cautious.
+"""
 
 import math
 from dataclasses import dataclass
@@ -8,6 +12,7 @@ import numpy as np
 from casino.stats.comparing import round_up
 from casino.stats.distribution import Distribution
 from casino.stats.figures import Figures
+from casino.stats.intervals import Estimate
 
 #: The shares of sessions that end at or below each result of a `spread`.
 PERCENTILES = (5, 25, 50, 75, 95)
@@ -17,6 +22,8 @@ EDGE_SHOWS = 0.95
 RESERVE_HOLDS = 0.99
 #: The search for the long run ends here.
 LONGEST_RUN = 10_000_000
+#: A top prize is rare if it was won fewer times than this, or in less than this share of hands.
+RARE_HITS, RARE_SHARE = 100, 0.01
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +35,15 @@ class Session:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Prize:
+    """The most that a hand can pay, in dollars, and how often one did."""
+
+    pays: float
+    hits: int
+    probability: Estimate
+
+
+@dataclass(frozen=True, kw_only=True)
 class Risk:
     """Money is in dollars. All but `ruin` suppose that every hand of the session is played."""
 
@@ -36,42 +52,85 @@ class Risk:
     ahead: float
     #: The chance that the bankroll cannot pay for one of the hands.
     ruin: float
-    #: None if it takes more than `LONGEST_RUN`.
+    #: None if it takes more than `LONGEST_RUN`, or if `prize_decides_edge`.
     hands_until_edge_shows: int | None
     house_reserve: float
     #: False if amounts had to be rounded to a coarser grid.
     exact: bool
+    #: The top prize, if it is so rare that the figures allow for other chances of it.
+    rare_prize: Prize | None
+    #: Which side has the edge depends on where in its interval that chance lies.
+    prize_decides_edge: bool
+
+
+@dataclass(frozen=True)
+class _Outlook:
+    """A result as measured, and with a rare top prize at its least and most likely."""
+
+    measured: Distribution
+    lean: Distribution
+    rich: Distribution
+
+    @classmethod
+    def of(cls, figures: Figures) -> "_Outlook":
+        net, prize = figures.net_cents, rare_prize(figures)
+        measured = Distribution.of(net, figures.counts)
+        if prize is None:
+            return cls(measured, measured, measured)
+        others = np.where(net < net.max(), figures.counts, 0)
+        if not others.any():  # nothing else was seen, so suppose the worst
+            others[net.argmin()] = 1
+
+        def with_chance(chance: float) -> Distribution:
+            chances = np.append(others / others.sum() * (1 - chance), chance)
+            return Distribution.of(np.append(net, net.max()), chances)
+
+        return cls(measured, *map(with_chance, (prize.probability.low, prize.probability.high)))
+
+    def total(self, hands: int) -> "_Outlook":
+        if self.lean is self.rich:
+            return _Outlook(*[self.measured.total(hands)] * 3)
+        return _Outlook(*(each.total(hands) for each in (self.measured, self.lean, self.rich)))
+
+    def spread(self) -> dict[int, float]:
+        """Bad results come from the lean table and good ones from the rich."""
+        tables = {-1: self.lean, 0: self.measured, 1: self.rich}
+        return {p: tables[int(np.sign(p - 50))].quantile(p / 100) / 100 for p in PERCENTILES}
+
+
+def rare_prize(figures: Figures) -> Prize | None:
+    top = figures.net_cents == figures.net_cents.max()
+    hits = int(figures.counts @ top)
+    if top.all() or hits >= max(RARE_HITS, RARE_SHARE * figures.hands):
+        return None
+    return Prize(pays=max(figures.payouts) / 100, hits=hits, probability=figures.rate(top))
 
 
 def risk(figures: Figures, session: Session) -> Risk:
-    hand = _one_hand(figures)
-    total, best = hand.total(session.hands), hand.peak(session.hands)
+    hand = _Outlook.of(figures)
+    total, best = hand.total(session.hands), hand.rich.peak(session.hands)
     # Ruin is having less than a stake left before some hand, the last one included.
-    worst = (-hand).peak(session.hands - 1)
+    worst = (-hand.lean).peak(session.hands - 1)
     spare = session.bankroll_cents - figures.paytable.stake(figures.decks)
+    undecided = hand.lean.mean <= 0 < hand.rich.mean
+    gain = hand.lean if hand.lean.mean > 0 else -hand.rich
     return Risk(
-        spread=_spread(total),
-        ahead=total.above(0),
+        spread=total.spread(),
+        ahead=total.lean.above(0),
         ruin=worst.above(spare),
-        hands_until_edge_shows=_long_run(hand if hand.mean > 0 else -hand),
+        hands_until_edge_shows=None if undecided else _long_run(gain),
         house_reserve=best.quantile(RESERVE_HOLDS) / 100,
-        exact=total.exact and best.exact and worst.exact,
+        exact=all(each.exact for each in (total.measured, total.lean, total.rich, best, worst)),
+        rare_prize=rare_prize(figures),
+        prize_decides_edge=undecided,
     )
 
 
 def fan(figures: Figures, hands: int) -> dict[int, dict[int, float]]:
     """The spread after 0 hands, and so on up to `hands`; most closely early on, where it bends."""
-    hand = _one_hand(figures)
+    hand = _Outlook.of(figures)
     counts = sorted({round(hands * x**2) for x in np.linspace(0, 1, 25).tolist()})
-    return {count: _spread(hand.total(count)) for count in counts}
-
-
-def _one_hand(figures: Figures) -> Distribution:
-    return Distribution.of(figures.net_cents, figures.counts)
-
-
-def _spread(total: Distribution) -> dict[int, float]:
-    return {percent: total.quantile(percent / 100) / 100 for percent in PERCENTILES}
+    return {count: hand.total(count).spread() for count in counts}
 
 
 def _long_run(gain: Distribution) -> int | None:

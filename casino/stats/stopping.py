@@ -11,6 +11,13 @@ from casino.runs import Run
 from casino.stats.figures import Figures
 from casino.stats.intervals import Confidence
 
+#: What to tell someone who has stopped or resumed a run of a fixed length.
+LOOKING = (
+    "Stopping, looking and resuming voids a fixed interval, if what you see decides whether you go "
+    "on. To stop when the answer is clear, use simulate --precision, whose intervals hold however "
+    "often you look."
+)
+
 
 def precise_enough(run: Run) -> bool:
     """Whether both ends of each policy's expected value lie within the run's precision of it."""
@@ -30,6 +37,5 @@ def _shortfalls(run: Run) -> Iterator[float]:
     if run.precision_cents is None:
         raise ValueError("the run has no precision to reach")
     confidence = Confidence(run.confidence, anytime=True)
-    for tally in run.tallies:
-        if tally.kind == "policy":
-            yield 100 * Figures(tally, run.paytable, confidence).ev.margin / run.precision_cents
+    for tally in run.policies:
+        yield 100 * Figures(tally, run.paytable, confidence).ev.margin / run.precision_cents

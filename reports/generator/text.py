@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from casino import Paytable, Rules
 from casino.phrases import counted, listed
-from casino.report import cells, charts, provenance, tables, wording
+from casino.report import cautions, cells, charts, provenance, stronger, tables, wording
 from casino.report.glossary import Glossary
 from casino.report.model import Block, Cell, Commands, Paragraph, Report, Section, Table, named
 from casino.runs import Run
 from casino.stats.analysis import Analysis, analyse, by_rules
 from casino.stats.figures import CEILING, Figures
+from casino.stats.stopping import LOOKING
 from generator import pictures, sayings
 from generator.plan import CANDIDATES, CANFIELD, CASINO, EXPERT, HARDER_EXPERT, SEED
 
@@ -70,7 +71,7 @@ class Study:
         for game in filter(None, map(self._game, (CANFIELD, CASINO))):
             best = next(policy for policy in game.ranked if policy.name != HARDER_EXPERT)
             text += f" On {named(game.rules.name)}, {wording.outcome(best)}."
-        return text
+        return " ".join([text, *stronger.remarks(self.games)])
 
     def _question(self) -> Iterator[Block]:
         yield Paragraph(
@@ -87,11 +88,17 @@ class Study:
             f"A policy is a way of playing. They run from {named('random')} through "
             f"{named('greedy')}, which makes the first move on a fixed list, to {named(EXPERT)}, "
             "which searches the deals that fit what it has seen. None sees a hidden card. The "
-            "ceiling is a solver that sees them all, so that no player can do better. "
-            + wording.about_ranges(self.games[0].confidence.level)
+            "ceiling is a solver that sees them all. Its figure is the best that it found, and the "
+            "top of its range allows for all that it could not rule out. "
+            + wording.about_ranges(self.games[0].level)
         )
         yield from self._glossary.explaining(self.headline(), "Expected value")
         yield self.chart
+        if low := [named(game.rules.name) for game in self.games if game.above_ceiling("ev")]:
+            yield Paragraph(
+                f"On {listed(low)}, the ceiling came out below a policy. The last section says why.",
+                aside=True,
+            )
 
     def _house_games(self) -> Iterator[Block]:
         for paytable in (AT_50, AT_52):
@@ -190,7 +197,7 @@ class Study:
             if not run.complete:
                 yield Paragraph(
                     f"A run of {named(run.rules.name)} is partial: it has played {run.hands:,} "
-                    f"of {run.deals.count:,} hands."
+                    f"of {run.deals.count:,} hands. {LOOKING}"
                 )
         rows = [
             [
@@ -206,6 +213,9 @@ class Study:
         ]
         columns = ["Rules", "Fast policies", EXPERT, "Ceiling", "Undecided", "Ended in circles"]
         yield Table("Hands played", columns, rows)
+        for game in self.games:
+            if note := cautions.ceiling_too_low(game):
+                yield Paragraph(f"{named(game.rules.name)}: {note}", aside=True)
         for name in ("Mean cards", "Clear rate"):
             grid = tables.grid(f"{name} by rules and policy", self.games, self.columns, name)
             yield replace(grid, folded=True)
@@ -216,7 +226,7 @@ class Study:
 _ANYONE = {
     "beaten": "yes, without seeing a hidden card",
     "safe": "no, not even seeing every card",
-    "by sight": "seeing every card; no policy is shown to",
+    "by sight": "only by seeing every card; none of our players is shown to beat it",
     "open": "not settled",
 }
 
@@ -247,13 +257,7 @@ def _verdicts(games: Sequence[Analysis]) -> str:
     groups: dict[str, list[str]] = {}
     for game in games:
         if _beaten(game):
-            greedy = game.named("greedy")
-            easily = greedy is not None and greedy.ev.sign > 0
-            verdict = (
-                f"{named('greedy')} is enough to beat"
-                if easily
-                else "only another policy is shown to beat"
-            )
+            verdict = _who_beats(game)
         elif _standing(game) == "safe":
             verdict = "not even a player who sees every card can beat"
         elif all(policy.ev.sign < 0 for policy in game.policies):
@@ -266,6 +270,16 @@ def _verdicts(games: Sequence[Analysis]) -> str:
     return " ".join(
         [f"At {wording.price(games[0].paytable)}, {first}", *map(wording.capital, rest)]
     )
+
+
+def _who_beats(game: Analysis) -> str:
+    greedy, name = game.named("greedy"), named("greedy")
+    if greedy and greedy.ev.sign > 0:
+        return f"{name} is enough to beat"
+    winner = named(next(policy.name for policy in game.ranked if policy.ev.sign > 0))
+    if greedy and greedy.ev.sign < 0:
+        return f"{name} loses and {winner} wins on"
+    return f"{winner} wins on"
 
 
 def _short(player: Figures) -> str:
