@@ -1,0 +1,132 @@
+"""What callers pass, as the values that the layers below take.
+
+A number may be any of Python's or NumPy's, or text as the command line has it (`10k`). A refusal
+names it by its option, which is also its keyword.
+"""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, SupportsIndex
+
+from casino import limits
+from casino.api import defaults
+from casino.cards import Card, parse_pack
+from casino.deals import DEALS_PER_SEED, MAX_DEAL, MAX_SEED
+from casino.errors import InputError, quoted
+from casino.inputs.numbers import Number, parse_count
+from casino.inputs.rules import RulesLike, as_rules
+from casino.policy.loading import Policy, PolicyLike, load_policy
+from casino.rules import Rules
+from casino.runs import Ceiling
+from casino.simulation import sources
+from casino.wager import Paytable
+
+#: One policy, several, or several by the names that they should go by.
+Policies = PolicyLike | Iterable[PolicyLike] | Mapping[str, PolicyLike]
+DealNumbers = Number | Iterable[SupportsIndex]
+#: A file of packs, or the packs themselves.
+PacksLike = str | os.PathLike[str] | Iterable[str | Iterable[Card | str]]
+
+
+def several(values: Any) -> list[Any]:
+    is_many = isinstance(values, Iterable) and not isinstance(values, str | type)
+    return list(values) if is_many and not callable(values) else [values]
+
+
+def read_policies(policies: Policies) -> list[Policy]:
+    if isinstance(policies, Mapping):
+        return [load_policy(policy, str(name)) for name, policy in policies.items()]
+    return [load_policy(policy) for policy in several(policies)]
+
+
+def read_games(rules: RulesLike | Iterable[RulesLike]) -> list[Rules]:
+    games = [as_rules(each) for each in several(rules)]
+    if not games:
+        raise InputError("there are no rules to play; name a preset, such as canfield")
+    for game, times in Counter(games).items():
+        if times > 1:
+            raise InputError(f"--rules gives {game.name} twice; leave one out")
+    return games
+
+
+def check_paytable(paytable: Paytable | None) -> Paytable | None:
+    if not isinstance(paytable, Paytable | None):
+        raise InputError(f"{quoted(paytable)} is no paytable; give one as casino.Paytable(...)")
+    return paytable
+
+
+def read_jobs(jobs: Number | None) -> int | None:
+    return None if jobs is None else parse_count(jobs, "--jobs", 1, defaults.MOST_JOBS)
+
+
+def read_seed(seed: Number) -> int:
+    return parse_count(seed, "--seed", 0, MAX_SEED)
+
+
+def read_ceiling(budget: Number | None, memory: Number | None, winnable: bool = False) -> Ceiling:
+    positions = limits.DEFAULT_BUDGET if budget is None else budget
+    megabytes = str(limits.DEFAULT_MEMORY_MB if memory is None else memory)
+    return Ceiling(
+        budget=parse_count(positions, "--budget", 1, limits.MAX_BUDGET),
+        memory=parse_count(
+            megabytes.strip().lower().removesuffix("mb"),
+            "--memory (in MB)",
+            limits.MIN_MEMORY_MB,
+            limits.MAX_MEMORY_MB,
+        ),
+        winnable=bool(winnable),
+    )
+
+
+class DealChoice:
+    """The ways to say which deals: so many of a seed, a list of numbers, or packs."""
+
+    def __init__(
+        self,
+        *,
+        hands: Number | None = None,
+        seed: Number | None = None,
+        deals: DealNumbers | None = None,
+        packs: PacksLike | None = None,
+        packs_format: str | None = None,
+    ) -> None:
+        if deals is not None and not (hands is seed is packs is None):
+            raise InputError("--deal names the deals; leave out --hands, --seed and --packs")
+        if packs is not None and seed is not None:
+            raise InputError("--packs and --seed both choose the deals; leave one out")
+        if packs is None and packs_format is not None:
+            raise InputError("--packs-format says how to read --packs; add that, or leave it out")
+        self._hands = None if hands is None else parse_count(hands, "--hands", 1, DEALS_PER_SEED)
+        self._seed = sources.draw_seed() if seed is None else read_seed(seed)
+        self._deals = deals if isinstance(deals, range | None) else several(deals)
+        self._packs = Path(packs) if isinstance(packs, str | os.PathLike) else packs
+        self._form = packs_format
+        if not isinstance(self._packs, Path | None):
+            self._packs = list(self._packs)
+
+    def source(self, rules: Rules, usual_hands: int) -> sources.Source:
+        if self._deals is not None:
+            return _numbers(self._deals)
+        if isinstance(self._packs, Path):
+            return sources.from_file(self._packs, rules, self._hands, self._form)
+        if self._packs is None:
+            return sources.numbered(self._seed, self._hands or usual_hands)
+        packs = (parse_pack(pack, rules.decks) for pack in self._packs)
+        source = sources.Given((bytes(card.code for card in pack) for pack in packs), rules.decks)
+        return sources.first_packs(source, self._hands, "the list")
+
+
+def _numbers(deals: range | list[Any]) -> sources.Source:
+    if isinstance(deals, range) and deals and deals.step == 1:
+        return sources.Numbered(deals.start, len(deals))
+    numbers = [parse_count(number, "--deal", 0, MAX_DEAL) for number in deals]
+    if not numbers:
+        raise InputError("the list of deals is empty; give at least one number")
+    for number, times in Counter(numbers).items():
+        if times > 1:
+            raise InputError(f"deal {number} is given twice, and would count twice; give it once")
+    if numbers == list(range(numbers[0], numbers[0] + len(numbers))):
+        return sources.Numbered(numbers[0], len(numbers))
+    return sources.Listed(numbers)

@@ -1,0 +1,179 @@
+"""The ledger, for reading runs and hands and for moving play money."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import asdict
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from casino import ledger as storage
+from casino.api import defaults, listings
+from casino.api.reports import FullReport
+from casino.api.shown import Answer, Json
+from casino.deals import MAX_DEAL
+from casino.errors import InputError, quoted, suggest
+from casino.inputs.numbers import Number, parse_cents, parse_confidence, parse_count
+from casino.ledger.names import clean_name, default_player
+from casino.report.model import Block
+from casino.runs import Run
+
+if TYPE_CHECKING:
+    from casino.api.results import Result, Results
+
+T = TypeVar("T")
+
+_TABLES, _FORMATS = ("postings", "hands"), ("csv", "json")
+
+
+class Books:
+    """A ledger's file: by default the user's own. It is open only during each call."""
+
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        self._path = None if path is None else Path(path)
+
+    def _open(self, write: bool = False) -> "storage.Ledger":
+        return storage.open_ledger(self._path, write=write)
+
+    def _load_run(self, number: Number) -> Run:
+        with self._open() as ledger:
+            return ledger.runs.load(parse_count(number, "a run", 1, MAX_DEAL))
+
+    def result(self, *runs: Number) -> "Result | Results":
+        """The runs of these numbers, or the latest, pooled by their rules."""
+        from casino.api.results import one_or_several  # imports SciPy
+        from casino.stats.analysis import analyse, by_rules
+
+        numbers = dict.fromkeys(parse_count(run, "a run", 1, MAX_DEAL) for run in runs)
+        with self._open() as ledger:
+            found = list(map(ledger.runs.load, numbers)) or ledger.runs.all(limit=1)
+        return one_or_several([analyse(game) for game in by_rules(found)])
+
+    def player_report(
+        self,
+        players: str | Iterable[str],
+        *,
+        since: date | str | None = None,
+        until: date | str | None = None,
+        compare: Number = defaults.RIVAL_HANDS,
+        confidence: Number = Run.confidence,
+        progress: bool = False,
+    ) -> FullReport:
+        """On a person's staked hands. `expert` and the solver play the latest `compare` too."""
+        from casino.api.people import report_on_people
+
+        names = [players] if isinstance(players, str) else list(players)
+        latest = parse_count(compare, "--compare", 0, defaults.MOST_RIVAL_HANDS)
+        level = parse_confidence(confidence)
+        with self._open() as ledger:
+            return report_on_people(ledger, names, (since, until), latest, level, progress)
+
+    def runs(self, limit: Number | None = None) -> Answer:
+        """The recorded runs, or the latest `limit`."""
+        with self._open() as ledger:
+            found = ledger.runs.all(_limit(limit))
+        return _listing("runs", found, listings.run_row, listings.runs, ledger, "casino simulate")
+
+    def hands(self, player: str | None = None, limit: Number | None = None) -> Answer:
+        """The hands played, practice too. An open staked hand's deal stays secret."""
+        from casino.ledger.export import hand_row
+
+        with self._open() as ledger:
+            found = ledger.hands.all(player, _limit(limit))
+        return _listing("hands", found, hand_row, listings.hands, ledger, "casino play")
+
+    def history(self, player: str | None = None, limit: Number | None = None) -> Answer:
+        """Deposits, withdrawals, stakes and payouts."""
+        from casino.ledger.export import entry_row
+
+        with self._open() as ledger:
+            found = ledger.accounts.history(player, limit=_limit(limit))
+        return _listing("entries", found, entry_row, listings.entries, ledger, "casino play")
+
+    def balance(self, player: str | None = None) -> Answer:
+        with self._open() as ledger:
+            players, house, cashier = ledger.accounts.balances()
+            if player is not None:
+                players = [ledger.accounts.player(player)]
+        rows = list(map(listings.player_row, players))
+        blocks = [listings.nothing(ledger, "players", "casino play")]
+        if players:
+            blocks = [listings.players(players), listings.house(house, cashier)]
+        document = {"players": rows, "house": house / 100, "cashier": cashier / 100}
+        return Answer(document, blocks if player is None else blocks[:1], "players")
+
+    def deposit(self, amount: Number, player: str | None = None) -> Answer:
+        """Add dollars of play money: by default, to the account of the login name."""
+        cents, name = _transfer(amount, player)
+        with self._open(write=True) as ledger:
+            return listings.transfer(ledger.accounts.deposit(name, cents), "deposited", cents)
+
+    def withdraw(self, amount: Number, player: str | None = None) -> Answer:
+        cents, name = _transfer(amount, player)
+        self.balance(name)  # a mistyped name or path must not create a ledger
+        with self._open(write=True) as ledger:
+            return listings.transfer(ledger.accounts.withdraw(name, cents), "withdrew", cents)
+
+    def export(
+        self,
+        out: str | os.PathLike[str] | None = None,
+        table: str | None = None,
+        *,
+        format: str | None = None,
+        player: str | None = None,
+    ) -> None:
+        """Write the `postings` or the `hands` as `csv` or `json`, to a file or standard output."""
+        from casino.ledger.export import replacing, write_csv, write_json
+
+        path = None if out is None else Path(out)
+        format = format or (path.suffix.lower().lstrip(".") if path else "") or "csv"
+        if format not in _FORMATS:
+            raise InputError(f"{out or format} is neither .csv nor .json; add --format csv")
+        if table not in (None, *_TABLES):
+            raise InputError(f"there is no table {quoted(table)}; {suggest(str(table), _TABLES)}")
+        with (
+            self._open() as ledger,
+            replacing(path, ledger) if path else nullcontext(sys.stdout) as stream,
+        ):
+            if format == "json":
+                write_json(ledger, stream, [table] if table else _TABLES, player)
+            else:
+                write_csv(ledger, stream, table or _TABLES[0], player)
+
+    def audit(self) -> Answer:
+        """Check that the books balance, and replay every hand to its payout."""
+        from casino.ledger.audit import audit
+
+        with self._open() as ledger:
+            found = audit(ledger)
+        document = {"ok": not found.faults, **asdict(found)}
+        return Answer(document, [listings.audit(ledger, found)], "faults")
+
+    def __repr__(self) -> str:
+        return f"Books({'' if self._path is None else repr(str(self._path))})"
+
+
+def _limit(limit: Number | None) -> int | None:
+    return None if limit is None else parse_count(limit, "--limit", 1, 10**9)
+
+
+def _listing(
+    key: str,
+    found: Sequence[T],
+    row: Callable[[T], Json],
+    table: Callable[[Sequence[T]], Block],
+    ledger: "storage.Ledger",
+    command: str,
+) -> Answer:
+    block = table(found) if found else listings.nothing(ledger, key, command)
+    return Answer({key: list(map(row, found))}, [block], key)
+
+
+def _transfer(amount: Number, player: str | None) -> tuple[int, str]:
+    """Checked before the ledger is opened, so that a refusal creates none."""
+    cents = parse_cents(amount, "the amount")
+    if not cents:
+        raise InputError("the amount cannot be $0; give $0.01 or more")
+    return cents, clean_name(default_player() if player is None else player)

@@ -1,0 +1,96 @@
+"""Which of two policies is better, and the deals on which they differ most."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from casino.api import arguments, defaults
+from casino.api.arguments import DealChoice, DealNumbers, PacksLike
+from casino.api.playing import Venue
+from casino.api.results import Result
+from casino.api.shown import Json
+from casino.inputs.numbers import Number, parse_count
+from casino.inputs.rules import RulesLike, as_rules
+from casino.policy.loading import PolicyLike
+from casino.report import tables
+from casino.report.model import Block, Cell, Paragraph, Table, named
+from casino.runs import Run
+from casino.simulation import Batch, Simulation
+from casino.simulation.differences import Lead
+from casino.stats.analysis import analyse
+from casino.stats.intervals import Estimate
+from casino.wager import Paytable
+
+
+def compare(
+    a: PolicyLike,
+    b: PolicyLike,
+    rules: RulesLike = "canfield",
+    *,
+    hands: Number | None = None,
+    seed: Number | None = None,
+    deals: DealNumbers | None = None,
+    packs: PacksLike | None = None,
+    paytable: Paytable | None = None,
+    top: Number = defaults.LISTED_DEALS,
+    jobs: Number | None = None,
+    progress: bool = False,
+) -> "Comparison":
+    """Play the same deals with both, by default those of seed 0, and list the `top` each way."""
+    game, most = as_rules(rules), parse_count(top, "--top", 1, defaults.MOST_LISTED_DEALS)
+    seed = 0 if seed is deals is packs is None else seed
+    choice = DealChoice(hands=hands, seed=seed, deals=deals, packs=packs)
+    source, leads = choice.source(game, defaults.COMPARED_HANDS), (Lead(1, most), Lead(-1, most))
+    simulation = Simulation.start([a, b], game, source, paytable=arguments.check_paytable(paytable))
+
+    def gather(batch: Batch) -> None:
+        for lead in leads:
+            lead.add(batch)
+
+    Venue(jobs=arguments.read_jobs(jobs), progress=progress).play(simulation, gather)
+    return Comparison(simulation.run, *leads)
+
+
+class Comparison(Result):
+    def __init__(self, run: Run, first: Lead, second: Lead) -> None:
+        super().__init__(analyse([run]))
+        self.a, self.b = self
+        self.a_ahead, self.b_ahead = first.hands, second.hands
+        self.deals = first.widest + second.widest
+
+    @property
+    def ev_difference(self) -> Estimate:
+        return self.comparisons[0].ev_difference
+
+    def to_dict(self) -> Json:
+        return {
+            "rules": self.rules.to_dict(),
+            "hands": self._games[0].hands,
+            "a_ahead": self.a_ahead,
+            "b_ahead": self.b_ahead,
+            "deals": self.to_records(),
+            **asdict(self.comparisons[0]),
+        }
+
+    def to_records(self) -> list[Json]:
+        return [asdict(scores) for scores in self.deals]
+
+    def _blocks(self) -> Sequence[Block]:
+        game, a, b = self._games[0], named(self.a), named(self.b)
+        level = game.hands - self.a_ahead - self.b_ahead
+        blocks: list[Block] = [
+            Paragraph(
+                f"Of {game.hands:,} deals of {named(game.rules.name)}, {a} is ahead on "
+                f"{self.a_ahead:,}, {b} on {self.b_ahead:,}, and they are level on {level:,}."
+            ),
+            tables.differences("", game.comparisons),
+        ]
+        if self.deals:
+            rows = [
+                [Cell(str(n), value=n) for n in (s.deal, s.a, s.b)]
+                + [Cell(f"{s.a - s.b:+}", value=s.a - s.b)]
+                for s in self.deals
+            ]
+            blocks.append(Table("", ["Deal", self.a, self.b, "Difference"], rows, listing=True))
+            why = "'casino policies watch POLICY --deal N', with the same rules, shows why."
+            blocks.append(Paragraph(why))
+        return blocks

@@ -1,0 +1,22 @@
+"""What is done where the caller does not say, and the most that may be asked for."""
+
+POLICIES = ("random", "foundation-only", "greedy", "reserve-first", "waste-first")
+HANDS = 100_000
+#: With a plain Python policy or the solver, a hand takes thousands of times as long.
+SLOW_HANDS = 1_000
+SOLVED_HANDS = 100
+MOST_JOBS = 1024
+
+CHECKED_HANDS, MOST_CHECKED_HANDS = 5, 10_000
+#: The seconds that `check` waits for one move.
+MOVE_LIMIT, LONGEST_MOVE_LIMIT = 20, 86_400
+COMPARED_HANDS = 1_000
+LISTED_DEALS, MOST_LISTED_DEALS = 5, 10_000
+
+#: The session that a report's risk figures suppose. Its bankroll is at least so many stakes.
+SESSION_HANDS, MOST_SESSION_HANDS = 100, 100_000
+BANKROLL_CENTS, BANKROLL_STAKES = 1_000_00, 10
+#: How many of a person's latest deals `expert` and the solver play too.
+RIVAL_HANDS, MOST_RIVAL_HANDS = 30, 10_000
+#: A table of the books shows this many of the latest rows.
+ROWS_SHOWN = 30

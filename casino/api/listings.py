@@ -1,0 +1,152 @@
+"""How the ledger's records are shown. Tables are in local time, and JSON in UTC."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from casino.api.shown import Answer, Json
+from casino.deals import DEALS_PER_SEED
+from casino.ledger.records import OPENING_DEPOSIT_CENTS, Entry, HandRecord, Player
+from casino.phrases import counted
+from casino.report.model import Block, Cell, Lines, Table
+from casino.runs import Run
+from casino.wager import dollars
+
+if TYPE_CHECKING:
+    from casino.ledger import Ledger
+    from casino.ledger.audit import Audit
+
+#: This many faults are shown; the document has them all.
+FAULTS_SHOWN = 100
+
+
+def nothing(ledger: "Ledger", what: str, command: str) -> Block:
+    where = f"in {ledger.path}" if ledger.exists else f"yet: there is no ledger at {ledger.path}"
+    return Lines([f"No {what} {where}. Start with: {command}"])
+
+
+def players(found: Iterable[Player]) -> Block:
+    rows = ((each.name, _money(each.balance_cents), _number(each.open_hand)) for each in found)
+    return _table(("Player", "Balance", "Open hand"), rows)
+
+
+def house(cents: int, cashier: int) -> Block:
+    standing = f"The house stands at {dollars(cents, signed=True)}, open stakes included."
+    return Lines([f"{standing} Deposits less withdrawals: {dollars(-cashier)}."])
+
+
+def player_row(player: Player) -> Json:
+    balance = player.balance_cents / 100
+    return {"name": player.name, "balance": balance, "open_hand": player.open_hand}
+
+
+def transfer(player: Player, verb: str, cents: int) -> Answer:
+    lines = [f"{player.name} {verb} {dollars(cents)} and now has {dollars(player.balance_cents)}."]
+    if player.new:
+        opening = dollars(OPENING_DEPOSIT_CENTS, short=True)
+        lines.insert(0, f"{player.name} is a new player, and starts with {opening} of play money.")
+    return Answer({"players": [player_row(player)]}, [Lines(lines)], "players")
+
+
+def entries(found: Iterable[Entry]) -> Block:
+    rows = (
+        (
+            _local(entry.at),
+            entry.player,
+            entry.kind,
+            _number(entry.hand),
+            _money(entry.cents, signed=True),
+            _money(entry.balance_cents),
+        )
+        for entry in found
+    )
+    return _table(("Time", "Player", "Entry", "Hand", "Amount", "Balance"), rows)
+
+
+def hands(found: Iterable[HandRecord]) -> Block:
+    rows = (
+        (
+            _number(hand.id),
+            _local(hand.opened),
+            hand.player,
+            hand.rules.name,
+            "open" if hand.settled is None else _number(hand.cards),
+            _money(hand.net_cents, signed=True) if hand.staked else hand.mode,
+            _number(len(hand.hints) or None),
+        )
+        for hand in found
+    )
+    return _table(("Hand", "Dealt", "Player", "Rules", "Cards", "Result", "Hints"), rows)
+
+
+def runs(found: Iterable[Run]) -> Block:
+    rows = (
+        (
+            _number(run.id),
+            _local(run.created),
+            run.rules.name,
+            ", ".join([tally.name for tally in run.policies] + ["the solver"] * bool(run.bounds)),
+            Cell(f"{run.hands:,}" + ("" if run.complete else " (partial)"), value=run.hands),
+            _deals(run),
+        )
+        for run in found
+    )
+    return _table(("Run", "Started", "Rules", "Policies", "Hands", "Deals"), rows)
+
+
+def run_row(run: Run) -> Json:
+    return {
+        "run": run.id,
+        "command": run.command,
+        "created": run.created.isoformat(timespec="microseconds"),
+        "version": run.version,
+        "rules": run.rules.to_dict(),
+        "paytable": run.paytable.in_dollars(),
+        "policies": [tally.name for tally in run.policies],
+        "ceiling": run.bounds is not None,
+        "hands": run.hands,
+        "complete": run.complete,
+        "first_deal": run.deals.first,
+        "packs": run.deals.packs_path,
+    }
+
+
+def audit(ledger: "Ledger", found: "Audit") -> Block:
+    if not ledger.exists:
+        return Lines([f"There is no ledger at {ledger.path} yet, so nothing to audit."])
+    lines = [f"{fault.check}: {fault.message}" for fault in found.faults[:FAULTS_SHOWN]]
+    if len(found.faults) > FAULTS_SHOWN:
+        lines.append(f"... and {len(found.faults) - FAULTS_SHOWN:,} more; --json lists them all")
+    checked = (
+        f"{counted(found.entries, 'entry', 'entries')}, {counted(found.hands, 'hand')} "
+        f"and {counted(found.runs, 'run')}"
+    )
+    if found.faults:
+        lines.append(f"The audit failed: {counted(len(found.faults), 'fault')} in {checked}.")
+    else:
+        lines.append(f"The audit passed: the books balance and every hand replays ({checked}).")
+    return Lines(lines)
+
+
+def _deals(run: Run) -> str:
+    if run.deals.first is None:
+        return run.deals.packs_path or "a list"
+    seed, offset = divmod(run.deals.first, DEALS_PER_SEED)
+    return f"deal {run.deals.first}" if offset else f"seed {seed}"
+
+
+def _local(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M}"
+
+
+def _number(value: int | None) -> Cell:
+    return Cell("" if value is None else str(value), value=value)
+
+
+def _money(cents: int, *, signed: bool = False) -> Cell:
+    return Cell(dollars(cents, signed=signed), value=cents / 100)
+
+
+def _table(headings: Sequence[str], rows: Iterable[Iterable[Cell | str]]) -> Table:
+    cells = [[Cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+    return Table("", headings, cells, listing=True)

@@ -1,0 +1,31 @@
+"""A position as a caller may give it."""
+
+import os
+from dataclasses import replace
+
+from casino.errors import InputError, quoted
+from casino.hand import Hand
+from casino.inputs.rules import RulesLike, as_rules
+from casino.position.reading import read_position, read_position_file
+from casino.position.state import Position
+from casino.view import View
+from casino.wager import Paytable
+
+#: A view, a hand with its hidden cards, the text of either, or a file that holds it.
+PositionLike = View | Hand | Position | str | os.PathLike[str]
+
+
+def as_position(
+    given: PositionLike, rules: RulesLike | None = None, paytable: Paytable | None = None
+) -> Position:
+    """`rules` serve a text that names none. `paytable` takes the place of the position's own."""
+    game = None if rules is None else as_rules(rules)
+    if isinstance(given, View | Hand):
+        given = given.to_text()
+    if isinstance(given, str) and ("\n" in given or ";" in given):
+        given = read_position(given, game, sees_all=True)
+    elif isinstance(given, str | os.PathLike):
+        given = read_position_file(os.fspath(given), game)
+    elif not isinstance(given, Position):
+        raise InputError(f"{quoted(given)} is no position; give a View, a Hand, a text or a file")
+    return replace(given, paytable=paytable or given.paytable)

@@ -1,0 +1,31 @@
+"""The progress bar, and remarks that are no part of a result."""
+
+import logging
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from casino.report.terminal import console
+
+#: Unless the caller has set up logging, a remark goes to standard error as it is.
+remark = logging.getLogger("casino").warning
+
+
+@contextmanager
+def progress_bar(label: str, unit: str, wanted: bool) -> Iterator[Callable[[int, int], object]]:
+    """Yield a function of how many are done, and of how many. Only a terminal shows the bar."""
+    errors = console(stderr=True)
+    if not (wanted and sys.stderr.isatty() and errors.is_interactive):
+        yield lambda done, total: None
+        return
+    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TextColumn(f"{{task.completed:,}} of {{task.total:,}} {unit}"),
+        TimeRemainingColumn(),
+    )
+    with Progress(*columns, console=errors, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(label, total=1, visible=False)
+        yield lambda done, total: bar.update(task, completed=done, total=total, visible=True)

@@ -1,0 +1,250 @@
+"""What runs say: estimates for each policy, at any paytable."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+from casino.api import defaults
+from casino.api.reports import FullReport
+from casino.api.shown import Json, Shown, flat
+from casino.errors import InputError, quoted, suggest
+from casino.inputs.numbers import Number, parse_cents, parse_confidence, parse_count
+from casino.inputs.rules import RulesLike, as_rules
+from casino.inputs.wagers import read_paytable
+from casino.report import json_data, summary, tables
+from casino.report.model import Block
+from casino.rules import Rules
+from casino.runs import Parameter, Run
+from casino.stats.analysis import Analysis, analyse
+from casino.stats.figures import Figures
+from casino.stats.intervals import Estimate
+from casino.wager import Paytable
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_ESTIMATES = (*json_data.ESTIMATES, *json_data.FURTHER_ESTIMATES)
+
+
+class UnknownNameError(InputError, KeyError):
+    __str__ = InputError.__str__  # a KeyError would put its message in quotes
+
+
+class Score(Shown):
+    """One policy's result, or the ceiling's. An estimate is worked out when it is asked for."""
+
+    mean_cards: Estimate
+    ev: Estimate
+    house_edge: Estimate
+    clear_rate: Estimate
+    fair_price: Estimate
+    return_to_player: Estimate
+    standard_deviation: Estimate
+    volatility_index: Estimate
+    profit_rate: Estimate
+    push_rate: Estimate
+    fair_per_card: Estimate | None
+
+    def __init__(self, figures: Figures, game: Analysis) -> None:
+        self._figures, self._game, tally = figures, game, figures.tally
+        self.name, self.hands, self.circled = figures.name, figures.hands, tally.circled
+        self.histogram, self.source_hash = list(tally.histogram), tally.source_hash
+        self.params: dict[str, Parameter] = dict(tally.params)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in _ESTIMATES:
+            return getattr(self._figures, name) if self._figures.has(name) else None
+        if not name.startswith("_") and name in (document := self.to_dict()):
+            return document[name]
+        raise AttributeError(f"there is no measure {name!r}; {suggest(name, _ESTIMATES)}")
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *_ESTIMATES]
+
+    def to_dict(self) -> Json:
+        """Its entry in the document of `report --format json`."""
+        if self._figures.sees_every_card:
+            return dict(json_data.game(self._game)["ceiling"])
+        entries = _report([self._game]).to_dict()["policies"]
+        return next(entry for entry in entries if entry["name"] == self.name)
+
+    def to_records(self) -> list[Json]:
+        game, missing = self._game, dict.fromkeys(("value", "low", "high"))
+        found = {name: getattr(self, name) for name in _ESTIMATES}
+        row = {"rules": game.rules.name, "policy": self.name, "hands": self.hands}
+        row |= {name: asdict(each) if each else missing for name, each in found.items()}
+        return [flat(row | game.paytable.in_dollars() | {"confidence": game.level})]
+
+    def _blocks(self) -> Sequence[Block]:
+        names = ["Hands", "Expected value", "House edge", "Mean cards", "Clear rate"]
+        return [tables.measures("", [self._figures], names)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Difference:
+    """The expected value of `a` less that of `b`. The fields are those of the JSON."""
+
+    a: str
+    b: str
+    paired_hands: int
+    evidence: str
+    ev_difference: Estimate
+    ev_difference_corrected: Estimate
+    better: str | None
+    hands_to_decide: int | None
+
+
+class _Games(Shown):
+    """What one game's result and several games' have in common."""
+
+    _games: Sequence[Analysis]
+
+    def to_dict(self) -> Json:
+        return json_data.across([json_data.game(game) for game in self._games])
+
+    def to_records(self) -> list[Json]:
+        scores = (Score(each, game) for game in self._games for each in _players(game))
+        return [row for score in scores for row in score.to_records()]
+
+    def reprice(
+        self,
+        paytable: Paytable | None = None,
+        *,
+        price: Number | None = None,
+        per_card: Number | None = None,
+        clear_pays: Number | None = None,
+        confidence: Number | None = None,
+    ) -> Self:
+        """The same hands at another paytable, or with some of its amounts changed, in dollars."""
+        if not isinstance(paytable, Paytable | None):
+            raise InputError(f"{quoted(paytable)} is no paytable; give a Paytable, or price=52")
+        level = None if confidence is None else parse_confidence(confidence)
+        other = copy(self)
+        other._games = [
+            analyse(
+                game.runs,
+                read_paytable(price, per_card, clear_pays, paytable or game.paytable),
+                level or game.level,
+            )
+            for game in self._games
+        ]
+        return other
+
+    def report(self, *, bankroll: Number | None = None, hands: Number | None = None) -> FullReport:
+        """The full report. Its risk figures are for a session of so many hands."""
+        return _report(self._games, bankroll, hands)
+
+    def charts(self) -> dict[str, "Figure"]:
+        """The report's charts by name, as Matplotlib figures."""
+        return self.report().charts()
+
+    def chart(self, name: str | None = None) -> "Figure":
+        """One of the charts: by default the first, which is of the house edge."""
+        return self.report().chart(name)
+
+    def _blocks(self) -> Sequence[Block]:
+        return summary.blocks(self._games)
+
+
+class Result(_Games):
+    """One game. `result["greedy"]` is a policy's `Score`, and iterating gives their names."""
+
+    def __init__(self, game: Analysis) -> None:
+        self._games = [game]
+
+    @property
+    def rules(self) -> Rules:
+        return self._games[0].rules
+
+    @property
+    def paytable(self) -> Paytable:
+        return self._games[0].paytable
+
+    @property
+    def policies(self) -> list[Score]:
+        return [Score(policy, self._games[0]) for policy in self._games[0].policies]
+
+    @property
+    def ceiling(self) -> Score | None:
+        game = self._games[0]
+        return game.ceiling and Score(game.ceiling, game)
+
+    @property
+    def comparisons(self) -> list[Difference]:
+        return [self.difference(pair.a.name, pair.b.name) for pair in self._games[0].comparisons]
+
+    def difference(self, a: str, b: str) -> Difference:
+        """How much more a hand pays policy `a` than `b`."""
+        first, second = self[a]._figures, self[b]._figures
+        if first is second or first.sees_every_card or second.sees_every_card:
+            raise InputError(f"cannot compare {quoted(a)} with {quoted(b)}; name two policies")
+        return Difference(**json_data.comparison(self._games[0].compare(first, second)))
+
+    def __getattr__(self, key: str) -> Any:
+        """The other keys of the document, such as `hands`, `seed` and `run`."""
+        if not key.startswith("_") and key in (document := self.to_dict()):
+            return document[key]
+        raise AttributeError(f"a result has no {key!r}; a policy's is result[NAME].{key}")
+
+    def __getitem__(self, name: str) -> Score:
+        game = self._games[0]
+        figures = game.named(name) or (game.ceiling if name == "ceiling" else None)
+        if figures is None:
+            names = [*self, *["ceiling"] * bool(game.ceiling)]
+            raise UnknownNameError(f"{quoted(name)} did not play; {suggest(str(name), names)}")
+        return Score(figures, game)
+
+    def __iter__(self) -> Iterator[str]:
+        return (policy.name for policy in self._games[0].policies)
+
+
+class Results(_Games):
+    """Several games. Each `Result` is found by its place or by its rules."""
+
+    def __init__(self, games: Sequence[Analysis]) -> None:
+        self._games = games
+
+    def __len__(self) -> int:
+        return len(self._games)
+
+    def __iter__(self) -> Iterator[Result]:
+        return map(Result, self._games)
+
+    def __getitem__(self, which: int | RulesLike) -> Result:
+        if not isinstance(which, RulesLike):
+            return Result(self._games[which])
+        for result in self:
+            if result.rules == as_rules(which):
+                return result
+        played = ", ".join(result.rules.name for result in self)
+        raise UnknownNameError(f"{as_rules(which).name} was not played; choose from {played}")
+
+
+def one_or_several(games: Sequence[Analysis]) -> Result | Results:
+    return Result(games[0]) if len(games) == 1 else Results(games)
+
+
+def _players(game: Analysis) -> list[Figures]:
+    return [*game.policies, *filter(None, [game.ceiling])]
+
+
+def _report(
+    games: Sequence[Analysis], bankroll: Number | None = None, hands: Number | None = None
+) -> FullReport:
+    from casino.report.on_runs import runs_report
+    from casino.stats.risk import Session
+
+    dearest = max((game.paytable.stake(game.rules.decks) for game in games), default=0)
+    cents = max(defaults.BANKROLL_CENTS, defaults.BANKROLL_STAKES * dearest)
+    session = Session(
+        bankroll_cents=cents if bankroll is None else parse_cents(bankroll, "--bankroll"),
+        hands=parse_count(
+            defaults.SESSION_HANDS if hands is None else hands,
+            "--hands",
+            1,
+            defaults.MOST_SESSION_HANDS,
+        ),
+    )
+    numbers = [str(run.id) for game in games for run in game.runs if run.id is not None]
+    return FullReport(runs_report(games, session), "-".join(["run", *numbers]))

@@ -1,0 +1,76 @@
+"""What every result can do: show itself, and turn into a document or into rows."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import deepcopy
+from typing import Any
+
+from casino.report import terminal
+from casino.report.model import Block
+
+Json = dict[str, Any]
+
+
+class Shown(ABC):
+    @abstractmethod
+    def _blocks(self) -> Sequence[Block]: ...
+
+    @abstractmethod
+    def to_dict(self) -> Json:
+        """The document that the command prints with `--json`."""
+
+    @abstractmethod
+    def to_records(self) -> list[Json]:
+        """Flat rows, as `pandas.DataFrame` and `csv.DictWriter` take them."""
+
+    def show(self) -> None:
+        """Print it as the command does, fitted to the terminal."""
+        terminal.print_blocks(terminal.console(), self._blocks())
+
+    def __repr__(self) -> str:
+        return terminal.as_text(self._blocks()).rstrip()
+
+    def _repr_html_(self) -> str:
+        """How a notebook shows it."""
+        from casino.report.html_page import fragment  # imports Jinja and Matplotlib
+
+        return fragment(self._blocks())
+
+
+class Answer(Shown):
+    """A result that is just its document, whose keys are also its attributes."""
+
+    def __init__(self, document: Json, blocks: Iterable[Block], rows: str | None = None) -> None:
+        """`rows` is the key of the list that gives the records; without one there is one record."""
+        self._document, self._shown, self._rows = document, list(blocks), rows
+
+    def _blocks(self) -> Sequence[Block]:
+        return self._shown
+
+    def to_dict(self) -> Json:
+        return deepcopy(self._document)
+
+    def to_records(self) -> list[Json]:
+        return list(map(flat, self._document[self._rows] if self._rows else [self._document]))
+
+    def __getattr__(self, key: str) -> Any:
+        if key.startswith("_") or key not in self._document:
+            raise AttributeError(f"this result has no {key!r}; to_dict() shows what it has")
+        return self._document[key]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._document]
+
+
+def flat(document: Mapping[str, Any]) -> Json:
+    """One level of plain values. An estimate `ev` becomes `ev`, `ev_low` and `ev_high`."""
+    return dict(_flattened(document, ""))
+
+
+def _flattened(document: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for key, value in document.items():
+        name = prefix if prefix and key == "value" else f"{prefix}_{key}".removeprefix("_")
+        if isinstance(value, Mapping):
+            yield from _flattened(value, name)
+        else:
+            yield name, " ".join(map(str, value)) if isinstance(value, list | tuple) else value

@@ -1,0 +1,114 @@
+"""What the solver found: deal by deal, and as the ceiling over them all."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from casino.api.results import Result
+from casino.api.shown import Json, flat
+from casino.cards import Move
+from casino.errors import InputError
+from casino.phrases import counted
+from casino.position.state import Position
+from casino.position.writing import write_position
+from casino.report import summary, tables, wording
+from casino.report.model import Block, Lines, Paragraph
+from casino.rules import Rules
+from casino.runs import Run
+from casino.simulation.job import Solved
+from casino.stats.analysis import analyse
+from casino.wager import Paytable, dollars
+
+#: Up to this many deals are shown with their moves.
+MOST_LISTED = 10
+
+
+class Solutions(Result):
+    def __init__(self, run: Run, deals: Sequence[Solved], start: Position | None) -> None:
+        super().__init__(analyse([run]))
+        self.deals, self._run, self._start = list(deals), run, start
+
+    def to_dict(self) -> Json:
+        document = {"deals": [deal.to_dict() for deal in self.deals], **super().to_dict()}
+        if self._start:
+            unknown = len(self._start.unnamed())
+            document |= {"position": write_position(self._start), "unknown_cards": unknown}
+            document["cautions"] = [*document["cautions"], *self._about_position()]
+        return document
+
+    def to_records(self) -> list[Json]:
+        return [flat(deal.to_dict()) for deal in self.deals]
+
+    def report(self, **session: Any) -> Any:
+        if self._start:
+            raise InputError("a report is on a whole game, and not on one position; solve deals")
+        return super().report(**session)
+
+    def _blocks(self) -> Sequence[Block]:
+        count = self._run.deals.count
+        listed = [self._describe(deal) for deal in self.deals if count <= MOST_LISTED]
+        if self._start:
+            return [*map(Paragraph, self._about_position()), *listed, *self._over_worlds()]
+        return listed if count == 1 and listed else [*listed, *super()._blocks()]
+
+    def _about_position(self) -> Iterator[str]:
+        assert self._start is not None
+        if len(set(unknown := self._start.unnamed())) > 1:
+            yield (
+                f"{len(unknown)} cards of the position are unknown, so they were dealt at random: "
+                f"{wording.deals(self._run)}. Each was solved seeing every card, which no real "
+                "player can, so this is the most that the position could pay."
+            )
+
+    def _over_worlds(self) -> Iterator[Block]:
+        game = self._games[0]
+        if self._run.deals.count > 1:
+            yield tables.measures("", game.everyone, ["Mean cards", "Clear rate", "Expected value"])
+            yield Paragraph(
+                f"The solver left {game.undecided:,} of them undecided. Ranges are "
+                f"{wording.level(game.level)} confidence intervals. Expected value is the whole "
+                f"hand's, after the stake, at {self.paytable.describe(self.rules.decks)}.",
+                aside=True,
+            )
+
+    def _describe(self, solved: Solved) -> Block:
+        label = f"{'Pack' if self._run.deals.are_packs else 'Deal'} {solved.deal}"
+        if self._start:
+            label = f"{label} of the position" if any(self._about_position()) else "The position"
+        lines = [f"{label} on {self.rules.name}, seeing every card: {self._verdict(solved)}"]
+        if solved.moves and (solved.cards == self.rules.cards or not self._winnable):
+            lines.append(f"Moves: {' '.join(map(str, solved.moves))}")
+        return Lines([row for line in lines for row in textwrap.wrap(line, 79, break_on_hyphens=False)])
+
+    @property
+    def _winnable(self) -> bool:
+        return bool(self._run.bounds and self._run.bounds.settings.winnable)
+
+    def _verdict(self, solved: Solved) -> str:
+        every, pays = self.rules.cards, self._pays(solved)
+        if solved.cards == every:
+            return f"all {every} cards can go home. {pays}"
+        if self._winnable:
+            if solved.upper < every:
+                return "it cannot be cleared."
+            return "undecided. A larger --budget may tell whether it can be cleared."
+        cards = counted(solved.cards, "card")
+        if solved.cards == solved.upper:
+            return f"{cards} can go home, and no more. {pays}"
+        return (
+            f"at least {cards} can go home. {pays} "
+            f"No more than {solved.upper} can; a larger --budget may close the gap."
+        )
+
+    def _pays(self, solved: Solved) -> str:
+        """The most that the line pays, which need not be at its end."""
+        decks = self.rules.decks
+        payouts = self.paytable.payouts(decks)
+        passed = range(solved.cards - sum(m.target == "f" for m in solved.moves), solved.cards + 1)
+        best = max(reversed(passed), key=payouts.__getitem__)
+        pay, last = (dollars(payouts[cards], short=True) for cards in (best, solved.cards))
+        stake = f"on a stake of {dollars(self.paytable.stake(decks), short=True)}"
+        if best == solved.cards:
+            return f"That pays {pay} {stake}."
+        return f"Stopping at {best} pays {pay} {stake}, where going on would pay {last}."

@@ -1,0 +1,92 @@
+"""Find the best play with every card known."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+
+from casino.api import arguments, defaults
+from casino.api.arguments import DealChoice, DealNumbers, PacksLike
+from casino.api.playing import LedgerLike, Venue, keeping, open_venue
+from casino.api.positions import PositionLike, as_position
+from casino.api.solutions import MOST_LISTED, Solutions
+from casino.errors import InputError
+from casino.hand import Hand
+from casino.inputs.numbers import Number, parse_confidence
+from casino.inputs.rules import RulesLike, as_rules
+from casino.position.state import Position
+from casino.runs import Run
+from casino.simulation import Batch, Simulation
+from casino.simulation.job import Solved
+from casino.view import View
+from casino.wager import Paytable
+
+Each = Callable[[Solved], object]
+
+
+def solve(
+    deals: DealNumbers | Hand | View | None = None,
+    rules: RulesLike | None = None,
+    *,
+    hands: Number | None = None,
+    seed: Number | None = None,
+    packs: PacksLike | None = None,
+    packs_format: str | None = None,
+    position: PositionLike | None = None,
+    winnable: bool = False,
+    budget: Number | None = None,
+    memory: Number | None = None,
+    paytable: Paytable | None = None,
+    confidence: Number = Run.confidence,
+    jobs: Number | None = None,
+    scheduler: str | None = None,
+    ledger: LedgerLike = None,
+    progress: bool = False,
+    each: Each | None = None,
+) -> Solutions:
+    """The most cards that each deal can pay, the moves, and over several deals the ceiling.
+
+    The keywords are the options of `casino solve`. `each` is given every deal as it is solved, and
+    then a long list of them is not kept. One deal is never recorded, and nor is a position.
+    """
+    if isinstance(deals, Hand | View):
+        deals, position = None, deals
+    start = None
+    game = as_rules("canfield" if rules is None else rules)
+    if position is not None:
+        if packs is not None:
+            raise InputError("--position and --packs both give the cards; leave one out")
+        start = as_position(position, rules, paytable)
+        game, paytable = start.rules, start.paytable
+        if len(set(start.unnamed())) <= 1:  # there is just one way to deal them
+            deals, hands, seed = 1, None, None
+    choice = DealChoice(hands=hands, seed=seed, deals=deals, packs=packs, packs_format=packs_format)
+    simulation = Simulation.start(
+        [],
+        game,
+        choice.source(game, defaults.SOLVED_HANDS),
+        ceiling=arguments.read_ceiling(budget, memory, winnable),
+        paytable=arguments.check_paytable(paytable),
+        confidence=parse_confidence(confidence),
+        position=start,
+    )
+    recorded = ledger if start is None and simulation.run.deals.count > 1 else None
+    workers = arguments.read_jobs(jobs)
+    with open_venue(recorded, jobs=workers, scheduler=scheduler, progress=progress) as venue:
+        return solve_run(simulation, venue, each, start)
+
+
+def solve_run(
+    simulation: Simulation, venue: Venue, each: Each | None, start: Position | None = None
+) -> Solutions:
+    kept: list[Solved] = []
+    keeps = each is None or simulation.run.deals.count <= MOST_LISTED
+
+    def gather(batch: Batch) -> None:
+        kept.extend(batch.solved if keeps else ())
+        for solved in batch.solved:
+            if each:
+                each(solved)
+
+    with keeping(lambda: Solutions(simulation.run, kept, start) if simulation.hands else None):
+        venue.play(simulation, gather)
+    return Solutions(simulation.run, kept, start)
