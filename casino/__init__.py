@@ -1,35 +1,63 @@
 """Canfield's solitaire wager: play it, solve it, and measure the house edge."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from casino.cards import Card, Move
-from casino.errors import CasinoError, IllegalMoveError, InputError, MalformedMoveError
+from casino.errors import CasinoError, IllegalMoveError, InputError, MalformedMoveError, PolicyError
 from casino.rules import Rules
 from casino.wager import Paytable
 
 if TYPE_CHECKING:
+    from casino.api.books import Books
+    from casino.api.bots import Bot
+    from casino.api.catalog import (
+        describe_policy,
+        describe_rules,
+        list_policies,
+        list_rules,
+        new_policy,
+    )
+    from casino.api.checking import check
+    from casino.api.comparing import compare
+    from casino.api.results import Result
+    from casino.api.resuming import resume
+    from casino.api.simulating import simulate
+    from casino.api.solving import solve
+    from casino.api.watching import watch
     from casino.hand import Hand
     from casino.view import View
 
 __version__ = "1.1.0"
 __all__ = [
-    "Card",
-    "CasinoError",
-    "Hand",
-    "IllegalMoveError",
-    "InputError",
-    "MalformedMoveError",
-    "Move",
-    "Paytable",
-    "Rules",
-    "View",
+    "Books", "Bot", "Card", "CasinoError", "Hand", "IllegalMoveError", "InputError",
+    "MalformedMoveError", "Move", "Paytable", "PolicyError", "Result", "Rules", "View",
+    "check", "compare", "describe_policy", "describe_rules", "list_policies", "list_rules",
+    "new_policy", "resume", "simulate", "solve", "watch",
 ]
+
+#: Each of these modules brings in heavy libraries, so it is imported when a name is asked for.
+_LAZY = {
+    "api.books": "Books",
+    "api.bots": "Bot",
+    "api.catalog": "describe_policy describe_rules list_policies list_rules new_policy",
+    "api.checking": "check",
+    "api.comparing": "compare",
+    "api.results": "Result",
+    "api.resuming": "resume",
+    "api.simulating": "simulate",
+    "api.solving": "solve",
+    "api.watching": "watch",
+    "hand": "Hand View",
+}
 
 
 def __getattr__(name: str) -> Any:
-    """Import the engine, and Numba with it, only when it is asked for."""
-    if name in ("Hand", "View"):
-        from casino import hand
-
-        return getattr(hand, name)
+    for module, names in _LAZY.items():
+        if name in names.split():
+            return getattr(import_module(f"casino.{module}"), name)
     raise AttributeError(f"module 'casino' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

@@ -15,6 +15,23 @@ _MOVES = {
     "run": "Any number of face-up cards may move together from the top of one pile to another.",
 }
 
+PRESET_NOTES = {
+    "canfield": "The standard game, and the default",
+    "casino": "A reconstruction of the house game",
+    "demon": "British Demon",
+    "american": "The North American form of Demon",
+    "demon-limited": "Demon in three passes",
+    "superior-demon": "Demon in two passes",
+    "thirteen-up": "Storehouse in the British account",
+    "storehouse": "Twos laid out, building in suit",
+    "superior": "Superior Canfield: an open reserve",
+    "selective": "You pick the base",
+    "rainbow": "Building in any suit",
+    "chameleon": "Rainbow on three piles",
+    "variegated": "Variegated Demon, with two packs",
+    "klondike": "Vegas Klondike, perhaps the house game",
+}
+
 
 def explain(rules: Rules) -> list[str]:
     """The game from the deal to the end, as sentences in ASCII."""

@@ -133,6 +133,11 @@ def spell(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def spell_options(options: Mapping[str, object], between: str = " ") -> str:
+    """`draw=1 passes=3`."""
+    return between.join(f"{key}={spell(value)}" for key, value in options.items())
+
+
 def _check_option(key: str, value: object) -> None:
     words, numbers = CHOICES.get(key, ()), RANGES.get(key, range(0))
     if not words and not numbers:

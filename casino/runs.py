@@ -14,18 +14,26 @@ from casino.rules import Rules
 from casino.wager import Paytable
 
 Parameter = bool | int | float | str
+#: How `Deals.packs_hash` starts when it is the hash of a list of deal numbers.
+LISTED = "deals:"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Deals:
-    """Numbered deals from `first` upwards, or the packs of a file."""
+    """Numbered deals from `first` upwards, a list of deal numbers, or given packs."""
 
     #: The hands asked for. Those played so far are always the first `Run.hands` of them.
     count: int
     first: int | None = None
     packs_path: str | None = None
+    #: How the file was to be read, if the user said.
+    packs_form: str | None = None
     #: SHA-256 of the packs as read, so the same packs typed differently hash alike.
     packs_hash: str | None = None
+
+    @property
+    def are_packs(self) -> bool:
+        return self.first is None and not (self.packs_hash or "").startswith(LISTED)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,6 +115,12 @@ class Run:
     @property
     def policies(self) -> tuple[Tally, ...]:
         return tuple(tally for tally in self.tallies if tally.kind == "policy")
+
+    @property
+    def has_command(self) -> bool:
+        """Whether a command can name all that was played: no function, and no list."""
+        named_deals = self.deals.first is not None or self.deals.packs_path is not None
+        return named_deals and all(tally.spec for tally in self.policies)
 
     @property
     def bounds(self) -> Bounds | None:

@@ -235,6 +235,11 @@ class LazyRandom:
         return self._stream
 
 
+def may_follow(before: View, move: Move, view: View) -> bool:
+    """Whether playing the move could have led to this view."""
+    return move in before.legal_moves() and before.after(move)._position.may_be(view._position)
+
+
 def as_random(random: Random | int) -> Random:
     return random if isinstance(random, Random) else Random(index(random))
 

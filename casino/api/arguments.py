@@ -12,7 +12,7 @@ from typing import Any, SupportsIndex
 
 from casino import limits
 from casino.api import defaults
-from casino.cards import Card, parse_pack
+from casino.cards import Card
 from casino.deals import DEALS_PER_SEED, MAX_DEAL, MAX_SEED
 from casino.errors import InputError, quoted
 from casino.inputs.numbers import Number, parse_count
@@ -101,21 +101,20 @@ class DealChoice:
         self._hands = None if hands is None else parse_count(hands, "--hands", 1, DEALS_PER_SEED)
         self._seed = sources.draw_seed() if seed is None else read_seed(seed)
         self._deals = deals if isinstance(deals, range | None) else several(deals)
-        self._packs = Path(packs) if isinstance(packs, str | os.PathLike) else packs
+        is_file = isinstance(packs, str | os.PathLike)
+        self._packs = Path(str(packs)) if is_file else None if packs is None else several(packs)
         self._form = packs_format
-        if not isinstance(self._packs, Path | None):
-            self._packs = list(self._packs)
 
     def source(self, rules: Rules, usual_hands: int) -> sources.Source:
         if self._deals is not None:
             return _numbers(self._deals)
-        if isinstance(self._packs, Path):
-            return sources.from_file(self._packs, rules, self._hands, self._form)
         if self._packs is None:
             return sources.numbered(self._seed, self._hands or usual_hands)
-        packs = (parse_pack(pack, rules.decks) for pack in self._packs)
-        source = sources.Given((bytes(card.code for card in pack) for pack in packs), rules.decks)
-        return sources.first_packs(source, self._hands, "the list")
+        if isinstance(self._packs, Path):
+            source = sources.from_file(self._packs, rules, self._form)
+        else:
+            source = sources.from_packs(self._packs, rules.decks)
+        return sources.first_packs(source, self._hands)
 
 
 def _numbers(deals: range | list[Any]) -> sources.Source:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from casino import ledger as storage
 from casino.api import defaults, listings
+from casino.api.progress import progress_bar
 from casino.api.reports import FullReport
 from casino.api.shown import Answer, Json
 from casino.deals import MAX_DEAL
@@ -22,6 +23,7 @@ from casino.runs import Run
 
 if TYPE_CHECKING:
     from casino.api.results import Result, Results
+    from casino.ledger.records import HandRecord
 
 T = TypeVar("T")
 
@@ -37,9 +39,16 @@ class Books:
     def _open(self, write: bool = False) -> "storage.Ledger":
         return storage.open_ledger(self._path, write=write)
 
-    def _load_run(self, number: Number) -> Run:
+    def run(self, number: Number) -> Run:
+        """One run as it is recorded."""
         with self._open() as ledger:
             return ledger.runs.load(parse_count(number, "a run", 1, MAX_DEAL))
+
+    def hand(self, number: Number | None = None) -> "HandRecord":
+        """One hand, by default the last settled. Its `replay()` is a `Hand` with its moves made."""
+        wanted = None if number is None else parse_count(number, "the hand", 1, MAX_DEAL)
+        with self._open() as ledger:
+            return ledger.hands.load(wanted)
 
     def result(self, *runs: Number) -> "Result | Results":
         """The runs of these numbers, or the latest, pooled by their rules."""
@@ -130,7 +139,9 @@ class Books:
         path = None if out is None else Path(out)
         format = format or (path.suffix.lower().lstrip(".") if path else "") or "csv"
         if format not in _FORMATS:
-            raise InputError(f"{out or format} is neither .csv nor .json; add --format csv")
+            raise InputError(
+                f"{out or format} is neither .csv nor .json; rename it, or add --format csv"
+            )
         if table not in (None, *_TABLES):
             raise InputError(f"there is no table {quoted(table)}; {suggest(str(table), _TABLES)}")
         with (
@@ -142,12 +153,12 @@ class Books:
             else:
                 write_csv(ledger, stream, table or _TABLES[0], player)
 
-    def audit(self) -> Answer:
+    def audit(self, *, progress: bool = False) -> Answer:
         """Check that the books balance, and replay every hand to its payout."""
         from casino.ledger.audit import audit
 
-        with self._open() as ledger:
-            found = audit(ledger)
+        with self._open() as ledger, progress_bar("Auditing", "checks", progress) as show:
+            found = audit(ledger, show)
         document = {"ok": not found.faults, **asdict(found)}
         return Answer(document, [listings.audit(ledger, found)], "faults")
 

@@ -81,12 +81,12 @@ def open_venue(ledger: LedgerLike, **options: Any) -> Iterator[Venue]:
 
 
 @contextmanager
-def keeping(result: Callable[[], object]) -> Iterator[None]:
-    """Give Ctrl-C's exception the finished hands, as its `result`."""
+def keeping(result: Callable[[], object], *faults: type[Exception]) -> Iterator[None]:
+    """Give Ctrl-C's exception, or one of `faults`, the finished hands as its `result`."""
     try:
         yield
-    except KeyboardInterrupt as interrupt:
-        vars(interrupt)["result"] = result()
+    except (KeyboardInterrupt, *faults) as error:
+        vars(error)["result"] = result()
         raise
 
 

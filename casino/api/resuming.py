@@ -35,7 +35,7 @@ def resume(
     """
     workers, ledger = arguments.read_jobs(jobs), ledger or True
     if not isinstance(run, Run):
-        run = Books(ledger_path(ledger))._load_run(run)
+        run = Books(ledger_path(ledger)).run(run)
     source = None
     if deals is not None or packs is not None:
         source = DealChoice(deals=deals, packs=packs).source(run.rules, run.deals.count)

@@ -9,7 +9,7 @@ from casino.api.arguments import DealChoice, DealNumbers, PacksLike
 from casino.api.playing import LedgerLike, Venue, keeping, open_venue
 from casino.api.positions import PositionLike, as_position
 from casino.api.solutions import MOST_LISTED, Solutions
-from casino.errors import InputError
+from casino.errors import CasinoError, InputError
 from casino.hand import Hand
 from casino.inputs.numbers import Number, parse_confidence
 from casino.inputs.rules import RulesLike, as_rules
@@ -87,6 +87,9 @@ def solve_run(
             if each:
                 each(solved)
 
-    with keeping(lambda: Solutions(simulation.run, kept, start) if simulation.hands else None):
+    def so_far() -> Solutions | None:
+        return Solutions(simulation.run, kept, start) if simulation.hands else None
+
+    with keeping(so_far, CasinoError, MemoryError):
         venue.play(simulation, gather)
     return Solutions(simulation.run, kept, start)

@@ -1,4 +1,4 @@
-"""The command line: a file for each command, which parses, calls and prints.
+"""The command line: a file for each command, which parses, calls the library and prints.
 
-Commands import heavy libraries inside their functions, so that `casino --help` loads none.
+`casino` imports each of its functions when it is first used, so `casino --help` loads none.
 """

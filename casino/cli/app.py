@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -17,6 +17,8 @@ from casino.cli.simulate import simulate
 from casino.cli.solve import solve
 from casino.engine.notice import on_compile
 from casino.errors import CasinoError, InputError
+
+_NAMING = {"--player", "--rules", "--packs", "--position", "--deal", "--resume"}
 
 app = typer.Typer(context_settings={"help_option_names": ["-h", "--help"]})
 
@@ -59,9 +61,12 @@ app.add_typer(policies.app, name="policies")
 def run(args: Sequence[str] | None = None) -> int:
     """Run one command line. Return 0 done, 1 failed, 2 bad usage or input, 130 interrupted."""
     output.tolerate_narrow_encodings()
+    output.show_remarks()
     on_compile(lambda: output.note("Compiling (first start only)..."))
     try:
-        status = typer.main.get_command(app).main(args, "casino", standalone_mode=False)
+        command = typer.main.get_command(app)
+        _refuse_repeats(command)
+        status = command.main(args, "casino", standalone_mode=False)
         sys.stdout.flush()
     except typer.TyperException as error:
         output.error(_usage_line(error))
@@ -80,6 +85,22 @@ def run(args: Sequence[str] | None = None) -> int:
         _drop_unwritable_output()
         return 1
     return status or 0
+
+
+def _refuse_repeats(command: Any) -> None:
+    """Typer keeps the last of a repeated option. Where it names whose or which, that misleads."""
+    for child in getattr(command, "commands", {}).values():
+        _refuse_repeats(child)
+    single = {flag for p in command.params if not p.multiple for flag in p.opts} & _NAMING
+    parse = command.parse_args
+
+    def parse_args(context: Any, args: list[str]) -> Any:
+        for flag in single:
+            if sum(arg.partition("=")[0] == flag for arg in args) > 1:
+                raise InputError(f"{flag} is given twice, and this command takes one; keep one")
+        return parse(context, args)
+
+    command.parse_args = parse_args
 
 
 def _usage_line(error: typer.TyperException) -> str:

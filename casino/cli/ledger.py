@@ -1,27 +1,23 @@
 """`casino ledger`: the books."""
 
-import sys
-from contextlib import nullcontext
-from dataclasses import asdict
+from collections.abc import Callable
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from casino import inputs
-from casino import ledger as books
-from casino.cli import ledger_views as views
+import casino
+from casino.api.defaults import ROWS_SHOWN
 from casino.cli import output
 from casino.cli.options import JsonOption, LedgerOption
 from casino.errors import InputError
-from casino.ledger.names import clean_name, default_player
-from casino.wager import dollars
+
+if TYPE_CHECKING:
+    from casino.api.shown import Shown
 
 app = typer.Typer()
-
-#: A table shows this many of the latest rows unless --limit says otherwise.
-ROWS_SHOWN = 30
 
 OnePlayerOption = Annotated[
     str | None, typer.Option("--player", metavar="NAME", help="Only this player.")
@@ -74,22 +70,7 @@ def balance(
       casino ledger balance
       casino ledger balance --player ada --json
     """
-    with books.open_ledger(path) as opened:
-        players, house, cashier = opened.accounts.balances()
-        if player is not None:
-            players = [opened.accounts.player(player)]
-    if as_json:
-        rows = [views.player_json(each) for each in players]
-        output.print_json({"players": rows, "house": house / 100, "cashier": cashier / 100})
-    elif not players:
-        views.print_nothing(opened, "players", "casino play")
-    else:
-        views.print_players(players)
-        if player is None:
-            print(
-                f"The house stands at {dollars(house, signed=True)}, open stakes included. "
-                f"Deposits less withdrawals: {dollars(-cashier)}."
-            )
+    output.show(casino.Books(path).balance(player), as_json)
 
 
 @app.command()
@@ -108,23 +89,8 @@ def history(
       casino ledger history --player ada
       casino ledger history --hands --limit 100
     """
-    from casino.ledger.export import entry_row, hand_row
-
-    most = _read_limit(limit, as_json)
-    with books.open_ledger(path) as opened:
-        played = opened.hands.all(player, most) if hands else []
-        entries = [] if hands else opened.accounts.history(player, limit=most)
-    if as_json:
-        rows = [*map(hand_row, played), *map(entry_row, entries)]
-        output.print_json({"hands" if hands else "entries": rows})
-    elif played:
-        views.print_hands(played)
-        _note_cut(len(played), limit)
-    elif entries:
-        views.print_entries(entries)
-        _note_cut(len(entries), limit)
-    else:
-        views.print_nothing(opened, "hands" if hands else "entries", "casino play")
+    books = casino.Books(path)
+    _list(partial(books.hands if hands else books.history, player), limit, as_json)
 
 
 @app.command()
@@ -135,16 +101,7 @@ def runs(limit: LimitOption = None, path: LedgerOption = None, as_json: JsonOpti
       casino ledger runs
       casino ledger runs --limit 5 --json
     """
-    most = _read_limit(limit, as_json)
-    with books.open_ledger(path) as opened:
-        recorded = opened.runs.all(most)
-    if as_json:
-        output.print_json({"runs": [views.run_json(run) for run in recorded]})
-    elif recorded:
-        views.print_runs(recorded)
-        _note_cut(len(recorded), limit)
-    else:
-        views.print_nothing(opened, "runs", "casino simulate")
+    _list(casino.Books(path).runs, limit, as_json)
 
 
 @app.command(context_settings=_NEGATIVE_AMOUNTS)
@@ -160,9 +117,7 @@ def deposit(
       casino ledger deposit 200
       casino ledger deposit 12.50 --player ada
     """
-    cents, name = _read_transfer(amount, player)
-    with books.open_ledger(path, write=True) as opened:
-        views.print_transfer(opened.accounts.deposit(name, cents), "deposited", cents, as_json)
+    output.show(casino.Books(path).deposit(amount, player), as_json)
 
 
 @app.command(context_settings=_NEGATIVE_AMOUNTS)
@@ -177,11 +132,7 @@ def withdraw(
     Examples:
       casino ledger withdraw 200 --player ada
     """
-    cents, name = _read_transfer(amount, player)
-    with books.open_ledger(path) as opened:
-        opened.accounts.player(name)  # a mistyped name or path must not create a ledger
-    with books.open_ledger(path, write=True) as opened:
-        views.print_transfer(opened.accounts.withdraw(name, cents), "withdrew", cents, as_json)
+    output.show(casino.Books(path).withdraw(amount, player), as_json)
 
 
 @app.command()
@@ -208,17 +159,11 @@ def export(
       casino ledger export hands --player ada --out hands.csv
       casino ledger export --json
     """
-    from casino.ledger.export import replacing, write_csv, write_json
-
-    chosen = _read_format(format, out, as_json)
-    with (
-        books.open_ledger(path) as opened,
-        replacing(out, opened) if out else nullcontext(sys.stdout) as stream,
-    ):
-        if chosen is ExportFormat.json:
-            write_json(opened, stream, [table] if table else ExportTable, player)
-        else:
-            write_csv(opened, stream, table or ExportTable.postings, player)
+    if as_json and format is ExportFormat.csv and not out:
+        raise InputError("--json contradicts --format csv; give one of them")
+    if as_json and not (format or (out and out.suffix.lower() == ".csv")):
+        format = ExportFormat.json
+    casino.Books(path).export(out, table, format=format, player=player)
     if out and as_json:
         output.print_json({"out": str(out)})
     elif out:
@@ -235,47 +180,14 @@ def audit(path: LedgerOption = None, as_json: JsonOption = False) -> None:
       casino ledger audit
       casino ledger audit --ledger backup.sqlite --json
     """
-    from casino.ledger import audit as auditor
-
-    with books.open_ledger(path) as opened, output.console(stderr=True).status("Auditing"):
-        result = auditor.audit(opened)
-    if as_json:
-        output.print_json({"ok": not result.faults, **asdict(result)})
-    elif not opened.exists:
-        print(f"There is no ledger at {opened.path} yet, so nothing to audit.")
-    else:
-        views.print_audit(result)
-    if result.faults:
-        raise typer.Exit(1)
+    result = casino.Books(path).audit(progress=True)
+    output.show(result, as_json)
+    raise typer.Exit(0 if result.ok else 1)
 
 
-def _read_limit(limit: str | None, as_json: bool) -> int | None:
-    if limit is None:
-        return None if as_json else ROWS_SHOWN
-    return inputs.parse_count(limit, "--limit", 1, 10**9)
-
-
-def _note_cut(shown: int, limit: str | None) -> None:
-    if limit is None and shown == ROWS_SHOWN:
+def _list(latest: Callable[[str | int | None], "Shown"], limit: str | None, as_json: bool) -> None:
+    cut_short = limit is None and not as_json
+    listing = latest(ROWS_SHOWN if cut_short else limit)
+    output.show(listing, as_json)
+    if cut_short and len(listing.to_records()) == ROWS_SHOWN:
         output.note(f"These are the latest {ROWS_SHOWN}; --limit N shows more.")
-
-
-def _read_transfer(amount: str, player: str | None) -> tuple[int, str]:
-    """Checked before the ledger is opened, so that a refusal creates none."""
-    cents = inputs.parse_cents(amount, "the amount")
-    if not cents:
-        raise InputError("the amount cannot be $0; give $0.01 or more")
-    return cents, clean_name(default_player() if player is None else player)
-
-
-def _read_format(given: ExportFormat | None, out: Path | None, as_json: bool) -> ExportFormat:
-    suffix = out.suffix.lower().lstrip(".") if out else ""
-    if as_json and given is ExportFormat.csv and not out:
-        raise InputError("--json contradicts --format csv; give one of them")
-    if given:
-        return given
-    if suffix in ExportFormat.__members__:
-        return ExportFormat(suffix)
-    if suffix and not as_json:
-        raise InputError(f"{out} is neither .csv nor .json; rename it, or add --format csv")
-    return ExportFormat.json if as_json else ExportFormat.csv

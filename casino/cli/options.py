@@ -1,25 +1,31 @@
 """Options that several commands share.
 
-Numbers arrive as text and are read by `casino.inputs`, so `$52` and `1e6` work everywhere.
+Numbers are passed on as text and are read by the library, so `$52` and `1e6` work everywhere.
 """
 
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from casino import inputs
-from casino.deals import MAX_DEAL
-from casino.errors import InputError, quoted
-from casino.rules import PRESETS
-from casino.wager import Paytable
+from casino import limits
+from casino.inputs import load_rules
+from casino.inputs.deal_forms import FORMS
+from casino.policy.catalog import available_policies
+from casino.rules import PRESETS, Rules
+
+if TYPE_CHECKING:
+    from casino.position.state import Position
 
 RULES_HELP = "A preset (see 'casino rules') or a file of options."
 
 
 def complete_rules(incomplete: str) -> list[str]:
     return [name for name in PRESETS if name.startswith(incomplete)]
+
+
+def complete_policy(incomplete: str) -> list[str]:
+    return [name for name in available_policies() if name.startswith(incomplete)]
 
 
 LedgerOption = Annotated[
@@ -59,39 +65,71 @@ DealOption = Annotated[str | None, typer.Option("--deal", metavar="N", help="One
 JsonOption = Annotated[
     bool, typer.Option("--json", help="Print one JSON document, and nothing else.")
 ]
+SeedOption = Annotated[
+    str | None,
+    typer.Option("--seed", metavar="S", help="Which deals. Without it one is drawn and shown."),
+]
+PacksOption = Annotated[
+    Path | None,
+    typer.Option("--packs", metavar="FILE", help="The deals of a file, in any known form."),
+]
+JobsOption = Annotated[
+    str | None,
+    typer.Option("--jobs", metavar="N", help="Workers; all usable cores by default."),
+]
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
+]
+ResumeOption = Annotated[
+    str | None, typer.Option("--resume", metavar="RUN", help="Finish a run that was interrupted.")
+]
+BudgetOption = Annotated[
+    str | None,
+    typer.Option(
+        "--budget",
+        metavar="N",
+        help=f"The positions that the solver may search in a deal ({limits.DEFAULT_BUDGET:,}).",
+    ),
+]
+MemoryOption = Annotated[
+    str | None,
+    typer.Option(
+        "--memory",
+        metavar="MB",
+        help=f"The solver's memory cap for each worker ({limits.DEFAULT_MEMORY_MB:,}).",
+    ),
+]
+PacksFormatOption = Annotated[
+    str | None,
+    typer.Option(
+        "--packs-format",
+        metavar="FORM",
+        autocompletion=lambda: list(FORMS),
+        help=f"How to read --packs, where the file does not show it: {', '.join(FORMS)}.",
+    ),
+]
+PositionOption = Annotated[
+    Path | None,
+    typer.Option("--position", metavar="FILE", help="Start from the position in this file."),
+]
 
 
-def read_paytable(
-    price: str | None, per_card: str | None, clear_pays: str | None, base: Paytable | None = None
-) -> Paytable:
-    """`base`, or else the standard paytable, with the amounts that were given."""
-    given = {
-        "price_cents": (price, "--price"),
-        "per_card_cents": (per_card, "--per-card"),
-        "clear_pays_cents": (clear_pays, "--clear-pays"),
-    }
-    amounts = {
-        field: inputs.parse_cents(text, option)
-        for field, (text, option) in given.items()
-        if text is not None
-    }
-    return replace(base or Paytable(), **amounts)
+def game(name: str | None, overrides: list[str] | None) -> Rules | None:
+    """None if neither --rules nor --set was given."""
+    if name is None and not overrides:
+        return None
+    return load_rules("canfield" if name is None else name, overrides or [])
 
 
-def read_deal(text: str) -> int:
-    return inputs.parse_count(text, "--deal", 0, MAX_DEAL)
+def position(file: Path | None, rules: Rules | None) -> "Position | None":
+    if file is None:
+        return None
+    from casino.api.positions import as_position
+
+    return as_position(file, rules)
 
 
-def read_confidence(text: str) -> float:
-    """Read `0.99`, `99%` or `99`."""
-    try:
-        level = float(text.strip().removesuffix("%"))
-    except ValueError:
-        level = 0
-    if level > 1 or "%" in text:
-        level = round(level / 100, 12)
-    if not 0.5 <= level <= 0.9999:
-        raise InputError(
-            f"--confidence cannot be {quoted(text)}; give a level from 0.5 to 0.9999, such as 0.99"
-        )
-    return level
+def given(**options: Any) -> dict[str, Any]:
+    """The options that were given, so that the library's defaults hold for the others."""
+    return {name: value for name, value in options.items() if value is not None}

@@ -3,11 +3,17 @@
 import codecs
 import io
 import json
+import logging
+import os
 import sys
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
-    from rich.console import Console
+    from casino.api.shown import Shown
+
+R = TypeVar("R", bound="Shown")
 
 _IN_ASCII = str.maketrans(
     {"±": "+/-", "×": "x", "−": "-", "–": "-", "—": "-", "…": "...", "≤": "<=", "≥": ">="}
@@ -15,11 +21,53 @@ _IN_ASCII = str.maketrans(
 )
 
 
-def console(*, stderr: bool = False) -> "Console":
-    """A Rich console that prints strings as they are: a name such as `[red]` stays text."""
-    from rich.console import Console
+def show(result: "Shown", as_json: bool) -> None:
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        result.show()
 
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+def deliver(work: Callable[[], R], as_json: bool) -> R:
+    """Show the result of work that runs a policy, and nothing that the policy prints."""
+    with telling_what_is_kept(lambda partial: show(partial, as_json)), _printing_to_stderr():
+        result = work()
+    show(result, as_json)
+    return result
+
+
+@contextmanager
+def telling_what_is_kept(show_partial: Callable[["Shown"], object]) -> Iterator[None]:
+    """If a run is cut short, say how to go on with it, and show its finished hands."""
+    try:
+        yield
+    except BaseException as error:
+        for remark in getattr(error, "__notes__", ()):
+            note(remark)
+        if (partial := getattr(error, "result", None)) is not None:
+            show_partial(partial)
+        raise
+
+
+@contextmanager
+def _printing_to_stderr() -> Iterator[None]:
+    """The descriptor is moved too, for code that writes past `sys.stdout`."""
+    sys.stdout.flush()
+    kept = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(kept, 1)
+        os.close(kept)
+
+
+def show_remarks() -> None:
+    """The library's remarks go to standard error as they are, whatever a policy has set up."""
+    logger = logging.getLogger("casino")
+    logger.handlers, logger.propagate = list(filter(None, [logging.lastResort])), False
 
 
 def print_json(document: object) -> None:

@@ -4,9 +4,8 @@ from typing import Annotated
 
 import typer
 
-from casino import inputs
 from casino.cli import options, terminal
-from casino.errors import InputError
+from casino.inputs.wagers import read_paytable
 
 
 def play(
@@ -23,8 +22,11 @@ def play(
         bool, typer.Option("--practice", help="Play for points, with unlimited undo.")
     ] = False,
     deal: Annotated[
-        str | None, typer.Option("--deal", metavar="N", help="Practise on one numbered deal.")
+        str | None, typer.Option("--deal", metavar="N", help="Practise on a numbered deal, or on one of --packs.")
     ] = None,
+    packs: options.PacksOption = None,
+    packs_format: options.PacksFormatOption = None,
+    position: options.PositionOption = None,
     daily: Annotated[
         bool, typer.Option("--daily", help="Practise on everyone's deal of the day (UTC).")
     ] = False,
@@ -37,31 +39,30 @@ def play(
 ) -> None:
     """Play a hand for play money, or for practice. A hand left open is resumed.
 
+    A hand from --deal, --daily, --packs or --position is always practice.
+
     Examples:
       casino play
       casino play --player ann --rules klondike --price 52
       casino play --daily
       casino play --deal 7 --plain
     """
-    from casino.ledger import open_ledger
-    from casino.ledger.names import default_player
-    from casino.play.terms import Terms, daily_deal
+    from casino.play.sitting import sit_down
+    from casino.play.terms import Terms
 
-    if daily and deal is not None:
-        raise InputError("--daily and --deal each name a deal; give only one of them")
-    amounts = (price, per_card, clear_pays)
-    ruled = rules is not None or overrides
-    game = "canfield" if rules is None else rules
-    terms = Terms(
-        mode="daily" if daily else "practice" if practice or deal is not None else "staked",
-        rules=inputs.load_rules(game, overrides or []) if ruled else None,
-        paytable=None if amounts == (None,) * 3 else options.read_paytable(*amounts),
-        deal=daily_deal() if daily else None if deal is None else options.read_deal(deal),
+    game = options.game(rules, overrides)
+    start = options.position(position, game)
+    terms = Terms.read(
+        rules=game,
+        paytable=read_paytable(price, per_card, clear_pays, start and start.paytable),
+        practice=practice,
+        daily=daily,
+        deal=deal,
+        packs=packs,
+        packs_format=packs_format,
+        position=start,
     )
-    with open_ledger(ledger, write=True) as books:
-        from casino.play.sitting import Sitting
-
-        sitting = Sitting(books, default_player() if player is None else player, terms, auto)
+    with sit_down(ledger, player, terms, auto) as sitting:
         console, look = terminal.line_console(), terminal.choose_look(ascii_only)
         try:
             if terminal.wants_screen(plain):

@@ -1,30 +1,21 @@
 """`casino policies`: list and describe policies, and the tools for writing one."""
 
-from contextlib import nullcontext
-from dataclasses import asdict
-from typing import Annotated, Any
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Annotated, Any, TypeVar
 
 import typer
 from typer.core import TyperGroup
 
-from casino.cli import output, running
-from casino.cli import policies_views as views
-from casino.cli.options import (
-    RULES_HELP,
-    JsonOption,
-    RulesOption,
-    SetOption,
-    complete_rules,
-    read_deal,
-)
-from casino.deals import DEALS_PER_SEED, MAX_SEED, first_deal
-from casino.inputs import load_rules, parse_count
-from casino.policy.catalog import available_policies
-from casino.policy.template import write_policy
-from casino.rules import PRESETS
+import casino
+from casino.api import defaults
+from casino.cli import options, output
+from casino.cli.options import RULES_HELP, JsonOption, RulesOption, SetOption, complete_rules
+from casino.inputs import load_rules
+from casino.inputs.wagers import read_paytable
 
-MAX_CHECKED_HANDS = 10_000
-MAX_LISTED_DEALS = 10_000
+T = TypeVar("T")
 
 
 class _Group(TyperGroup):
@@ -42,14 +33,12 @@ class _Group(TyperGroup):
 app = typer.Typer(cls=_Group)
 
 
-def _complete(incomplete: str) -> list[str]:
-    return [name for name in available_policies() if name.startswith(incomplete)]
-
-
 PolicyArgument = Annotated[
     str,
     typer.Argument(
-        metavar="NAME|FILE.py", autocompletion=_complete, help="A policy, with any :KEY=VALUE."
+        metavar="NAME|FILE.py",
+        autocompletion=options.complete_policy,
+        help="A policy, with any :KEY=VALUE.",
     ),
 ]
 SeedOption = Annotated[str, typer.Option("--seed", metavar="S", help="The seed of the deals.")]
@@ -74,11 +63,7 @@ def list_(as_json: JsonOption = False) -> None:
     Examples:
       casino policies list --json
     """
-    listed = [views.listing(name, path) for name, path in available_policies().items()]
-    if as_json:
-        output.print_json({"policies": listed})
-    else:
-        views.print_list(listed)
+    output.show(casino.list_policies(), as_json)
 
 
 @app.command()
@@ -88,14 +73,7 @@ def show(spec: PolicyArgument, as_json: JsonOption = False) -> None:
     Examples:
       casino policies show greedy
     """
-    from casino.policy.loading import load_policy
-
-    with running.policies_print_to_stderr():
-        described = views.description(load_policy(spec))
-    if as_json:
-        output.print_json(described)
-    else:
-        views.print_description(described)
+    output.deliver(lambda: casino.describe_policy(spec), as_json)
 
 
 @app.command()
@@ -112,14 +90,7 @@ def new(
       casino policies new mine
       casino policies new quick --compiled
     """
-    path = write_policy(name, compiled=compiled)
-    name = path.stem.replace("_", "-")
-    if as_json:
-        output.print_json({"name": name, "path": str(path.absolute())})
-    else:
-        print(f"Wrote {path}. Edit it, then:")
-        print(f"  casino policies check {name}")
-        print(f"  casino simulate --policy {name} --policy greedy")
+    output.show(casino.new_policy(name, compiled=compiled), as_json)
 
 
 @app.command()
@@ -135,8 +106,11 @@ def check(
         ),
     ] = None,
     overrides: SetOption = None,
-    hands: Annotated[str, typer.Option(metavar="N", help="Hands under each of the rules.")] = "5",
+    hands: Annotated[str, typer.Option(metavar="N", help="Hands under each of the rules.")] = str(defaults.CHECKED_HANDS),
     seed: SeedOption = "0",
+    move_limit: Annotated[
+        str, typer.Option(metavar="SECONDS", help="How long one move may take.")
+    ] = str(defaults.MOVE_LIMIT),
     as_json: JsonOption = False,
 ) -> None:
     """Check that a policy plays legally, ends its hands, repeats itself and does not peek.
@@ -147,36 +121,27 @@ def check(
       casino policies check greedy
       casino policies check random --rules klondike --hands 50
     """
-    from casino.policy.check import check_policy
-    from casino.policy.loading import load_policy
-
-    names = names or (["canfield"] if overrides else list(PRESETS))
-    games = [load_rules(name, overrides or []) for name in names]
-    deals = _deals(seed, hands, MAX_CHECKED_HANDS)
-    with running.policies_print_to_stderr():
-        policy = load_policy(spec)
-        verdicts = check_policy(policy, views.with_progress(games), deals)
-    passed = all(verdict.result == "passed" for verdict in verdicts)
-    document = {
-        "policy": policy.name,
-        "rules": [game.name for game in games],
-        "hands": len(deals),
-        "passed": passed,
-        "checks": [asdict(verdict) for verdict in verdicts],
-    }
-    if as_json:
-        output.print_json(document)
-    else:
-        views.print_checks(document)
-    raise typer.Exit(0 if passed else 1)
+    games = [load_rules(name, overrides or []) for name in names or []]
+    rules = games or options.game(None, overrides)
+    asked = options.given(hands=hands, seed=seed, move_limit=move_limit, progress=True)
+    result = output.deliver(lambda: casino.check(spec, rules, **asked), as_json)
+    raise typer.Exit(0 if result.passed else 1)
 
 
 @app.command()
 def watch(
     spec: PolicyArgument,
-    deal: Annotated[str, typer.Option(metavar="N", help="The numbered deal.")] = "0",
+    deal: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="The deal, 0 by default; or which of --packs, from 1."),
+    ] = None,
+    packs: options.PacksOption = None,
+    packs_format: options.PacksFormatOption = None,
     name: RulesOption = None,
     overrides: SetOption = None,
+    price: options.PriceOption = None,
+    per_card: options.PerCardOption = None,
+    clear_pays: options.ClearPaysOption = None,
     positions: Annotated[
         bool, typer.Option("--positions", help="Show the position after each card moves.")
     ] = False,
@@ -188,22 +153,36 @@ def watch(
       casino policies watch greedy --deal 7
       casino policies watch greedy --deal 7 --rules klondike --positions
     """
-    from casino.hand import Hand
-    from casino.policy.loading import load_policy
-    from casino.policy.playing import play_hand
+    asked = options.given(
+        deal=deal,
+        rules=options.game(name, overrides),
+        packs=packs,
+        packs_format=packs_format,
+        paytable=read_paytable(price, per_card, clear_pays),
+        positions=positions,
+        echo=not as_json,
+    )
+    if as_json:
+        output.deliver(lambda: _interruptibly(lambda: casino.watch(spec, **asked)), as_json)
+    else:
+        _interruptibly(lambda: casino.watch(spec, **asked))
 
-    number = read_deal(deal)
-    hand = Hand(load_rules(name or "canfield", overrides or []), number)
-    with running.policies_print_to_stderr() if as_json else nullcontext():
-        policy = load_policy(spec)
-        moves = play_hand(policy, hand, f"deal {number}")
-        if not as_json:
-            print(f"{policy.name} plays deal {number} of {hand.rules.name}")
-            views.print_play(hand, moves, positions=positions)
-            return
-        played = list(map(str, moves))
-    heading = {"policy": policy.name, "rules": hand.rules.to_dict(), "deal": number}
-    output.print_json(heading | {"cards": hand.cards_home, "moves": played})
+
+def _interruptibly(work: Callable[[], T]) -> T:
+    """Compiled code is deaf to Ctrl-C, so it gets a thread that the process need not wait for."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    while thread.is_alive():
+        thread.join(0.1)  # on Windows, a wait with no end would not hear it either
+    return future.result()
 
 
 @app.command()
@@ -212,9 +191,9 @@ def diff(
     b: PolicyArgument,
     name: RulesOption = None,
     overrides: SetOption = None,
-    hands: Annotated[str, typer.Option(metavar="N", help="How many deals to play.")] = "1000",
+    hands: Annotated[str, typer.Option(metavar="N", help="How many deals to play.")] = str(defaults.COMPARED_HANDS),
     seed: SeedOption = "0",
-    top: Annotated[str, typer.Option(metavar="N", help="How many deals to list each way.")] = "5",
+    top: Annotated[str, typer.Option(metavar="N", help="How many deals to list each way.")] = str(defaults.LISTED_DEALS),
     as_json: JsonOption = False,
 ) -> None:
     """List the deals on which two policies differ most, in favour of each.
@@ -222,37 +201,5 @@ def diff(
     Examples:
       casino policies diff greedy random --hands 10000
     """
-    from casino.simulation import Batch, Simulation
-    from casino.simulation.differences import Lead
-    from casino.simulation.sources import Numbered
-
-    rules = load_rules(name or "canfield", overrides or [])
-    deals = _deals(seed, hands, DEALS_PER_SEED)
-    most = parse_count(top, "--top", 1, MAX_LISTED_DEALS)
-    first, second = Lead(1, most), Lead(-1, most)
-
-    def gather(batch: Batch) -> None:
-        first.add(batch)
-        second.add(batch)
-
-    with running.policies_print_to_stderr():
-        simulation = Simulation.start([a, b], rules, Numbered(deals.start, len(deals)))
-    running.play(simulation, books=None, jobs=None, scheduler=None, each_batch=gather)
-    document = {
-        "a": simulation.run.tallies[0].name,
-        "b": simulation.run.tallies[1].name,
-        "rules": rules.to_dict(),
-        "hands": len(deals),
-        "a_ahead": first.hands,
-        "b_ahead": second.hands,
-        "deals": [asdict(scores) for scores in first.widest + second.widest],
-    }
-    if as_json:
-        output.print_json(document)
-    else:
-        views.print_differences(document)
-
-
-def _deals(seed: str, hands: str, most: int) -> range:
-    first = first_deal(parse_count(seed, "--seed", 0, MAX_SEED))
-    return range(first, first + parse_count(hands, "--hands", 1, most))
+    asked = options.given(rules=options.game(name, overrides), hands=hands, seed=seed, top=top)
+    output.deliver(lambda: casino.compare(a, b, progress=True, **asked), as_json)

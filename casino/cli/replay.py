@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from casino import inputs
+import casino
 from casino.cli import options, terminal
-from casino.deals import MAX_DEAL
 
 
 def replay(
@@ -29,11 +28,7 @@ def replay(
       casino replay
       casino replay 1 --best --plain
     """
-    from casino.ledger import open_ledger
-
-    number = None if hand is None else inputs.parse_count(hand, "the hand", 1, MAX_DEAL)
-    with open_ledger(ledger) as books:
-        record = books.hands.load(number)
+    record = casino.Books(ledger).hand(hand)
     from casino.play.replay import Replay
 
     steps, look = Replay(record), terminal.choose_look(ascii_only)

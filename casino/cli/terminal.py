@@ -10,8 +10,6 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
-from casino.cli import output
-
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -39,7 +37,7 @@ def choose_look(ascii_only: bool) -> "Look":
     """Suit signs only on a terminal that takes Unicode. Python's own UTF-8 hides a C locale."""
     from casino.play.look import Look
 
-    console = output.console()
+    console = line_console()
     unicode = not console.options.ascii_only and os.environ.get("LC_ALL") not in ("C", "POSIX")
     return Look(
         color=not console.no_color, ascii=ascii_only or not (unicode and console.is_terminal)
@@ -48,9 +46,11 @@ def choose_look(ascii_only: bool) -> "Look":
 
 def line_console() -> "Console":
     """Wraps at a terminal's edge, and never in a pipe."""
-    console = output.console()
-    console.soft_wrap = not console.is_terminal
-    return console
+    from casino.report.terminal import console
+
+    lines = console()
+    lines.soft_wrap = not lines.is_terminal
+    return lines
 
 
 def typed_lines() -> TextIO:

@@ -3,11 +3,18 @@
 import re
 import unicodedata
 from fractions import Fraction
+from numbers import Integral, Real
+from typing import SupportsFloat
 
 from casino.errors import InputError, quoted
 from casino.wager import MAX_CENTS, dollars
 
+#: A number of Python's or NumPy's, or text as the command line has it.
+Number = SupportsFloat | str
+
 MAX_CHARACTERS = 60
+#: Above this, a float no longer holds every whole number.
+_EXACT_FLOATS = 2**53
 
 _NUMBER = re.compile(
     r"""(?P<sign>[-+]?) \s* (?=\.?\d)
@@ -22,8 +29,9 @@ _CURRENCY = re.compile(r"^([-+]?)\s*(?:us\$|\$|usd)|(?:\$|usd|dollars?)$")
 _POINT_OR_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 
 
-def parse_cents(text: str, what: str) -> int:
+def parse_cents(text: Number, what: str) -> int:
     """Read an amount of dollars, zero or more. `what` names it in a refusal."""
+    text = _as_text(text, what)
     bare = _CURRENCY.sub(r"\1", _tidy(text), count=1).strip()
     cents = _number(bare, text, what, "write dollars, such as 52 or 1,250.50") * 100
     if not 0 <= cents <= MAX_CENTS:
@@ -35,13 +43,38 @@ def parse_cents(text: str, what: str) -> int:
     return int(cents)
 
 
-def parse_count(text: str, what: str, low: int, high: int) -> int:
+def parse_count(text: Number, what: str, low: int, high: int) -> int:
     """Read a whole number from `low` to `high`. `what` names it in a refusal."""
-    mend = f"write a whole number from {low:,} to {high:,}"
+    text, mend = _as_text(text, what), f"write a whole number from {low:,} to {high:,}"
     number = _number(_tidy(text), text, what, mend)
     if number.denominator != 1 or not low <= number <= high:
         raise InputError(f"{what} cannot be {quoted(text)}; {mend}")
     return int(number)
+
+
+def parse_confidence(given: Number) -> float:
+    """Read `0.99`, `99%` or `99`."""
+    text = str(given)
+    try:
+        level = float(text.strip().removesuffix("%"))
+    except ValueError:
+        level = 0
+    if level > 1 or "%" in text:
+        level = round(level / 100, 12)
+    if not 0.5 <= level <= 0.9999:
+        raise InputError(
+            f"--confidence cannot be {quoted(text)}; give a level from 0.5 to 0.9999, such as 0.99"
+        )
+    return level
+
+
+def _as_text(number: object, what: str) -> str:
+    """A float is read as it was meant, so that 0.1 + 0.2 is 30 cents."""
+    if isinstance(number, Integral) or not isinstance(number, Real):
+        return str(number)
+    if abs(float(number)) > _EXACT_FLOATS:
+        raise _refusal(what, str(number), "a float so large has lost digits; give an integer")
+    return f"{float(number):.9f}".rstrip("0").removesuffix(".")
 
 
 def _tidy(text: str) -> str:

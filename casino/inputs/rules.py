@@ -12,6 +12,9 @@ from casino.inputs.numbers import parse_count
 from casino.inputs.text import open_text, too_large
 from casino.rules import CHOICES, PRESETS, RANGES, UNLIMITED, Rules
 
+#: The rules themselves, their name (`klondike draw=3`), or a file.
+RulesLike = Rules | str | Path
+
 MAX_BYTES = 1_000_000
 MAX_LINE = 2_000
 
@@ -55,7 +58,7 @@ def rules_named(name: str) -> Rules:
     return preset.replace(**dict(_read_override(changes[0])))
 
 
-def as_rules(rules: Rules | str | Path) -> Rules:
+def as_rules(rules: RulesLike) -> Rules:
     """Rules as a caller of the library may give them."""
     if isinstance(rules, Rules):
         return rules

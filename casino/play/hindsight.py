@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from casino.phrases import counted
+from casino.commentary import describe
 from casino.cards import Move
 from casino.errors import InputError
 from casino.ledger.records import HandRecord
@@ -36,7 +38,7 @@ def tell(record: HandRecord, review: "Review") -> Hindsight:
     best, played = review.best, tuple(map(Move.parse, record.moves))
     proven = best.cards == best.upper
     payout = words.amount(record.paytable.payout(best.cards, record.rules.decks), record.staked)
-    worth = f"{payout} ({words.counted(best.cards, 'card')})"
+    worth = f"{payout} ({counted(best.cards, 'card')})"
     if review.lost_at is None:
         verdict = (
             f"Nobody could have done better: {worth} is all that this deal can pay."
@@ -46,13 +48,13 @@ def tell(record: HandRecord, review: "Review") -> Hindsight:
         return Hindsight(record.id, verdict, played, len(played))
     at, view = review.lost_at, record.replay(review.lost_at).view()
     instead = review.instead[0]
-    better = f"{instead}, {words.describe(view, instead)}"
+    better = f"{instead}, {describe(view, instead)}"
     if at == len(played):
         loss = f"It was still in reach when you stopped; the next move was {better}."
     else:
         loss = (
             f"That was {'' if review.certain else 'probably '}lost at move {at + 1}: "
-            f"{played[at]}, {words.describe(view, played[at])}. Better was {better}."
+            f"{played[at]}, {describe(view, played[at])}. Better was {better}."
         )
     ceiling = f"With every card known, this deal pays {'' if proven else 'at least '}{worth}."
     return Hindsight(record.id, f"{ceiling} {loss}", played[:at] + review.instead, at)

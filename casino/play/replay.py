@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from casino.commentary import describe
 from casino.cards import Move
 from casino.hand import Hand
 from casino.ledger.records import HandRecord
@@ -53,7 +54,7 @@ class Replay:
         hint = f" Hint given: {self._hints[self.step] or 'stop'}." if hinted else ""
         if move:
             name = "Move" if self.as_played else "Best line, move"
-            what = words.describe(self.view, move)
+            what = describe(self.view, move)
             return f"{name} {self.step + 1} of {self.length}: {move}, {what}.{hint}"
         if self.as_played and record.settled is None:
             return f"The hand is still open here.{hint}"

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from casino.phrases import counted
+from casino.commentary import describe
 from casino.cards import Move
 from casino.errors import IllegalMoveError, InputError
 from casino.hand import Hand
@@ -71,7 +73,7 @@ class Sitting:
     def play(self, move: Move) -> str:
         hand = self._trial()
         hand.play(move)
-        said = words.sentence(words.describe(self.view, move))
+        said = words.sentence(describe(self.view, move))
         if move.source == "d":
             packet = hand.view().packet
             said = f"Turned {words.listed(packet)}." if packet else "Turned the waste over."
@@ -96,7 +98,7 @@ class Sitting:
         self._save(hand.moves[:keep])
         if played - keep > 1:
             return f"Took back {played - keep} moves."
-        return f"Took back: {words.describe(self.view, hand.moves[-1])}."
+        return f"Took back: {describe(self.view, hand.moves[-1])}."
 
     def toggle_auto(self) -> str:
         self.auto = not self.auto
@@ -152,7 +154,7 @@ class Sitting:
             self._advice = Advice(self.record, advice.move)
         if advice.move is None:
             return "Hint: stop here."
-        return f"Hint: {words.describe(self.view, advice.move)}."
+        return f"Hint: {describe(self.view, advice.move)}."
 
     def result(self) -> str:
         """How the settled hand came out, and the sitting so far."""
@@ -181,7 +183,7 @@ class Sitting:
 
     def _total(self) -> str:
         total = words.amount(sum(self._results.values()), self.record.staked, signed=True)
-        return f"This sitting: {total} in {words.counted(len(self._results), 'hand')}."
+        return f"This sitting: {total} in {counted(len(self._results), 'hand')}."
 
     def _open(self) -> str:
         hands, terms = self._ledger.hands, self._terms
@@ -223,7 +225,7 @@ class Sitting:
         if self._cleared:
             return self._settle()
         sent = len(hand.moves) - played
-        return said + (f" Auto-move sent {words.counted(sent, 'card')} home." if sent else "")
+        return said + (f" Auto-move sent {counted(sent, 'card')} home." if sent else "")
 
     def _save(self, moves: Sequence[Move]) -> None:
         before = len(self._hand.moves)

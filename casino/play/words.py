@@ -2,19 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
-from casino.cards import SUITS, Card, Move
+from casino.cards import SUITS, Card
 from casino.explain import explain
+from casino.phrases import counted
 from casino.play.look import rank_name
 from casino.rules import Rules
 from casino.view import View
 from casino.wager import Paytable, dollars
 
 DEAD = "No move can make progress any more."
-_PLACES = {"r": "the reserve", "w": "the waste"}
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" + ("" if count == 1 else "s")
 
 
 def listed(cards: Iterable[Card | None]) -> str:
@@ -33,22 +29,6 @@ def first_cards(view: View) -> list[Card | None]:
     """The card that starts each foundation, once the base is known."""
     suits = [suit for suit in SUITS for _ in range(view.rules.decks)]
     return [Card(view.base, suit) if view.base else None for suit in suits]
-
-
-def describe(view: View, move: Move) -> str:
-    """What a legal move does, such as "7H from the waste onto 8S (pile 2)"."""
-    if move.source == "d":
-        return "turn the stock" if view.stock else "turn the waste over"
-    card = view.card(move)
-    if move.source == "b":
-        return f"{card} as the base"
-    cards = f"{card}" + (f" and {move.count - 1} more" if move.count > 1 else "")
-    source = _PLACES.get(move.source, f"pile {move.source}")
-    if move.target == "f":
-        return f"{cards} from {source} home"
-    pile = view.piles[int(move.target) - 1]
-    landing = f"onto {pile[-1]}" if pile else "into the space"
-    return f"{cards} from {source} {landing} (pile {move.target})"
 
 
 def sentence(text: str) -> str:
@@ -74,12 +54,8 @@ def rules_and_wager(rules: Rules, paytable: Paytable) -> list[str]:
 
 def wager(rules: Rules, paytable: Paytable) -> str:
     """Such as "$50, paying $5 a card"."""
-    clear = paytable.clear_pays_cents
-    return (
-        f"{dollars(paytable.stake(rules.decks), short=True)}, "
-        f"paying {dollars(paytable.per_card_cents, short=True)} a card"
-        + ("" if clear is None else f" or {dollars(clear, short=True)} for a clear")
-    )
+    stake = dollars(paytable.stake(rules.decks), short=True)
+    return f"{stake}, paying {' or '.join(paytable.describe_pays())}"
 
 
 def game(rules: Rules, paytable: Paytable) -> str:

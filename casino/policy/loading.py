@@ -60,6 +60,13 @@ class Policy:
         return Path(self.origin.bundle.folder, self.origin.bundle.main)
 
     @property
+    def other_files(self) -> list[str]:
+        """What it imports and reads of its author's, by the path from its own folder."""
+        if isinstance(self.origin, FromObject):
+            return []
+        return sorted(set(self.origin.bundle.hashes) - {self.origin.bundle.main})
+
+    @property
     def entry(self) -> Any:
         return self._loaded.entry
 

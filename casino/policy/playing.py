@@ -137,10 +137,10 @@ def _replay_command(policy: Policy, hand: Hand, deals: Dealt, i: int) -> str:
         deal = [*file, "--deal", str(numbers(deals)[i])]
         game = ["--rules", hand.rules.name, *hand.paytable.as_options()]
         return shlex.join(["casino", "policies", "watch", policy.spec, *deal, *game])
-    pack = format_pack(hand.pack) if isinstance(deals, Packs) else deals[i]
+    which = f"packs=[{format_pack(hand.pack)!r}]" if isinstance(deals, Packs) else deals[i]
     wager = "" if hand.paytable == Paytable() else f", paytable=casino.{hand.paytable}"
     who = repr(policy.spec) if policy.spec else policy.name.partition(":")[0]
-    return f"casino.watch({who}, {pack!r}, rules={hand.rules.name!r}{wager})"
+    return f"casino.watch({who}, {which}, rules={hand.rules.name!r}{wager})"
 
 
 def _play_singly(

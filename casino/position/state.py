@@ -56,6 +56,12 @@ class Position:
         """With every card unknown that has never been face up."""
         return self._with_rows(lambda cards, hidden: (None,) * hidden + cards[hidden:])
 
+    def may_be(self, other: "Position") -> bool:
+        """Whether the other differs only in naming some cards that are unknown here."""
+        if self._with_rows(_blanks) != other._with_rows(_blanks):
+            return False
+        return all(a in (None, b) for a, b in zip(self.cards(), other.cards(), strict=True))
+
     def dealt(self, random: Random) -> "Position":
         """With the unknown cards dealt at random."""
         left = self.unnamed()
@@ -71,3 +77,7 @@ class Position:
             waste=change(self.waste, 0),
             stock=change(self.stock, self.hidden_in_stock),
         )
+
+
+def _blanks(cards: Cards, hidden: int) -> Cards:
+    return (None,) * len(cards)

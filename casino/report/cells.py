@@ -1,11 +1,16 @@
 """Numbers as table cells, with no more digits than their intervals support."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from casino.report.model import Cell
-from casino.stats.intervals import Estimate
 from casino.wager import dollars
+
+if TYPE_CHECKING:  # a mere listing should not wait for SciPy
+    from casino.stats.intervals import Estimate
 
 BLANK = Cell("-")
 #: The most decimal places of a number or a percentage, however small it is.

@@ -1,4 +1,4 @@
-"""A chart as SVG text, the same every time."""
+"""A chart as a Matplotlib figure, or as SVG text that is the same every time."""
 
 import io
 import warnings
@@ -31,14 +31,28 @@ _STYLE = {
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 
 
+def figure(chart: Chart) -> Figure:
+    with style.context(["default", _STYLE]):
+        drawn = _Picture(figsize=(WIDTH, chart.height), layout="constrained")
+        chart.draw(drawn)
+    return drawn
+
+
+class _Picture(Figure):
+    def _repr_svg_(self) -> str:
+        """How a notebook shows it, even if pyplot was never imported."""
+        return _svg(self, "")
+
+
 def svg(chart: Chart) -> str:
+    return _svg(figure(chart), chart.slug)
+
+
+def _svg(drawn: Figure, salt: str) -> str:
+    """The salt fixes the ids of clip paths and markers, which are otherwise random."""
     text = io.StringIO()
-    # The salt fixes the ids of clip paths and markers, which are otherwise random.
-    with style.context(["default", _STYLE | {"svg.hashsalt": chart.slug}]):
-        figure = Figure(figsize=(WIDTH, chart.height), layout="constrained")
-        chart.draw(figure)
-        with warnings.catch_warnings():
-            # The reader's fonts draw the text, so a letter that Matplotlib's lack is no fault.
-            warnings.filterwarnings("ignore", "Glyph .* missing")
-            figure.savefig(text, format="svg", metadata=_NO_METADATA)
+    with style.context(["default", _STYLE | {"svg.hashsalt": salt}]), warnings.catch_warnings():
+        # The reader's fonts draw the text, so a letter that Matplotlib's lack is no fault.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        drawn.savefig(text, format="svg", metadata=_NO_METADATA)
     return text.getvalue()[text.getvalue().index("<svg") :]

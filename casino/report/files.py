@@ -6,26 +6,22 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from rich.console import Console
-
 from casino.errors import InputError
+from casino.report import terminal
 from casino.report.cells import BLANK
 from casino.report.formats import Format
 from casino.report.markdown import chart_file, markdown
 from casino.report.model import Commands, Facts, Paragraph, Report, Table, plain
-from casino.report.terminal import print_report
 from casino.spreadsheet import as_text
 
-_TEXT_WIDTH = 100
+_COLUMNS = ("section", "table", "row", "column", "value", "low", "high")
 
 
 def render(report: Report, form: Format, stem: str | None = None) -> str:
     """The text of a report. `stem` starts the names of the chart files that Markdown links to."""
     match form:
         case Format.table:
-            console = Console(file=(text := io.StringIO()), width=_TEXT_WIDTH, color_system=None)
-            print_report(console, report)
-            return "".join(f"{line.rstrip()}\n" for line in text.getvalue().splitlines())
+            return terminal.as_text(terminal.report_blocks(report))
         case Format.html:
             from casino.report.html_page import page  # imports Matplotlib and Jinja
 
@@ -33,7 +29,8 @@ def render(report: Report, form: Format, stem: str | None = None) -> str:
         case Format.markdown:
             return markdown(report, stem)
         case Format.csv:
-            csv.writer(text := io.StringIO(), lineterminator="\n").writerows(_csv_rows(report))
+            rows = ([as_text(c) if isinstance(c, str) else c for c in row] for row in _rows(report))
+            csv.writer(text := io.StringIO(), lineterminator="\n").writerows([_COLUMNS, *rows])
             return text.getvalue()
         case Format.json:
             data = {**report.data, "finding": plain(report.finding)}
@@ -57,13 +54,16 @@ def write(report: Report, form: Format, path: Path) -> None:
         ) from error
 
 
-def _csv_rows(report: Report) -> Iterator[list[object]]:
+def records(report: Report) -> list[dict[str, object]]:
+    return [dict(zip(_COLUMNS, row, strict=True)) for row in _rows(report)]
+
+
+def _rows(report: Report) -> Iterator[list[object]]:
     """One row for each figure, so that every table fits the same columns."""
 
     def texts(*words: str) -> list[object]:
-        return [as_text(plain(word)) for word in words]
+        return [plain(word) for word in words]
 
-    yield ["section", "table", "row", "column", "value", "low", "high"]
     yield [*texts(report.title, "", "Finding", "", report.finding), None, None]
     for section in report.sections:
         for block in section.blocks:

@@ -5,7 +5,7 @@ from enum import StrEnum
 from hashlib import sha256
 from pathlib import Path
 
-from casino.errors import InputError
+from casino.errors import InputError, quoted, suggest
 
 FOLDER = Path("reports")
 _LONGEST_STEM = 60
@@ -29,7 +29,21 @@ EXTENSIONS = {
 }
 
 
-def format_of(path: Path) -> Format:
+def read_format(name: str) -> Format:
+    if (word := str(name).lower()) not in Format.__members__:
+        raise InputError(f"there is no format {quoted(name)}; {suggest(word, Format.__members__)}")
+    return Format(word)
+
+
+def is_folder(out: str) -> bool:
+    return out.endswith(("/", "\\")) or Path(out).expanduser().is_dir()
+
+
+def format_for(out: str) -> Format:
+    """By a file's extension. A folder gets a page."""
+    if is_folder(out):
+        return Format.html
+    path = Path(out)
     for form, extensions in EXTENSIONS.items():
         if path.suffix.lower() in extensions:
             return form

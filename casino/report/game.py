@@ -16,15 +16,6 @@ from casino.stats.figures import Figures
 from casino.stats.risk import Session
 from casino.wager import MAX_CENTS, Paytable, dollars
 
-_FURTHER_ESTIMATES = (
-    "return_to_player",
-    "standard_deviation",
-    "volatility_index",
-    "profit_rate",
-    "push_rate",
-    "fair_per_card",
-)
-
 
 class GameReport:
     """`slug` starts the names of its charts, to keep them apart from another game's."""
@@ -54,7 +45,7 @@ class GameReport:
     def data(self) -> json_data.Json:
         data = json_data.game(self.game)
         for entry, policy in zip(data["policies"], self.game.policies, strict=True):
-            entry |= json_data.estimates(policy, _FURTHER_ESTIMATES) | {
+            entry |= json_data.estimates(policy, json_data.FURTHER_ESTIMATES) | {
                 "rank": self.game.ranks[policy.name],
                 "params": dict(policy.tally.params),
                 "source_hash": policy.tally.source_hash,

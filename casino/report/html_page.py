@@ -1,18 +1,28 @@
 """A report as one HTML file, with its style and charts inside and no script."""
 
 import re
+from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from casino.report.drawing import svg
-from casino.report.model import Chart, Report, pieces, plain
+from casino.report.model import Block, Chart, Report, pieces, plain
 
 #: HTML needs no namespaces, and Matplotlib's ids for groups would repeat from chart to chart.
 _UNWANTED = re.compile(r' xmlns(?::xlink)?="[^"]*"|(?<=<g) id="[^"]*"')
 
 
 def page(report: Report) -> str:
+    return _templates().get_template("report.html").render(report=report)
+
+
+def fragment(blocks: Sequence[Block]) -> str:
+    """To stand in another's page, such as a notebook, in that page's style."""
+    return _templates().get_template("fragment.html").render(blocks=blocks)
+
+
+def _templates() -> Environment:
     templates = Environment(
         loader=PackageLoader("casino.report"),
         autoescape=True,
@@ -24,7 +34,7 @@ def page(report: Report) -> str:
     templates.filters.update(
         prose=_prose, plain=plain, picture=_picture, kind=lambda block: type(block).__name__
     )
-    return templates.get_template("report.html").render(report=report)
+    return templates
 
 
 def _prose(text: str) -> Markup:

@@ -12,7 +12,16 @@ from casino.stats.figures import Figures
 
 Json = dict[str, Any]
 
-_ESTIMATES = ("mean_cards", "ev", "house_edge", "clear_rate", "fair_price")
+ESTIMATES = ("mean_cards", "ev", "house_edge", "clear_rate", "fair_price")
+#: A full report has these too.
+FURTHER_ESTIMATES = (
+    "return_to_player",
+    "standard_deviation",
+    "volatility_index",
+    "profit_rate",
+    "push_rate",
+    "fair_per_card",
+)
 
 
 def across(documents: Sequence[Json]) -> Json:
@@ -32,7 +41,7 @@ def game(analysis: Analysis) -> Json:
         "complete": all(run.complete for run in analysis.counting),
         "confidence": analysis.level,
         "policies": [_policy(policy) for policy in analysis.policies],
-        "comparisons": [_comparison(pair) for pair in analysis.comparisons],
+        "comparisons": [comparison(pair) for pair in analysis.comparisons],
         "ceiling": analysis.ceiling and _ceiling(analysis.ceiling, analysis),
         "stronger_not_run": stronger.not_run(analysis),
         "cautions": [plain(note) for note in cautions.notes(analysis)],
@@ -50,11 +59,11 @@ def _policy(figures: Figures) -> Json:
         "hands": figures.hands,
         "circled": figures.tally.circled,
         "histogram": list(figures.tally.histogram),
-        **estimates(figures, _ESTIMATES),
+        **estimates(figures, ESTIMATES),
     }
 
 
-def _comparison(pair: Comparison) -> Json:
+def comparison(pair: Comparison) -> Json:
     return {
         "a": pair.a.name,
         "b": pair.b.name,
@@ -79,5 +88,5 @@ def _ceiling(figures: Figures, analysis: Analysis) -> Json:
     return head | {
         "histogram": list(figures.tally.histogram),
         "upper_histogram": list(figures.at_best.tally.histogram),
-        **estimates(figures, _ESTIMATES),
+        **estimates(figures, ESTIMATES),
     }

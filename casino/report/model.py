@@ -43,6 +43,8 @@ class Cell:
     high: float | None = None
     #: The side that the whole interval favours. It only repeats what the sign already says.
     favours: Literal["player", "house", ""] = ""
+    #: Something is wrong, and the reader must not miss it.
+    alarm: bool = False
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,14 @@ class Commands:
 
 
 @dataclass(frozen=True)
+class Lines:
+    """Text that is laid out already, and is not wrapped."""
+
+    lines: Sequence[str]
+    heading: bool = False
+
+
+@dataclass(frozen=True)
 class Table:
     """The first cell of each row names it."""
 
@@ -76,6 +86,8 @@ class Table:
     rows: Sequence[Sequence[Cell]]
     #: Detail for look-up: closed at first on the page, and left out of the terminal.
     folded: bool = False
+    #: Records and not figures. The terminal wraps its cells, and keeps its columns together.
+    listing: bool = False
 
     def is_numeric(self, column: int) -> bool:
         return any(row[column].value is not None for row in self.rows)
@@ -101,7 +113,7 @@ class Chart:
     bars: Bars | None = None
 
 
-Block = Paragraph | Facts | Commands | Table | Chart
+Block = Paragraph | Facts | Commands | Lines | Table | Chart
 
 
 @dataclass(frozen=True)
@@ -118,6 +130,13 @@ class Report:
     sections: Sequence[Section]
     #: The same figures for programs, as `--format json` writes them.
     data: Mapping[str, Any] = field(default_factory=dict)
+
+    def blocks(self) -> list[Block]:
+        """All of it in a row, titles included."""
+        blocks: list[Block] = [Lines([self.title], heading=True), Paragraph(self.finding)]
+        for section in self.sections:
+            blocks += [Lines([section.title], heading=True), *section.blocks]
+        return blocks
 
     @property
     def charts(self) -> list[Chart]:

@@ -29,7 +29,7 @@ _MOST_IN_FINDING = 3
 
 
 @dataclass(frozen=True, kw_only=True)
-class Books:
+class Statement:
     """What the ledger holds on one person from one UTC day to another, both included."""
 
     name: str
@@ -42,7 +42,7 @@ class Books:
     house_with_all: House
 
     @classmethod
-    def read(cls, ledger: "Ledger", name: str, since: date | None, until: date | None) -> "Books":
+    def read(cls, ledger: "Ledger", name: str, since: date | None, until: date | None) -> "Statement":
         start = datetime.combine(since, time.min, UTC) if since else None
         end = datetime.combine(until, time.max, UTC) if until else None
         return cls(
@@ -56,38 +56,38 @@ class Books:
         )
 
 
-def person_report(books: Books, rivals: Rivals | None, level: float) -> Report:
+def person_report(statement: Statement, rivals: Rivals | None, level: float) -> Report:
     # People stop and look when they please, often because of how it is going.
     confidence = Confidence(level, anytime=True)
-    ev = results_of(books.hands).mean(confidence) if books.hands else None
-    games = _by_wager(books, confidence)
-    luck = rivals and Luck(books.name, books.hands, rivals, confidence)
+    ev = results_of(statement.hands).mean(confidence) if statement.hands else None
+    games = _by_wager(statement, confidence)
+    luck = rivals and Luck(statement.name, statement.hands, rivals, confidence)
     sections = [
-        Section("Bankroll over time", list(_bankroll(books.entries))),
+        Section("Bankroll over time", list(_bankroll(statement.entries))),
         Section("Results by rules and paytable", list(_results(games, level))),
         Section("Luck against skill", list(luck.blocks()) if luck else []),
-        Section("The house's side", list(_house(books))),
+        Section("The house's side", list(_house(statement))),
     ]
     return Report(
-        title=f"Player report: {books.name}",
-        finding=_finding(books, list(games.values())),
+        title=f"Player report: {statement.name}",
+        finding=_finding(statement, list(games.values())),
         sections=[section for section in sections if section.blocks],
         data={
-            "player": books.name,
-            "since": books.since and books.since.isoformat(),
-            "until": books.until and books.until.isoformat(),
-            "hands": len(books.hands),
+            "player": statement.name,
+            "since": statement.since and statement.since.isoformat(),
+            "until": statement.until and statement.until.isoformat(),
+            "hands": len(statement.hands),
             "confidence": level,
-            "net": results_of(books.hands).total,
+            "net": results_of(statement.hands).total,
             "ev": ev and asdict(ev),
             "bankroll": [
                 {"at": e.at.isoformat(), "kind": e.kind, "balance": e.balance_cents / 100}
-                for e in books.entries
+                for e in statement.entries
             ],
             "results": [_result_json(wager, figures) for wager, figures in games.items()],
             "luck_and_skill": luck and luck.data(),
-            "house": _house_figures(books.house),
-            "house_with_all_players": _house_figures(books.house_with_all),
+            "house": _house_figures(statement.house),
+            "house_with_all_players": _house_figures(statement.house_with_all),
         },
     )
 
@@ -114,19 +114,19 @@ def _numbered(block: Block, number: int) -> Block:
     return replace(block, slug=f"{number}-{block.slug}") if isinstance(block, Chart) else block
 
 
-def _finding(books: Books, games: Sequence[Figures]) -> str:
-    period = (f" from {books.since}" if books.since else "") + (
-        f" up to {books.until}" if books.until else ""
+def _finding(statement: Statement, games: Sequence[Figures]) -> str:
+    period = (f" from {statement.since}" if statement.since else "") + (
+        f" up to {statement.until}" if statement.until else ""
     )
     if not games:
-        return f"{books.name} has settled no staked hand{period}, so there is no result yet."
-    standing = _standing(results_of(books.hands).total)
-    text = f"{books.name} is {standing} after {counted(len(books.hands), 'staked hand')}{period}."
+        return f"{statement.name} has settled no staked hand{period}, so there is no result yet."
+    standing = _standing(results_of(statement.hands).total)
+    text = f"{statement.name} is {standing} after {counted(len(statement.hands), 'staked hand')}{period}."
     if len(games) == 1:
         return f"{text} {wording.capital(_worth(games[0]))}."
     sentences = [text, f"They fall in {len(games)} games, which differ in rules or paytable."]
     sentences += [
-        f"On {game.name}, {books.name} is {_standing(_net(game))} after "
+        f"On {game.name}, {statement.name} is {_standing(_net(game))} after "
         f"{counted(game.hands, 'hand')}, and {_worth(game)}."
         for game in games[:_MOST_IN_FINDING]
     ]
@@ -179,10 +179,10 @@ def _period_cells(entries: Sequence[Entry]) -> list[Cell]:
     return [hands, *(cells.amount(x / 100) for x in (*amounts, entries[-1].balance_cents))]
 
 
-def _by_wager(books: Books, confidence: Confidence) -> dict[Wager, Figures]:
+def _by_wager(statement: Statement, confidence: Confidence) -> dict[Wager, Figures]:
     """The most played first."""
     counts: dict[Wager, Counter[int | None]] = {}
-    for hand in books.hands:
+    for hand in statement.hands:
         counts.setdefault(Wager(hand.rules, hand.paytable), Counter())[hand.cards] += 1
     games = {}
     for wager, cards in sorted(counts.items(), key=lambda item: -item[1].total()):
@@ -229,9 +229,9 @@ def _result_json(wager: Wager, game: Figures) -> json_data.Json:
     }
 
 
-def _house(books: Books) -> Iterator[Block]:
+def _house(statement: Statement) -> Iterator[Block]:
     rows = []
-    for who, house in ((books.name, books.house), ("all players", books.house_with_all)):
+    for who, house in ((statement.name, statement.house), ("all players", statement.house_with_all)):
         staked = house.stakes_cents
         rows.append(
             [

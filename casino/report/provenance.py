@@ -8,11 +8,10 @@ from casino.explain import explain
 from casino.phrases import listed
 from casino.report import cells, wording
 from casino.report.model import Block, Cell, Commands, Facts, Paragraph, Table, named
-from casino.rules import spell
+from casino.rules import spell_options
 from casino.runs import Run
 from casino.stats.analysis import Analysis
 from casino.stats.figures import Figures
-from casino.wager import Paytable
 
 #: Enough of a source's SHA-256 to tell two versions apart.
 HASH_SHOWN = 10
@@ -23,7 +22,7 @@ def blocks(game: Analysis) -> Iterator[Block]:
         ("Rules", f"{named(game.rules.name)}. {' '.join(explain(game.rules))}"),
         ("Paytable", _paytable(game)),
     ]
-    facts += [(f"Run {run.id}", _run(run, game)) for run in game.runs]
+    facts += [("Run" if run.id is None else f"Run {run.id}", _run(run, game)) for run in game.runs]
     yield Facts(facts)
     rows = [
         [Cell(player.name), cells.count(player.hands), Cell(_sees(player)), Cell(_source(player))]
@@ -39,16 +38,22 @@ def blocks(game: Analysis) -> Iterator[Block]:
         )
     if any(run.deals.first is None for run in game.runs):
         yield Paragraph(
-            "The intervals speak for the game only if the file's packs were shuffled fairly and "
-            "not picked.",
+            "The intervals speak for the game only if the given packs or deals were drawn "
+            "fairly and not picked.",
             aside=True,
         )
-    yield Paragraph("To play the same hands again:")
-    yield Commands([command(run) for run in game.runs])
+    if commands := list(filter(None, map(command, game.runs))):
+        yield Paragraph("To play the same hands again:")
+        yield Commands(commands)
 
 
-def command(run: Run) -> str:
-    """The command that ends with this run's tallies, even if the run was cut short."""
+def command(run: Run) -> str | None:
+    """The command that ends with this run's tallies, even if the run was cut short.
+
+    None for a run from Python that played what no option can name.
+    """
+    if not run.has_command or (run.deals.first and wording.seed(run) is None and run.hands > 1):
+        return None
     preset, *changes = run.rules.name.split()
     words = ["casino", run.command, "--rules", preset]
     for change in changes:
@@ -74,17 +79,15 @@ def _deal_options(run: Run) -> list[str]:
     else:
         length = ["--hands", str(run.hands)]
     if run.deals.first is None:
-        return ["--packs", str(run.deals.packs_path), *length]
+        form = ["--packs-format", run.deals.packs_form] if run.deals.packs_form else []
+        return ["--packs", str(run.deals.packs_path), *form, *length]
     if wording.seed(run) is None:
         return ["--deal", str(run.deals.first)]
     return ["--seed", str(wording.seed(run)), *length]
 
 
 def _wager_options(run: Run) -> list[str]:
-    usual, words = Paytable().in_dollars(), []
-    for name, amount in run.paytable.in_dollars().items():
-        if amount != usual[name]:
-            words += [f"--{name.replace('_', '-')}", f"{amount:.2f}".removesuffix(".00")]
+    words = run.paytable.as_options()
     if run.confidence != Run.confidence:
         words += ["--confidence", f"{run.confidence:g}"]
     return words
@@ -106,4 +109,4 @@ def _source(player: Figures) -> str:
         source, settings = "solver", asdict(player.bounds.settings)
     else:
         source, settings = player.tally.source_hash[:HASH_SHOWN], dict(player.tally.params)
-    return " ".join([source, *(f"{key}={spell(value)}" for key, value in sorted(settings.items()))])
+    return f"{source} {spell_options(dict(sorted(settings.items())))}".rstrip()

@@ -2,14 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from rich.console import Console
-from rich.text import Text
-
-from casino.report import cautions, json_data, stronger, tables, wording
-from casino.report.model import Block, Cell, Paragraph, Table, named, plain
-from casino.report.terminal import print_blocks
+from casino.report import cautions, stronger, tables, wording
+from casino.report.model import Block, Cell, Lines, Paragraph, Table, named
 from casino.runs import Run
-from casino.stats.analysis import Analysis, analyse
+from casino.stats.analysis import Analysis
 
 _ABOUT_EV = (
     "Expected value is the player's mean result a hand, after the stake. House edge is the share "
@@ -17,21 +13,17 @@ _ABOUT_EV = (
 )
 
 
-def summary_json(runs: Sequence[Run]) -> json_data.Json:
-    return json_data.across([json_data.game(analyse([run])) for run in runs])
+def blocks(games: Sequence[Analysis]) -> list[Block]:
+    """One game in full, or one table across several."""
+    if not games:
+        return [Paragraph("There are no runs.")]
+    headings = Lines([_heading(run, game) for game in games for run in game.runs], heading=True)
+    return [headings, *(_one_game(games[0]) if len(games) == 1 else _across(games))]
 
 
-def print_summary(console: Console, runs: Sequence[Run]) -> None:
-    """One run in full, or one table across the runs of several rules."""
-    games = [analyse([run]) for run in runs]
-    for run in runs:
-        console.print(Text(plain(_heading(run)), "bold"))
-    print_blocks(console, list(_one_game(games[0]) if len(games) == 1 else _across(games)))
-
-
-def _heading(run: Run) -> str:
+def _heading(run: Run, game: Analysis) -> str:
     number = "" if run.id is None else f"Run {run.id}: "
-    paytable = run.paytable.describe(run.rules.decks)
+    paytable = game.paytable.describe(run.rules.decks)
     return f"{number}{run.rules.name}, {wording.deals(run)}, {paytable}"
 
 

@@ -1,6 +1,7 @@
 """The tables that the summary, the full report and the study have in common."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 
 from casino.report import cells, wording
@@ -8,31 +9,32 @@ from casino.report.model import Cell, Table
 from casino.stats.analysis import Analysis
 from casino.stats.comparing import Comparison
 from casino.stats.figures import Figures
+from casino.stats.intervals import Estimate
 
-MEASURES: Mapping[str, Callable[[Figures], Cell]] = {
-    "Hands": lambda f: cells.count(f.hands),
-    "Expected value": lambda f: cells.result(f.ev),
-    "House edge": lambda f: cells.edge(f.house_edge),
-    "Return to player": lambda f: cells.percent(f.return_to_player, most=3),
-    "Mean cards": lambda f: cells.number(f.mean_cards),
-    "Clear rate": lambda f: cells.percent(f.clear_rate),
-    "Profit rate": lambda f: cells.percent(f.profit_rate),
-    "Push rate": lambda f: cells.percent(f.push_rate),
-    "Fair price": lambda f: cells.money(f.fair_price),
-    "Fair pay per card": lambda f: cells.money(f.fair_per_card) if f.fair_per_card else cells.BLANK,
-    "Standard deviation": lambda f: cells.money(f.standard_deviation),
-    "Volatility index": lambda f: cells.number(f.volatility_index),
+#: By heading: the estimate's name in `Figures`, and how it is shown.
+MEASURES: Mapping[str, tuple[str, Callable[[Estimate], Cell]]] = {
+    "Expected value": ("ev", cells.result),
+    "House edge": ("house_edge", cells.edge),
+    "Return to player": ("return_to_player", partial(cells.percent, most=3)),
+    "Mean cards": ("mean_cards", cells.number),
+    "Clear rate": ("clear_rate", cells.percent),
+    "Profit rate": ("profit_rate", cells.percent),
+    "Push rate": ("push_rate", cells.percent),
+    "Fair price": ("fair_price", cells.money),
+    "Fair pay per card": ("fair_per_card", cells.money),
+    "Standard deviation": ("standard_deviation", cells.money),
+    "Volatility index": ("volatility_index", cells.number),
 }
-#: These do not rise with the cards home, so the solver's two tallies do not enclose them.
-_NOT_BOUNDED = ("Push rate", "Standard deviation", "Volatility index")
 
 
-def measure(figures: Figures | None, name: str) -> Cell:
-    if figures is None or (figures.clears_only and name not in ("Hands", "Clear rate")):
+def measure(figures: Figures | None, heading: str) -> Cell:
+    if figures is None:
         return cells.BLANK
-    if figures.sees_every_card and name in _NOT_BOUNDED:
-        return cells.BLANK
-    return MEASURES[name](figures)
+    if heading == "Hands":
+        return cells.count(figures.hands)
+    name, show = MEASURES[heading]
+    estimate = getattr(figures, name) if figures.has(name) else None
+    return show(estimate) if estimate else cells.BLANK
 
 
 def measures(title: str, players: Sequence[Figures], names: Sequence[str]) -> Table:

@@ -1,12 +1,15 @@
 """A report in the terminal. Everything is printed as `Text`, so no name is read as markup."""
 
+import io
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from rich import box
 from rich import table as rich_table
 from rich.cells import cell_len
 from rich.console import Console, Group, RenderableType
+from rich.segment import Segment, Segments
 from rich.text import Text
 
 from casino.report.cells import inline
@@ -16,8 +19,10 @@ from casino.report.model import (
     Chart,
     Commands,
     Facts,
+    Lines,
     Paragraph,
     Report,
+    Section,
     Table,
     pieces,
     plain,
@@ -28,32 +33,46 @@ _PROSE_WIDTH = 100
 #: Text columns wrap at this width when a table does not fit.
 _LABEL_WIDTH = 18
 _GAP = 2
+#: Outside a terminal each row of a listing stays on one line.
+_PIPE_WIDTH = 10_000
 _COLOURS = {"player": "blue", "house": "yellow", "": ""}
 
 
-def print_report(console: Console, report: Report) -> None:
-    console.print(_text(report.title, "bold underline"))
-    print_blocks(console, [Paragraph(report.finding)])
-    for section in report.sections:
-        console.print()
-        console.print(_text(section.title, "bold underline"))
-        print_blocks(console, section.blocks)
-        if folded := [b.title for b in section.blocks if isinstance(b, Table) and b.folded]:
-            more = f"Also in the other formats: {'; '.join(folded)}."
-            print_blocks(console, [Paragraph(more, aside=True)])
+def console(*, stderr: bool = False) -> Console:
+    """A Rich console that prints strings as they are: a name such as `[red]` stays text."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def as_text(blocks: Sequence[Block]) -> str:
+    text = io.StringIO()
+    print_blocks(Console(file=text, width=_PROSE_WIDTH, color_system=None, force_jupyter=False), blocks)
+    return "".join(f"{line.rstrip()}\n" for line in text.getvalue().splitlines())
+
+
+def report_blocks(report: Report) -> list[Block]:
+    """With a note in each section of the tables that the terminal leaves out."""
+
+    def noted(section: Section) -> Section:
+        folded = [b.title for b in section.blocks if isinstance(b, Table) and b.folded]
+        more = Paragraph(f"Also in the other formats: {'; '.join(folded)}.", aside=True)
+        return replace(section, blocks=[*section.blocks, more]) if folded else section
+
+    return replace(report, sections=list(map(noted, report.sections))).blocks()
 
 
 def print_blocks(console: Console, blocks: Sequence[Block]) -> None:
-    """Each block after a blank line."""
+    """With a blank line between each and the next."""
+    gap = ""
     for block in blocks:
-        if isinstance(block, Commands):  # unwrapped, so that they can be copied
-            console.print()
-            console.print(Text("\n".join(map(plain, block.lines)), "cyan"), soft_wrap=True)
-            continue
-        width = console.width if isinstance(block, Table) else min(console.width, _PROSE_WIDTH)
-        for part in _parts(block, width, console.options.ascii_only):
-            console.print()
-            console.print(part, width=width)
+        width, unwrapped = min(console.width, _PROSE_WIDTH), isinstance(block, Commands | Lines)
+        if isinstance(block, Table):
+            width = _PIPE_WIDTH if block.listing and not console.is_terminal else console.width
+        options = console.options.update(width=width, no_wrap=unwrapped)
+        if unwrapped:  # so that they can be copied
+            options = options.update(overflow="ignore")
+        for part in _parts(block, width, options.ascii_only):
+            console.print(Segments([Segment(gap), *console.render(part, options)]), crop=False)
+            gap = "\n"
 
 
 def _parts(block: Block, width: int, ascii_only: bool) -> Iterator[RenderableType]:
@@ -62,6 +81,13 @@ def _parts(block: Block, width: int, ascii_only: bool) -> Iterator[RenderableTyp
             yield _text(block.text, "dim" if block.aside else "")
         case Facts():
             yield _facts(block)
+        case Commands():
+            yield Text("\n".join(map(plain, block.lines)), "cyan")
+        case Lines():
+            style = "bold underline" if block.heading else ""
+            yield Text("\n").join(_text(line.expandtabs(), style) for line in block.lines)
+        case Table(listing=True):
+            yield _table(block, range(len(block.columns)), stacked=False)
         case Table(folded=False):
             yield from _tables(block, width)
         case Chart() if block.bars:
@@ -146,7 +172,7 @@ def _table(table: Table, columns: Sequence[int], *, stacked: bool) -> Renderable
 
 
 def _cell(cell: Cell, stacked: bool) -> Text:
-    text = Text.assemble(_text(cell.text, _COLOURS[cell.favours]))
+    text = Text.assemble(_text(cell.text, "bold red" if cell.alarm else _COLOURS[cell.favours]))
     if cell.interval:
         text.append(f"\n{cell.interval}" if stacked else f" ({cell.interval})", "dim")
     return text

@@ -35,7 +35,8 @@ def seed(run: Run) -> int | None:
 
 def deals(run: Run) -> str:
     if run.deals.first is None:
-        return f"{counted(run.hands, 'pack')} from {run.deals.packs_path}"
+        hands = counted(run.hands, "pack" if run.deals.are_packs else "deal")
+        return f"{hands} from {run.deals.packs_path or 'a list'}"
     if seed(run) is None:
         return f"{counted(run.hands, 'deal')} from number {run.deals.first}"
     return f"{counted(run.hands, 'deal')} of seed {seed(run)}"

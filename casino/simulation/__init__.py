@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from casino.cards import Card, parse_pack
+from casino.cards import Card
 from casino.errors import InputError
 from casino.rules import Rules
 from casino.runs import Ceiling, Run
 from casino.simulation.job import FOUND, UPPER, Batch
 from casino.simulation.run import Simulation
-from casino.simulation.sources import Given, Numbered, Source, numbered
+from casino.simulation.sources import Numbered, Source, from_packs, numbered
 from casino.wager import Paytable
 
 __all__ = ["FOUND", "UPPER", "Batch", "Ceiling", "Simulation", "cards_home", "numbered", "simulate"]
@@ -47,8 +47,7 @@ def cards_home(
             raise InputError(f"the deals of {deals} are not consecutive; give a range with no step")
         source = Numbered(deals.start, len(deals))
     else:
-        packs = (parse_pack(pack, rules.decks) for pack in deals)
-        source = Given((bytes(card.code for card in pack) for pack in packs), rules.decks)
+        source = from_packs(deals, rules.decks)
     simulation = Simulation.start(policies, rules, source, ceiling=ceiling)
     cards: dict[str, list[int]] = {tally.name: [] for tally in simulation.run.tallies}
 

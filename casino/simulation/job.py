@@ -3,15 +3,18 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import NamedTuple
+from random import Random
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from casino.cards import Move
 from casino.fingerprint import REFEREE, fingerprint
+from casino.hand import Hand, hand_at
 from casino.policy.loading import Policy
 from casino.policy.playing import Dealt, deal_hand, numbers, play_deals
+from casino.position.state import Position
 from casino.rules import Rules
 from casino.runs import Ceiling, Tally
 from casino.simulation.counts import Cells, Counts
@@ -26,6 +29,9 @@ class Solved(NamedTuple):
     cards: int
     upper: int
     moves: tuple[Move, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict() | {"moves": list(map(str, self.moves))}
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,8 @@ class Job:
     policies: tuple[Policy, ...]
     paytable: Paytable
     ceiling: Ceiling | None = None
+    #: Where the solver starts, if not at the deal. A deal's number then deals the unknown cards.
+    position: Position | None = None
     #: Whether batches bring back each hand, or only the counts.
     detailed: bool = False
 
@@ -86,7 +94,10 @@ class Job:
         circled = [outcome.circled for outcome in outcomes]
         solved = []
         if self.ceiling:
-            solved = _solve(self.rules, deals, self.ceiling, dropped)
+            solved = [
+                _solve(self._hand(deals, index), number, self.ceiling, dropped)
+                for index, number in enumerate(numbers(deals))
+            ]
             # A line that a policy played is as good as one that the solver found.
             found = np.array([deal.cards for deal in solved], np.uint8)
             cards.append(np.maximum.reduce([*cards, found]))
@@ -98,20 +109,16 @@ class Job:
             cards, solved = [], []
         return Batch(numbers(deals), counts.cells(), time.perf_counter() - started, cards, solved)
 
+    def _hand(self, deals: Dealt, index: int) -> Hand:
+        if self.position:
+            return hand_at(self.position.dealt(Random(numbers(deals)[index])))
+        return deal_hand(self.rules, None, deals, index)
 
-def _solve(
-    rules: Rules, deals: Dealt, ceiling: Ceiling, stop: Callable[[], bool] | None
-) -> list[Solved]:
+
+def _solve(hand: Hand, number: int, ceiling: Ceiling, stop: Callable[[], bool] | None) -> Solved:
     from casino.search.solver import solve  # slow to import, and most runs do without
 
-    solved = []
-    for index, number in enumerate(numbers(deals)):
-        solution = solve(
-            deal_hand(rules, None, deals, index),
-            budget=ceiling.budget,
-            winnable=ceiling.winnable,
-            memory_mb=ceiling.memory,
-            stop=stop,
-        )
-        solved.append(Solved(number, solution.cards, solution.upper, solution.moves))
-    return solved
+    best = solve(
+        hand, budget=ceiling.budget, winnable=ceiling.winnable, memory_mb=ceiling.memory, stop=stop
+    )
+    return Solved(number, best.cards, best.upper, best.moves)

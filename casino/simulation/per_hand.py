@@ -41,8 +41,10 @@ class PerHand:
         if self._file.readline(len(_HEADER)) != _HEADER:
             return False
         last = next(islice(self._file, run.hands * len(run.tallies) - 1, None), b"")
-        deal = run.hands if run.deals.first is None else run.deals.first + run.hands - 1
-        return last in {f"{deal}{ending}".encode() for ending in self._endings[-1]}
+        deal, comma, ending = last.decode(errors="replace").partition(",")
+        if run.deals.first is not None and deal != str(run.deals.first + run.hands - 1):
+            return False
+        return comma + ending in self._endings[-1]
 
 
 @contextmanager

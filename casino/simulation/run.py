@@ -10,6 +10,7 @@ from typing import Protocol
 import casino
 from casino.errors import InputError, PolicyError, quoted
 from casino.policy.loading import Policy, PolicyLike, load_policy
+from casino.position.state import Position
 from casino.rules import Rules
 from casino.runs import Ceiling, Run, Tally
 from casino.simulation.counts import Counts
@@ -52,12 +53,13 @@ class Simulation:
         paytable: Paytable | None = None,
         confidence: float = Run.confidence,
         precision_cents: float | None = None,
+        position: Position | None = None,
     ) -> "Simulation":
         loaded = tuple(map(load_policy, policies))
         if not loaded and not ceiling:
             raise InputError("there is nobody to play; name a policy, or ask for the ceiling")
         _refuse_repeats(loaded)
-        job = Job(rules, loaded, paytable or Paytable(), ceiling)
+        job = Job(rules, loaded, paytable or Paytable(), ceiling, position)
         run = Run(
             command="simulate" if loaded else "solve",
             created=datetime.now(UTC),
@@ -94,7 +96,7 @@ class Simulation:
                     f"the code or data of {who} has changed since run {run.id} began; "
                     "put it back, or start a new run"
                 )
-        return cls(run, job, source or reopen(run.deals, run.rules.decks))
+        return cls(run, job, reopen(run.deals, run.rules, source))
 
     @property
     def run(self) -> Run:

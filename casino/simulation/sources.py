@@ -3,7 +3,7 @@
 import secrets
 import tempfile
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
@@ -11,20 +11,22 @@ from typing import Protocol
 
 import numpy as np
 
+from casino.cards import Card, parse_pack
 from casino.deals import DEALS_PER_SEED, check_deal, first_deal
 from casino.errors import InputError, quoted
 from casino.inputs import read_pack_codes
-from casino.policy.playing import Packs
-from casino.runs import Deals
+from casino.policy.playing import Dealt, Packs
+from casino.rules import Rules
+from casino.runs import LISTED, Deals
 
-#: A drawn seed is short enough to type again.
-_DRAWN_SEEDS = 1_000_000
+#: A drawn seed's deal numbers have at most 15 digits, which is all that a spreadsheet keeps.
+_DRAWN_SEEDS = 10**15 // DEALS_PER_SEED
 
 
 class Source(Protocol):
     deals: Deals
 
-    def take(self, start: int, stop: int) -> range | Packs:
+    def take(self, start: int, stop: int) -> Dealt:
         """The run's deals from `start` to `stop`, counted from 0."""
 
 
@@ -38,6 +40,16 @@ class Numbered:
         return self._numbers[start:stop]
 
 
+class Listed:
+    def __init__(self, numbers: Sequence[int]) -> None:
+        digest = sha256(" ".join(map(str, numbers)).encode()).hexdigest()
+        self.deals = Deals(count=len(numbers), packs_hash=LISTED + digest)
+        self._numbers = numbers
+
+    def take(self, start: int, stop: int) -> Sequence[int]:
+        return self._numbers[start:stop]
+
+
 class Given:
     """Packs, each as its cards' codes, numbered from 1.
 
@@ -45,8 +57,11 @@ class Given:
     before any is played, memory stays level, and a pipe or a file that changes is read only once.
     """
 
-    def __init__(self, packs: Iterable[bytes], decks: int, path: Path | None = None):
+    def __init__(
+        self, packs: Iterable[bytes], decks: int, path: Path | None = None, form: str | None = None
+    ) -> None:
         self._cards = 52 * decks
+        self._options = ("--packs", str(path), *(("--packs-format", form) if form else ()))
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._spool.close)
         digest = sha256()
@@ -56,13 +71,15 @@ class Given:
         self.deals = Deals(
             count=self._spool.tell() // self._cards,
             packs_path=None if path is None else str(path.absolute()),
+            packs_form=form,
             packs_hash=digest.hexdigest(),
         )
 
     def take(self, start: int, stop: int) -> Packs:
         self._spool.seek(start * self._cards)
         codes = bytearray(self._spool.read((stop - start) * self._cards))
-        return Packs(start + 1, np.frombuffer(codes, np.int8).reshape(-1, self._cards))
+        cards = np.frombuffer(codes, np.int8).reshape(-1, self._cards)
+        return Packs(start + 1, cards, self._options if self.deals.packs_path else ())
 
 
 def draw_seed() -> int:
@@ -76,28 +93,43 @@ def numbered(seed: int, hands: int) -> Source:
     return Numbered(first_deal(seed), hands)
 
 
-def from_file(path: Path, decks: int, hands: int | None = None) -> Source:
-    """The packs of a file, or the first `hands` of them."""
-    source = Given(read_pack_codes(path, decks), decks, path)
-    if hands is not None:
-        if hands > source.deals.count:
-            raise InputError(
-                f"cannot play {hands:,} hands from the {source.deals.count:,} packs of {path}; "
-                "leave out --hands to play them all"
-            )
-        source.deals = replace(source.deals, count=hands)
+def from_file(path: Path, rules: Rules, form: str | None = None) -> Source:
+    return Given(read_pack_codes(path, rules, form), rules.decks, path, form)
+
+
+def from_packs(packs: Iterable[str | Iterable[Card | str]], decks: int) -> Source:
+    return Given((bytes(card.code for card in parse_pack(pack, decks)) for pack in packs), decks)
+
+
+def first_packs(source: Source, hands: int | None) -> Source:
+    """Cut given packs down to the first `hands` of them."""
+    count, where = source.deals.count, source.deals.packs_path or "the list"
+    if not count:
+        raise InputError("the list of packs is empty; give at least one")
+    if hands is not None and hands > count:
+        raise InputError(
+            f"cannot play {hands:,} hands from the {count:,} packs of {where}; "
+            "leave out --hands to play them all"
+        )
+    source.deals = replace(source.deals, count=hands or count)
     return source
 
 
-def reopen(deals: Deals, decks: int) -> Source:
+def reopen(deals: Deals, rules: Rules, given: Source | None = None) -> Source:
     """The deals of a recorded run, provided that they are still the same."""
     if deals.first is not None:
         return Numbered(deals.first, deals.count)
-    source = from_file(Path(str(deals.packs_path)), decks)
-    if source.deals.packs_hash != deals.packs_hash:
+    if given is None and deals.packs_path is None:
+        keyword = "packs" if deals.are_packs else "deals"
         raise InputError(
-            f"the packs in {deals.packs_path} have changed since the run began; "
-            "put them back, or start a new run"
+            f"the run played a list of {keyword}, which the ledger does not keep; "
+            f"give it again, as in casino.resume(RUN, {keyword}=...)"
+        )
+    source = given or from_file(Path(str(deals.packs_path)), rules, deals.packs_form)
+    if source.deals.packs_hash != deals.packs_hash:
+        which = "the deals given" if given else f"the packs in {deals.packs_path}"
+        raise InputError(
+            f"{which} have changed since the run began; put them back, or start a new run"
         )
     source.deals = deals
     return source

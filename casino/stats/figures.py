@@ -17,6 +17,8 @@ from casino.wager import Paytable
 CEILING = "ceiling (sees every card)"
 #: Gaming's volatility index is the standard deviation per unit staked, times the z of 90%.
 VOLATILITY_Z = 1.645
+#: These do not rise with the cards home, so the solver's two tallies do not enclose them.
+_NOT_BOUNDED = ("push_rate", "standard_deviation", "volatility_index")
 
 
 def best_payouts(paytable: Paytable, decks: int) -> list[int]:
@@ -56,6 +58,12 @@ class Figures:
     def clears_only(self) -> bool:
         """The solver was asked only whether deals clear, so no figure in dollars means anything."""
         return self.bounds is not None and self.bounds.settings.winnable
+
+    def has(self, measure: str) -> bool:
+        """Whether the estimate of that name means anything for this player."""
+        if self.clears_only:
+            return measure == "clear_rate"
+        return not (self.sees_every_card and measure in _NOT_BOUNDED)
 
     @property
     def hands(self) -> int:

@@ -2,6 +2,7 @@
 
 from textual import events
 
+from casino.phrases import counted
 from casino.cards import Move
 from casino.play import assists, words
 from casino.play.hindsight import Hindsight, look_back
@@ -238,7 +239,7 @@ class PlayScreen(Frame):
             keys = [("y", "send home and settle"), ("n", "settle as it stands")]
             return f"{offer} Send home first?", [*keys, ("esc", "play on")]
         if self._stopping:
-            home = words.counted(sitting.view.cards_home, "card")
+            home = counted(sitting.view.cards_home, "card")
             return f"Stop and settle with {home} home?", [("y", "settle"), ("esc", "play on")]
         if self._held:
             piles = f"1-{sitting.view.rules.piles}"

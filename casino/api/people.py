@@ -1,0 +1,54 @@
+"""The report on people's staked hands."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import TYPE_CHECKING
+
+from casino.api.progress import progress_bar
+from casino.api.reports import FullReport
+from casino.errors import InputError, quoted
+from casino.report.model import Report
+from casino.report.on_person import Statement, people_report, person_report
+
+if TYPE_CHECKING:
+    from casino.ledger import Ledger
+
+Day = date | str | None
+
+
+def report_on_people(
+    ledger: "Ledger",
+    players: Sequence[str],
+    days: tuple[Day, Day],
+    latest: int,
+    level: float,
+    progress: bool,
+) -> FullReport:
+    first, last = _read_day(days[0], "--since"), _read_day(days[1], "--until")
+    if first and last and first > last:
+        raise InputError(f"--since {first} is after --until {last}; swap them")
+    names = list(dict.fromkeys(ledger.accounts.player(name).name for name in players))
+    if not names:
+        raise InputError("the list of players is empty; name at least one")
+    people = [Statement.read(ledger, name, first, last) for name in names]
+    report = people_report([_on_person(person, latest, level, progress) for person in people])
+    return FullReport(report, "-".join(["player" if len(names) == 1 else "players", *names]))
+
+
+def _on_person(person: Statement, latest: int, level: float, progress: bool) -> Report:
+    rivals = None
+    if latest := min(latest, len(person.hands)):
+        from casino.api.rivals import play_rivals  # imports Numba
+
+        with progress_bar("Playing the same deals", "hands", progress) as show:
+            rivals = play_rivals(person.hands, latest, level, lambda done: show(done, latest))
+    return person_report(person, rivals, level)
+
+
+def _read_day(day: Day, option: str) -> date | None:
+    try:
+        return date.fromisoformat(day.strip()) if isinstance(day, str) else day
+    except ValueError:
+        raise InputError(
+            f"{option} cannot be {quoted(day)}; write a day as YYYY-MM-DD, such as 2025-01-31"
+        ) from None

@@ -1,0 +1,28 @@
+"""`--resume`, which `simulate` and `solve` share."""
+
+from pathlib import Path
+
+import typer
+
+import casino
+from casino.errors import InputError
+from casino.runs import Run
+
+#: The options that leave a run's result alone, and so may differ when it is resumed.
+_FREE = {"resume", "jobs", "scheduler", "ledger", "json", "per_hand"}
+
+
+def run_to_resume(context: typer.Context, ledger: Path | None, number: str) -> Run:
+    """The run of that number, if nothing else on the command line would change it."""
+    for option in context.command.params:
+        if option.name not in _FREE and context.params.get(str(option.name)):
+            raise InputError(
+                f"{option.opts[0]} cannot go with --resume, since a run keeps the settings "
+                "that it began with; leave it out"
+            )
+    run = casino.Books(ledger).run(number)
+    if run.command != context.command.name:
+        raise InputError(
+            f"run {run.id} was begun by {run.command}; use: casino {run.command} --resume {run.id}"
+        )
+    return run
