@@ -10,7 +10,7 @@ import typer
 
 from casino import limits
 from casino.inputs import load_rules
-from casino.inputs.deal_forms import FORMS
+from casino.inputs.deals import FORMS
 from casino.policy.catalog import available_policies
 from casino.rules import PRESETS, Rules
 

@@ -1,0 +1,39 @@
+"""The lines of a packs file, within its limits, with a look ahead."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import TextIO
+
+from casino.errors import InputError
+
+MAX_LINE = 100_000
+
+
+class Lines(Iterator[str]):
+    """`number` is that of the line last taken, counted from 1."""
+
+    def __init__(self, file: TextIO) -> None:
+        self.number = 0
+        self._file = file
+        self._ahead: deque[str] = deque()
+
+    def __next__(self) -> str:
+        line = self._ahead.popleft() if self._ahead else self._read()
+        if not line:
+            raise StopIteration
+        self.number += 1
+        return line
+
+    def peek(self) -> str:
+        """The next line, which stays to be taken. It is empty at the end of the file."""
+        if not self._ahead:
+            self._ahead.append(self._read())
+        return self._ahead[0]
+
+    def _read(self) -> str:
+        line = self._file.readline(MAX_LINE + 2)
+        if "\0" in line:
+            raise InputError("this is not a text file; save it as CSV or plain text")
+        if len(line.rstrip("\n")) > MAX_LINE:
+            raise InputError(f"over the limit of {MAX_LINE:,} characters; write one deal a line")
+        return line
