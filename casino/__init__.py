@@ -30,10 +30,31 @@ if TYPE_CHECKING:
 
 __version__ = "1.1.0"
 __all__ = [
-    "Books", "Bot", "Card", "CasinoError", "Hand", "IllegalMoveError", "InputError",
-    "MalformedMoveError", "Move", "Paytable", "PolicyError", "Result", "Rules", "View",
-    "check", "compare", "describe_policy", "describe_rules", "list_policies", "list_rules",
-    "new_policy", "resume", "simulate", "solve", "watch",
+    "Books",
+    "Bot",
+    "Card",
+    "CasinoError",
+    "Hand",
+    "IllegalMoveError",
+    "InputError",
+    "MalformedMoveError",
+    "Move",
+    "Paytable",
+    "PolicyError",
+    "Result",
+    "Rules",
+    "View",
+    "check",
+    "compare",
+    "describe_policy",
+    "describe_rules",
+    "list_policies",
+    "list_rules",
+    "new_policy",
+    "resume",
+    "simulate",
+    "solve",
+    "watch",
 ]
 
 #: Each of these modules brings in heavy libraries, so it is imported when a name is asked for.

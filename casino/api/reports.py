@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from casino.api.shown import Json, Shown
 from casino.errors import InputError, quoted, suggest
 from casino.report import files, terminal
-from casino.report.formats import FOLDER, Format, file_name, format_for, is_folder, read_format
+from casino.report.formats import FOLDER, file_name, format_for, is_folder, read_format
 from casino.report.model import Block, Report, plain
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from casino.inputs.wagers import read_paytable
 from casino.report import json_data, summary, tables
 from casino.report.model import Block
 from casino.rules import Rules
-from casino.runs import Parameter, Run
+from casino.runs import Parameter
 from casino.stats.analysis import Analysis, analyse
 from casino.stats.figures import Figures
 from casino.stats.intervals import Estimate

@@ -2,23 +2,20 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from casino.api.results import Result
 from casino.api.shown import Json, flat
-from casino.cards import Move
 from casino.errors import InputError
 from casino.phrases import counted
 from casino.position.state import Position
 from casino.position.writing import write_position
-from casino.report import summary, tables, wording
+from casino.report import tables, wording
 from casino.report.model import Block, Lines, Paragraph
-from casino.rules import Rules
 from casino.runs import Run
 from casino.simulation.job import Solved
 from casino.stats.analysis import analyse
-from casino.wager import Paytable, dollars
+from casino.wager import dollars
 
 #: Up to this many deals are shown with their moves.
 MOST_LISTED = 10
@@ -79,7 +76,9 @@ class Solutions(Result):
         lines = [f"{label} on {self.rules.name}, seeing every card: {self._verdict(solved)}"]
         if solved.moves and (solved.cards == self.rules.cards or not self._winnable):
             lines.append(f"Moves: {' '.join(map(str, solved.moves))}")
-        return Lines([row for line in lines for row in textwrap.wrap(line, 79, break_on_hyphens=False)])
+        return Lines(
+            [row for line in lines for row in textwrap.wrap(line, 79, break_on_hyphens=False)]
+        )
 
     @property
     def _winnable(self) -> bool:

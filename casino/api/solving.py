@@ -1,8 +1,6 @@
 """Find the best play with every card known."""
 
-import os
 from collections.abc import Callable
-from dataclasses import replace
 
 from casino.api import arguments, defaults
 from casino.api.arguments import DealChoice, DealNumbers, PacksLike

@@ -7,8 +7,6 @@ from casino.api.arguments import DealChoice, PacksLike
 from casino.api.shown import Answer
 from casino.cards import Move
 from casino.commentary import describe
-from casino.deals import MAX_DEAL
-from casino.errors import InputError
 from casino.hand import Hand
 from casino.inputs.numbers import Number, parse_count
 from casino.inputs.rules import RulesLike, as_rules
@@ -48,7 +46,9 @@ def watch(
     return Answer(heading | played, [Lines(lines)])
 
 
-def _one_deal(rules: Rules, deal: Number | None, packs: PacksLike | None, form: str | None) -> Dealt:
+def _one_deal(
+    rules: Rules, deal: Number | None, packs: PacksLike | None, form: str | None
+) -> Dealt:
     if packs is None:
         return DealChoice(deals=deal or 0, packs_format=form).source(rules, 1).take(0, 1)
     source = DealChoice(packs=packs, packs_format=form).source(rules, 1)

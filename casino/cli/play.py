@@ -22,7 +22,10 @@ def play(
         bool, typer.Option("--practice", help="Play for points, with unlimited undo.")
     ] = False,
     deal: Annotated[
-        str | None, typer.Option("--deal", metavar="N", help="Practise on a numbered deal, or on one of --packs.")
+        str | None,
+        typer.Option(
+            "--deal", metavar="N", help="Practise on a numbered deal, or on one of --packs."
+        ),
     ] = None,
     packs: options.PacksOption = None,
     packs_format: options.PacksFormatOption = None,

@@ -106,7 +106,9 @@ def check(
         ),
     ] = None,
     overrides: SetOption = None,
-    hands: Annotated[str, typer.Option(metavar="N", help="Hands under each of the rules.")] = str(defaults.CHECKED_HANDS),
+    hands: Annotated[str, typer.Option(metavar="N", help="Hands under each of the rules.")] = str(
+        defaults.CHECKED_HANDS
+    ),
     seed: SeedOption = "0",
     move_limit: Annotated[
         str, typer.Option(metavar="SECONDS", help="How long one move may take.")
@@ -191,9 +193,13 @@ def diff(
     b: PolicyArgument,
     name: RulesOption = None,
     overrides: SetOption = None,
-    hands: Annotated[str, typer.Option(metavar="N", help="How many deals to play.")] = str(defaults.COMPARED_HANDS),
+    hands: Annotated[str, typer.Option(metavar="N", help="How many deals to play.")] = str(
+        defaults.COMPARED_HANDS
+    ),
     seed: SeedOption = "0",
-    top: Annotated[str, typer.Option(metavar="N", help="How many deals to list each way.")] = str(defaults.LISTED_DEALS),
+    top: Annotated[str, typer.Option(metavar="N", help="How many deals to list each way.")] = str(
+        defaults.LISTED_DEALS
+    ),
     as_json: JsonOption = False,
 ) -> None:
     """List the deals on which two policies differ most, in favour of each.

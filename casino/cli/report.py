@@ -43,7 +43,8 @@ def report(
         str | None, _option("--bankroll", "DOLLARS", "What you start with. Default: 1000.", _RISK)
     ] = None,
     hands: Annotated[
-        str | None, _option("--hands", "N", f"How long you play. Default: {defaults.SESSION_HANDS}.", _RISK)
+        str | None,
+        _option("--hands", "N", f"How long you play. Default: {defaults.SESSION_HANDS}.", _RISK),
     ] = None,
     players: Annotated[
         list[str] | None,

@@ -21,7 +21,8 @@ def solve(
     context: typer.Context,
     deal: options.DealOption = None,
     hands: Annotated[
-        str | None, typer.Option(metavar="N", help=f"How many deals; {defaults.SOLVED_HANDS} by default.")
+        str | None,
+        typer.Option(metavar="N", help=f"How many deals; {defaults.SOLVED_HANDS} by default."),
     ] = None,
     seed: options.SeedOption = None,
     packs: options.PacksOption = None,

@@ -45,10 +45,12 @@ class Audit:
     runs: int
 
 
-def audit(ledger: Ledger) -> Audit:
+def audit(ledger: Ledger, progress: Callable[[int, int], object] | None = None) -> Audit:
     """Run every check. Each sees the books at one moment, so others may play meanwhile."""
     faults = []
-    for name, check in CHECKS.items():
+    for done, (name, check) in enumerate(CHECKS.items()):
+        if progress:
+            progress(done, len(CHECKS))
         try:
             with ledger.database.reading() as session:
                 for message in check(session):
@@ -210,8 +212,13 @@ def _replay(record: HandRecord) -> Iterator[str]:
     try:
         hand = record.replay(0)
     except InputError:
-        yield "has a pack with a card missing, doubled or unknown"
+        if record.position is None:
+            yield "has a pack with a card missing, doubled or unknown"
+        else:
+            yield "starts at a position that cannot be read"
         return
+    if (hand.rules, hand.paytable) != (record.rules, record.paytable):
+        yield "starts at a position of another game"
     if record.deal is not None and (
         record.deal < 0 or format_pack(deal_pack(record.deal, decks)) != record.pack
     ):

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,6 +15,8 @@ from casino.errors import CasinoError, InputError
 #: How long a writer waits for the others. Each holds the lock for a few milliseconds.
 BUSY_SECONDS = 30
 MEMORY = ":memory:"
+#: The write-ahead log is folded into the file once it grows past this.
+LOG_BYTES = 4_000_000
 
 _Row = TypeVar("_Row")
 
@@ -45,6 +47,9 @@ class Database:
         connection = connect(self.address)
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA synchronous = FULL")  # a commit waits for the disk
+        connection.execute("PRAGMA fullfsync = ON")  # and on macOS for the disk's own cache too
+        connection.execute("PRAGMA wal_autocheckpoint = 0")  # see `_fold_log`
+        connection.execute(f"PRAGMA journal_size_limit = {LOG_BYTES}")
         return connection
 
     @contextmanager
@@ -63,8 +68,21 @@ class Database:
         if not self.writable:
             raise CasinoError(f"the ledger {self.path} is open for reading; open it to write")
         engine = self._engine.execution_options(begin="BEGIN IMMEDIATE")
-        with explained(self.path), Session(engine) as session, session.begin():
-            yield session
+        with explained(self.path):
+            if self.address != MEMORY and log_size(self.path) > LOG_BYTES:
+                self._fold_log()
+            with Session(engine) as session, session.begin():
+                yield session
+
+    def _fold_log(self) -> None:
+        """Checkpoint while no one can write.
+
+        SQLite's own checkpoints start after the write lock is let go. Before 3.51.3, one that
+        meets another process's write can lose a commit (sqlite.org/wal.html#walresetbug).
+        """
+        with closing(self._connect()) as lock, closing(self._connect()) as folder:
+            lock.execute("BEGIN IMMEDIATE")
+            folder.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
     def load(self, source: sqlite3.Connection) -> None:
         """Become a copy of `source`."""
@@ -74,6 +92,13 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
+
+
+def log_size(path: Path) -> int:
+    try:
+        return Path(f"{path}-wal").stat().st_size
+    except FileNotFoundError:
+        return 0
 
 
 def _begin(connection: Connection) -> None:

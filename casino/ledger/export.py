@@ -25,7 +25,7 @@ Row = dict[str, Any]
 COLUMNS = {
     "postings": "entry time kind hand account account_kind amount balance",
     "hands": "hand player mode opened settled rules price per_card clear_pays stake cards payout "
-    "hints undos deal pack moves",
+    "hints undos deal pack moves position",
 }
 _MONEY = {"amount", "balance", "price", "per_card", "clear_pays", "stake", "payout"}
 _BATCH = 1000
@@ -109,6 +109,7 @@ def hand_row(record: HandRecord) -> Row:
         "deal": hand.deal,
         "pack": hand.pack or None,
         "moves": list(hand.moves),
+        "position": hand.position and "; ".join(hand.position.splitlines()),
     }
 
 

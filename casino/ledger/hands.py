@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from numbers import Integral
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from sqlmodel import Session, col, select
 
@@ -24,6 +24,9 @@ from casino.ledger.tables import AccountRow, HandRow
 from casino.rules import Rules
 from casino.wager import Paytable
 
+if TYPE_CHECKING:
+    from casino.hand import Hand
+
 
 class Hands:
     def __init__(self, database: Database) -> None:
@@ -34,11 +37,16 @@ class Hands:
         player: str,
         rules: Rules,
         paytable: Paytable,
-        deal: int | str | Iterable[Card],
+        deal: "int | str | Iterable[Card] | Hand",
         mode: Mode = "staked",
     ) -> HandRecord:
-        """Record a new hand on a deal number or a pack, and take its stake, both or neither."""
-        number, pack = _shuffled(deal, rules.decks)
+        """Record a new hand on a deal number or a pack, and take its stake, both or neither.
+
+        Practice may also start where a `Hand` stands.
+        """
+        number, pack, position = _beginning(deal, rules, paytable)
+        if position and mode == "staked":
+            raise InputError("a staked hand starts at the deal; practise on a position")
         with self._database.writing() as session:
             account, _ = accounts.find_or_open(session, player)
             stake = paytable.stake(rules.decks)
@@ -57,6 +65,7 @@ class Hands:
                 **columns.game_columns(rules, paytable),
                 deal=number,
                 pack=format_pack(pack),
+                position=position,
             )
             session.add(row)
             session.flush()
@@ -161,13 +170,20 @@ def _check_unchanged(record: HandRecord, stored: HandRow | HandRecord) -> None:
         raise ConflictError(f"hand {record.id} has gone on in another window; resume it from there")
 
 
-def _shuffled(deal: int | str | Iterable[Card], decks: int) -> tuple[int | None, tuple[Card, ...]]:
+def _beginning(
+    deal: "int | str | Iterable[Card] | Hand", rules: Rules, paytable: Paytable
+) -> tuple[int | None, tuple[Card, ...], str | None]:
+    """The number, the pack and the position that a hand is recorded with."""
     if isinstance(deal, int | Integral):
         from casino.engine.shuffle import deal_pack
 
         number = check_deal(int(deal))
-        return number, deal_pack(number, decks)
-    return None, parse_pack(deal, decks)
+        return number, deal_pack(number, rules.decks), None
+    if isinstance(deal, Iterable):
+        return None, parse_pack(deal, rules.decks), None
+    if (deal.rules, deal.paytable) != (rules, paytable):
+        raise InputError("the hand has other rules or another paytable; give its own")
+    return None, deal.pack, deal.to_text()
 
 
 def _find(session: Session, id: int) -> HandRow:
@@ -210,4 +226,5 @@ def read_hand(row: HandRow, player: str) -> HandRecord:
             cards=row.cards,
             payout_cents=row.payout_cents,
             revision=row.revision,
+            position=row.position,
         )

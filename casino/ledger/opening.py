@@ -5,8 +5,9 @@ import sqlite3
 import stat
 import time
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Self
+from urllib.parse import quote
 
 from platformdirs import user_data_path
 
@@ -20,6 +21,7 @@ from casino.ledger.database import (
     damaged,
     error_code,
     explained,
+    log_size,
     not_sqlite,
     unwritable,
 )
@@ -124,13 +126,13 @@ def _open_to_read(path: Path) -> Database:
         found = _format(path, address)
     except sqlite3.OperationalError as error:
         # A full disk has no room for the log's index, and with no log none is needed.
-        if error_code(error) not in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR) or _has_log(path):
+        if error_code(error) not in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR) or log_size(path):
             raise
         address = _address(path, "immutable=1")
         found = _format(path, address)
     if found != FORMATS[-1]:
         return in_memory(path, copy_of=address)
-    if _has_log(path) and _may_write(path):
+    if log_size(path) and _may_write(path):
         address = _address(path, "mode=rw")  # so that, if last to close, it clears the log away
     return Database(path, address, writable=False)
 
@@ -146,22 +148,17 @@ def in_memory(path: Path, copy_of: str | None = None) -> Database:
     return database
 
 
-def _address(path: Path, options: str) -> str:
-    return f"{path.as_uri()}?{options}"
+def _address(path: PurePath, options: str) -> str:
+    """SQLite takes no host in a URI, so a Windows share goes into the path: `file:////host/share`."""
+    name = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{'' if name.startswith('/') else '/'}{name}?{options}"
 
 
 def _gentle_address(path: Path) -> str:
     """A way to look into a database that neither changes it nor leaves files beside it."""
-    if _has_log(path):
+    if log_size(path):
         return _address(path, "mode=ro")  # a writable connection would fold the log into it
     return _address(path, "mode=rw" if _may_write(path) else "immutable=1")
-
-
-def _has_log(path: Path) -> bool:
-    try:
-        return Path(f"{path}-wal").stat().st_size > 0
-    except FileNotFoundError:
-        return False
 
 
 def _may_write(path: Path) -> bool:

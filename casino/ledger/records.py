@@ -92,6 +92,8 @@ class HandRecord:
     cards: int | None
     payout_cents: int | None
     revision: int
+    #: Where a practice hand began, as `Hand.to_text` writes it, unless that was the deal.
+    position: str | None = field(default=None, repr=False)
 
     @property
     def staked(self) -> bool:
@@ -118,7 +120,10 @@ class HandRecord:
         """The hand after its first `upto` moves, or all of them, each one refereed again."""
         from casino.hand import Hand
 
-        hand = Hand(self.rules, self.pack)
+        if self.position is None:
+            hand = Hand(self.rules, self.pack, self.paytable)
+        else:
+            hand = Hand.parse(self.position)
         for move in self.moves[:upto]:
             hand.play(move)
         return hand

@@ -33,6 +33,7 @@ class RunRow(GameRow, table=True):
     deal_count: int
     first_deal: int | None
     packs_path: str | None
+    packs_form: str | None = None
     packs_hash: str | None
     confidence: float
     precision_cents: float | None
@@ -78,6 +79,7 @@ class HandRow(GameRow, table=True):
     mode: str
     deal: int | None
     pack: str
+    position: str | None = None
     moves: str = ""
     hints: str = "[]"
     undos: int = 0

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from casino.cards import Move
+from casino.cards import Card, Move
 from casino.errors import IllegalMoveError
 from casino.hand import Hand
+from casino.play.known_cards import sure_line
 from casino.play.words import cards_at, rule_in
 from casino.view import View
 
@@ -57,24 +58,30 @@ def moves_home(view: View) -> list[Move]:
     return [move for move in view.legal_moves() if move.target == "f"]
 
 
-def safe_moves(view: View) -> list[Move]:
-    """Cards to send home that no pile has a use for.
-
-    Where packets are turned, no waste card is safe: taking it shifts the packets after it.
-    """
-    return [
-        move
-        for move in moves_home(view)
-        if (move.source != "w" or view.rules.draw == 1)
-        and (card := view.card(move))
-        and view.is_safe(card)
-    ]
-
-
 def play_all(hand: Hand, candidates: Callable[[View], list[Move]]) -> None:
     """Play the first candidate, again and again, until there is none."""
     while moves := candidates(hand.view()):
         hand.play(moves[0])
+
+
+def send_sure_cards_home(hand: Hand) -> None:
+    """Each new card that turns up on the way may show more to be sure."""
+    while line := sure_line(hand.view()):
+        for move in line:
+            if move not in hand.legal_moves():  # a new card is forced home first
+                hand.play(moves_home(hand.view())[0])
+                break
+            hand.play(move)
+
+
+def sure_cards(view: View) -> list[Card]:
+    """The cards that can be sent home whatever the unseen ones are, in the order that they go."""
+    cards = []
+    for move in sure_line(view):
+        if (move.target == "f" or move.source == "b") and (card := view.card(move)):
+            cards.append(card)
+        view = view.after(move)
+    return cards
 
 
 def finishing_moves(hand: Hand) -> tuple[Move, ...]:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from casino.phrases import counted
-from casino.commentary import describe
 from casino.cards import Move
+from casino.commentary import describe
 from casino.errors import InputError
 from casino.ledger.records import HandRecord
+from casino.phrases import counted
 from casino.play import words
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def look_back(record: HandRecord) -> Hindsight:
         raise InputError("the best play is shown only once the hand is settled")
     from casino.search.review import review
 
-    return tell(record, review(record.rules, record.pack, record.moves))
+    return tell(record, review(record.replay(0), record.moves))
 
 
 def tell(record: HandRecord, review: "Review") -> Hindsight:

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from casino.commentary import describe
 from casino.cards import Move
-from casino.hand import Hand
+from casino.commentary import describe
 from casino.ledger.records import HandRecord
 from casino.play import words
 from casino.view import View
@@ -18,7 +17,7 @@ class Replay:
         self.record, self.as_played = record, line is None
         self._moves = [Move.parse(move) for move in record.moves] if line is None else line
         self._hints = dict(record.hints) if self.as_played else {}
-        hand = Hand(record.rules, record.pack)
+        hand = record.replay(0)
         self._views = [hand.view()]
         for move in self._moves:
             hand.play(move)

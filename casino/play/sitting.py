@@ -8,25 +8,28 @@ from the books.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
-from typing import TYPE_CHECKING
+from functools import cached_property
+from pathlib import Path
 
-from casino.phrases import counted
+from casino.api.bots import Bot
+from casino.cards import Card, Move
 from casino.commentary import describe
-from casino.cards import Move
 from casino.errors import IllegalMoveError, InputError
 from casino.hand import Hand
+from casino.ledger import Ledger, open_ledger
+from casino.ledger.names import default_player
 from casino.ledger.records import ConflictError, HandRecord
+from casino.phrases import counted
 from casino.play import assists, words
-from casino.play.hints import Adviser
-from casino.play.progress import is_dead
+from casino.play.known_cards import is_dead
 from casino.play.terms import Terms
 from casino.rules import Rules
 from casino.view import View
 from casino.wager import Paytable, dollars
 
-if TYPE_CHECKING:
-    from casino.ledger import Ledger
+HINT_POLICY = "expert"
+#: More sure cards than this are counted, and not named.
+_NAMED_IN_OFFER = 8
 
 
 @dataclass(frozen=True)
@@ -48,10 +51,10 @@ class Sitting:
     can_finish: bool
     #: It is proven that no move can make progress any more.
     dead: bool
+    _sure: list[Card] | None
 
-    def __init__(self, ledger: "Ledger", player: str, terms: Terms, auto: bool = False) -> None:
+    def __init__(self, ledger: Ledger, player: str, terms: Terms, auto: bool = False) -> None:
         self._ledger, self._terms, self.auto = ledger, terms, auto
-        self._adviser = Adviser()
         self._advice: Advice | None = None
         self._results: dict[int, int] = {}
         account = ledger.accounts.join(player)
@@ -119,19 +122,22 @@ class Sitting:
         return self._commit(hand, "")
 
     def offer(self) -> str:
-        """What could still go home at once, to be offered before stopping; or "" if nothing."""
+        """What is sure to go home, to be offered before stopping; or "" if nothing is."""
         self._require_open()
-        if self._finish:
+        if self._sure is None:
+            self._sure = [] if self._finish else assists.sure_cards(self.view)
+        cards = self._sure
+        if self._finish or self.view.cards_home + len(cards) == self.view.rules.cards:
             return "Every card can still go home."
-        cards = {self.view.card(move): None for move in assists.moves_home(self.view)}
-        return f"{words.listed(cards)} can still go home." if cards else ""
+        named = words.listed(cards) if len(cards) <= _NAMED_IN_OFFER else f"{len(cards)} cards"
+        return f"{named} can still go home." if cards else ""
 
     def stop(self, send_home: bool) -> str:
         hand = self._trial()
         if send_home:
             if self._finish:
                 return self.finish()
-            assists.play_all(hand, assists.moves_home)
+            assists.send_sure_cards_home(hand)
             self._save(hand.moves)
         return self._settle()
 
@@ -141,8 +147,13 @@ class Sitting:
         record, known = self.record, self._advice
         if known and known.record == record:
             return lambda: known
-        advise = partial(self._adviser.advise, self.view, record.id, self._hand.moves)
-        return lambda: Advice(record, advise())
+        view = self.view
+        return lambda: Advice(record, self._adviser.choose(view))
+
+    @cached_property
+    def _adviser(self) -> Bot:
+        """It sees only what the player does."""
+        return Bot(HINT_POLICY)
 
     def give_hint(self, advice: Advice) -> str:
         """Record a hint and put it into words. One that the hand has outrun is dropped."""
@@ -160,7 +171,7 @@ class Sitting:
         """How the settled hand came out, and the sitting so far."""
         record = self.record
         outcome = words.outcome(self.view.cards_home, record.rules, record.paytable, record.staked)
-        return f"{outcome} {self._total()} Hand {record.id} was deal {record.deal}."
+        return f"{outcome} {self._total()} Hand {record.id} was {self._origin}."
 
     def purse(self) -> list[str]:
         """The stake and the balance."""
@@ -198,7 +209,8 @@ class Sitting:
         self._terms = terms.after(record.rules, record.paytable)
         #: How many moves had been played when each action began. Stored moves count singly.
         self._actions = list(range(len(record.moves)))
-        number = f"hand {record.id}" if record.staked else f"deal {record.deal}"
+        self._origin = terms.origin(record)
+        number = f"hand {record.id}" if record.staked else self._origin
         self.title = f"{self.player}, {number}: {record.rules.name}"
         self._show(record)
         self._read_balance()
@@ -220,7 +232,7 @@ class Sitting:
     def _commit(self, hand: Hand, said: str) -> str:
         played = len(hand.moves)
         if self.auto:
-            assists.play_all(hand, assists.safe_moves)
+            assists.play_all(hand, View.safe_moves)
         self._save(hand.moves)
         if self._cleared:
             return self._settle()
@@ -258,7 +270,7 @@ class Sitting:
 
     def _show(self, record: HandRecord) -> None:
         """Set the table as the ledger has it."""
-        hand, floor = Hand(record.rules, record.pack), 0
+        hand, floor = record.replay(0), 0
         for played, move in enumerate(record.moves, 1):
             seen = hand.cards_seen
             hand.play(move)
@@ -268,5 +280,15 @@ class Sitting:
         if self.settled:
             self._results[record.id] = record.net_cents
         self._finish = () if self.settled else assists.finishing_moves(hand)
+        self._sure = None
         self.can_finish = bool(self._finish)
         self.dead = not (self.settled or self._cleared) and is_dead(self.view)
+
+
+@contextmanager
+def sit_down(
+    ledger: Path | None, player: str | None, terms: Terms, auto: bool = False
+) -> Iterator[Sitting]:
+    """With no names given, the login name plays on the user's own ledger."""
+    with open_ledger(ledger, write=True) as books:
+        yield Sitting(books, default_player() if player is None else player, terms, auto)

@@ -1,13 +1,22 @@
 """What the player asked to play, and which deal comes next."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
+from pathlib import Path
+from random import Random
 
+from casino.cards import CARDS, format_pack
 from casino.deals import MAX_DEAL
+from casino.errors import InputError
+from casino.hand import Hand, hand_at
+from casino.inputs.numbers import Number, parse_count
 from casino.ledger.records import HandRecord, Mode
 from casino.play import words
+from casino.position.reading import read_position
+from casino.position.state import Position
 from casino.rules import Rules
+from casino.simulation.sources import Given, from_file
 from casino.wager import Paytable
 
 #: Practice deals are short enough to pass on to a friend.
@@ -17,36 +26,97 @@ _PRACTICE_DEALS = 10**9
 @dataclass(frozen=True, kw_only=True)
 class Terms:
     """`rules` and `paytable` are None where the player did not say: a resumed hand's then carry
-    on, or else the standard ones apply. `deal` is None for a random one."""
+    on, or else the standard ones apply. `deal` is None for a random one, and counts from 1 among
+    `packs`."""
 
     mode: Mode = "staked"
     rules: Rules | None = None
     paytable: Paytable | None = None
     deal: int | None = None
+    packs: Given | None = None
+    position: Position | None = None
+
+    @classmethod
+    def read(
+        cls,
+        *,
+        rules: Rules | None = None,
+        paytable: Paytable | None = None,
+        practice: bool = False,
+        daily: bool = False,
+        deal: Number | None = None,
+        packs: Path | None = None,
+        packs_format: str | None = None,
+        position: Position | None = None,
+    ) -> "Terms":
+        """From the options of `play`. A hand whose cards the player could know is practice."""
+        named = {
+            "--daily": daily,
+            "--packs" if packs else "--deal": packs or deal is not None,
+            "--position": position,
+        }
+        if len(given := [name for name, value in named.items() if value]) > 1:
+            raise InputError(f"{given[0]} and {given[1]} each name a deal; give only one of them")
+        if packs_format and not packs:
+            raise InputError("--packs-format says how to read --packs; give both, or neither")
+        mode: Mode = "daily" if daily else "practice" if practice or given else "staked"
+        terms = cls(mode=mode, rules=rules, paytable=paytable)
+        if position:
+            position = replace(position, paytable=paytable or position.paytable)
+            return replace(
+                terms, rules=position.rules, paytable=position.paytable, position=position
+            )
+        if packs:
+            source = from_file(packs, rules or Rules(), packs_format)
+            number = parse_count(1 if deal is None else deal, "--deal", 1, source.deals.count)
+            return replace(terms, packs=source, deal=number)
+        if deal is not None:
+            return replace(terms, deal=parse_count(deal, "--deal", 0, MAX_DEAL))
+        return replace(terms, deal=daily_deal() if daily else None)
 
     @property
     def staked(self) -> bool:
         return self.mode == "staked"
 
-    def draw_deal(self) -> int:
+    def draw_deal(self) -> int | str | Hand:
+        """A deal's number, a pack, or a position with its unknown cards dealt anew."""
         if self.staked:
             return secrets.randbelow(MAX_DEAL + 1)
+        if self.position:
+            return hand_at(self.position.dealt(Random()))
+        if self.packs and self.deal:
+            (codes,) = self.packs.take(self.deal - 1, self.deal).cards
+            return format_pack(CARDS[code] for code in codes)
         return secrets.randbelow(_PRACTICE_DEALS) if self.deal is None else self.deal
 
     def asks_for(self, record: HandRecord) -> bool:
         """Whether this open hand is the very one that these terms would deal."""
-        return (
-            (self.mode, self.rules or Rules(), self.paytable or Paytable())
-            == (record.mode, record.rules, record.paytable)
-        ) and self.deal in (None, record.deal)
+        game = self.mode, self.rules or Rules(), self.paytable or Paytable()
+        if game != (record.mode, record.rules, record.paytable):
+            return False
+        if self.position and record.position:
+            return self.position.may_be(read_position(record.position, None, sees_all=True))
+        if self.position or record.position:
+            return False
+        if self.packs:
+            return record.deal is None and record.pack == self.draw_deal()
+        return record.deal is not None and self.deal in (None, record.deal)
+
+    def origin(self, record: HandRecord) -> str:
+        """`deal 7`, `pack 2` or `your position`."""
+        if record.deal is not None:
+            return f"deal {record.deal}"
+        if record.position:
+            return "your position"
+        return f"pack {self.deal}" if self.packs else "a given pack"
 
     def greeting(self, record: HandRecord, resumed: bool) -> str:
         """Say what is on the table, and whether it is what was asked for."""
         game = words.game(record.rules, record.paytable)
         if not record.staked:
-            kind = "today's deal" if record.mode == "daily" else "deal"
+            today = "today's " * (record.mode == "daily")
             opening = "Resuming your practice on" if resumed else "Practice on"
-            return f"{opening} {kind} {record.deal}: {game}. No money moves."
+            return f"{opening} {today}{self.origin(record)}: {game}. No money moves."
         if not resumed:
             return f"Hand {record.id}: {game}."
         asked = words.game(self.rules or record.rules, self.paytable or record.paytable)
@@ -55,12 +125,16 @@ class Terms:
 
     def after(self, rules: Rules, paytable: Paytable) -> "Terms":
         """The terms for dealing again after a hand under these rules and this paytable."""
-        numbered = self.deal if self.mode == "practice" else None
-        return Terms(
+        deal = None
+        if self.mode == "practice" and self.deal is not None:
+            count = self.packs and self.packs.deals.count
+            deal = self.deal % count + 1 if count else (self.deal + 1) % (MAX_DEAL + 1)
+        return replace(
+            self,
             mode="staked" if self.staked else "practice",
             rules=self.rules or rules,
             paytable=self.paytable or paytable,
-            deal=None if numbered is None else (numbered + 1) % (MAX_DEAL + 1),
+            deal=deal,
         )
 
 

@@ -42,7 +42,9 @@ class Statement:
     house_with_all: House
 
     @classmethod
-    def read(cls, ledger: "Ledger", name: str, since: date | None, until: date | None) -> "Statement":
+    def read(
+        cls, ledger: "Ledger", name: str, since: date | None, until: date | None
+    ) -> "Statement":
         start = datetime.combine(since, time.min, UTC) if since else None
         end = datetime.combine(until, time.max, UTC) if until else None
         return cls(
@@ -231,7 +233,10 @@ def _result_json(wager: Wager, game: Figures) -> json_data.Json:
 
 def _house(statement: Statement) -> Iterator[Block]:
     rows = []
-    for who, house in ((statement.name, statement.house), ("all players", statement.house_with_all)):
+    for who, house in (
+        (statement.name, statement.house),
+        ("all players", statement.house_with_all),
+    ):
         staked = house.stakes_cents
         rows.append(
             [

@@ -1,14 +1,10 @@
 """What `greedy`, `expert` and the solver made of a person's settled deals."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from casino.ledger.records import HandRecord
-from casino.rules import Rules
-from casino.stats.figures import Figures
-from casino.stats.intervals import Confidence, Estimate
+from casino.stats.intervals import Estimate
 from casino.stats.results import Results, Wager
 
 #: `greedy` plays this many deals of seed 0 to show what an average deal is worth to it.
@@ -30,5 +26,3 @@ def results_of(hands: Sequence[HandRecord], cards: Sequence[int] | None = None) 
     """What the hands paid, or would have paid with other `cards` home."""
     own = [hand.cards or 0 for hand in hands]
     return Results([Wager(h.rules, h.paytable) for h in hands], own if cards is None else cards)
-
-

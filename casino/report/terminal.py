@@ -45,7 +45,9 @@ def console(*, stderr: bool = False) -> Console:
 
 def as_text(blocks: Sequence[Block]) -> str:
     text = io.StringIO()
-    print_blocks(Console(file=text, width=_PROSE_WIDTH, color_system=None, force_jupyter=False), blocks)
+    print_blocks(
+        Console(file=text, width=_PROSE_WIDTH, color_system=None, force_jupyter=False), blocks
+    )
     return "".join(f"{line.rstrip()}\n" for line in text.getvalue().splitlines())
 
 

@@ -1,11 +1,10 @@
 """Look back on a played hand: what could it have paid, and at which move was that lost?"""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from casino.cards import Card, Move
+from casino.cards import Move
 from casino.hand import Hand
-from casino.rules import Rules
 from casino.search.solver import Solution, solve
 
 #: Positions for the deal itself. The later positions of the hand share as many again.
@@ -27,15 +26,13 @@ class Review:
 
 
 def review(
-    rules: Rules,
-    pack: str | Iterable[Card | str],
+    dealt: Hand,
     moves: Sequence[Move | str],
     *,
     budget: int = REVIEW_BUDGET,
     stop: Callable[[], bool] | None = None,
 ) -> Review:
-    """Compare the played moves with the best line. It searches at most twice `budget` positions."""
-    dealt = Hand(rules, pack)
+    """Compare the played moves with the best line. It searches about twice `budget` positions."""
 
     def after(count: int) -> Hand:
         hand = dealt.copy()
@@ -53,11 +50,20 @@ def review(
     # What is out of reach stays so, and bisection finds the last position that had it in reach.
     kept, lost, instead, certain = 0, len(moves) + 1, best.moves, True
     share = max(budget // lost.bit_length(), 1)
-    while lost - kept > 1:
+    while True:
+        # The player kept it in reach for as long as they followed a line that reaches it.
+        while kept < len(moves) and instead[0] == played.moves[len(dealt.moves) + kept]:
+            kept, instead = kept + 1, instead[1:]
+        if kept >= lost:  # the search that gave it up there had only run out
+            lost, certain = len(moves) + 1, True
+        if lost - kept == 1 or budget <= 0:
+            break
         middle = (kept + lost) // 2
         found = solve(after(middle), budget=share, memory_mb=_MEMORY_MB, stop=stop)
+        budget -= found.positions
         if found.cards >= best.cards:
             kept, instead = middle, found.moves
         else:
             lost, certain = middle, found.upper < best.cards
+    certain &= lost - kept == 1
     return Review(best, played.cards_home, kept, certain, instead)

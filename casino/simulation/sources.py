@@ -93,7 +93,7 @@ def numbered(seed: int, hands: int) -> Source:
     return Numbered(first_deal(seed), hands)
 
 
-def from_file(path: Path, rules: Rules, form: str | None = None) -> Source:
+def from_file(path: Path, rules: Rules, form: str | None = None) -> Given:
     return Given(read_pack_codes(path, rules, form), rules.decks, path, form)
 
 

@@ -5,12 +5,12 @@ from random import Random
 from threading import Event
 
 import pytest
+from casino.play.progress import is_dead
 from textual import events
 
 from casino import Move, Rules
 from casino.play import assists
 from casino.play.look import Look
-from casino.play.progress import is_dead
 from casino.play.screen.canvas import Spot
 from casino.play.screen.frame import TableApp
 from casino.play.screen.play import PlayScreen

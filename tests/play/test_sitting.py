@@ -1,11 +1,11 @@
 from datetime import date
 
 import pytest
+from casino.play.hints import HINT_POLICY
 
 from casino import CasinoError, Hand, IllegalMoveError, InputError, Move, Paytable, Rules
 from casino.ledger.records import ConflictError
 from casino.play import assists
-from casino.play.hints import HINT_POLICY
 from casino.play.sitting import Sitting
 from casino.play.terms import Terms, daily_deal
 from casino.policy.loading import load_policy

@@ -23,7 +23,9 @@ def spell_digits(words: list[str]) -> list[str]:
         raise InputError(
             "a spreadsheet has rounded this digit string to a number; save its column as text"
         )
-    return [card for word in words for card in (_cards(word) if _DIGITS.fullmatch(word) else [word])]
+    return [
+        card for word in words for card in (_cards(word) if _DIGITS.fullmatch(word) else [word])
+    ]
 
 
 def _cards(digits: str) -> list[str]:

@@ -10,7 +10,9 @@ from casino.inputs.deals.layout import Group, Layout, are_rows, piles_of_rows
 from casino.rules import PRESETS, Rules
 
 
-def read_groups(groups: list[Group], rules: Rules | None, form: str | None, one_line: bool) -> Group:
+def read_groups(
+    groups: list[Group], rules: Rules | None, form: str | None, one_line: bool
+) -> Group:
     """The pack. On one line, groups that look like no layout are only there for the eye."""
     cards, sizes = list(chain(*groups)), [len(group) for group in groups]
     if form == "pack":

@@ -56,7 +56,9 @@ class Layout:
         if self._fits(rules):
             return
         fitting = [name for name in PRESETS if self._fits(Rules.preset(name))]
-        mend = f"give its rules, such as --rules {fitting[0]}" if fitting else "mend it or the rules"
+        mend = (
+            f"give its rules, such as --rules {fitting[0]}" if fitting else "mend it or the rules"
+        )
         raise InputError(f"{rules.name} does not deal {self._shape()}; {mend}")
 
     def _shape(self) -> str:

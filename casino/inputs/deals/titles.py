@@ -53,7 +53,9 @@ def in_unknown_notation(words: list[str]) -> bool:
         or (codes >= 13 and 2 * codes > len(words))
         or (len(words) >= 52 and len(set(words)) >= 52 and all(map(_has_digit, words[-52:])))
         or len(_SUIT_NAME.findall(" ".join(words))) >= 8
-        or any(len(word) >= 36 and len(set(word)) > 4 and not _ADDRESS.search(word) for word in words)
+        or any(
+            len(word) >= 36 and len(set(word)) > 4 and not _ADDRESS.search(word) for word in words
+        )
     )
 
 

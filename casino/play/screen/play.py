@@ -2,8 +2,9 @@
 
 from textual import events
 
-from casino.phrases import counted
 from casino.cards import Move
+from casino.errors import IllegalMoveError
+from casino.phrases import counted
 from casino.play import assists, words
 from casino.play.hindsight import Hindsight, look_back
 from casino.play.look import Look
@@ -35,6 +36,8 @@ q   Quit. The hand stays open, and the next 'casino play' resumes it.
 After the hand: n deals again, p replays, b shows the best that was possible."""
 
 _LEFT_BUTTON = 1
+_TARGETS = frozenset("f0123456789")
+_COMMANDS = frozenset([*"huafmsn", "backspace", "ctrl+z", "escape"])
 
 
 class PlayScreen(Frame):
@@ -52,6 +55,8 @@ class PlayScreen(Frame):
         self._pointer: tuple[int, int] | None = None
         self._hinted: Move | None = None
         self._choosing = self._stopping = False
+        #: Why the source of a chosen move was refused. Its target may still be on the way.
+        self._refusal = ""
 
     def press(self, key: str) -> None:
         sitting = self.sitting
@@ -71,10 +76,26 @@ class PlayScreen(Frame):
             self._steer(key)
         elif key == "enter":
             self._enter()
+        elif self._refusal and key in _TARGETS:
+            refusal = self._refusal
+            self._let_go()
+            raise IllegalMoveError(refusal)
+        elif self._choosing and key in _TARGETS | {"r", "w"} and sitting.view.base:
+            self._choose_source(key)
         elif (place := self._place_of(key)) and (key != "f" or self._held):
-            self._touch(Spot(place), pick_up=self._choosing)
-        else:
+            self._touch(Spot(place))
+        elif key in _COMMANDS:  # a stray key leaves a move half made, so the next still ends it
             self._command(key)
+
+    def _choose_source(self, place: str) -> None:
+        try:
+            if place in "f0":
+                raise IllegalMoveError("a move starts at the reserve, the waste or a pile")
+            self._touch(Spot(place), pick_up=True)
+        except IllegalMoveError as error:
+            self._let_go()
+            self._refusal = str(error)
+            raise
 
     def _place_of(self, key: str) -> str | None:
         if key in tuple("0123456789") and self.sitting.view.base is None:

@@ -1,0 +1,93 @@
+"""What the cards already seen allow: whether a hand is dead, and what is sure to go home.
+
+Both walk through the positions that can be reached from a `View` alone. A card that turns up on
+the way stays blank, and so it neither moves nor takes another.
+"""
+
+from collections.abc import Hashable, Iterator
+from heapq import heappop, heappush
+from itertools import count, islice
+from typing import Any
+
+from casino.cards import Move, decode_move
+from casino.engine.game import GameBuffer, step
+from casino.engine.table import BLANK, MAX_CARDS
+from casino.view import View
+
+#: The moves tried before giving up. The first keeps the answer within any key press, and the
+#: second within a short pause.
+MOVE_LIMIT = 2_000
+SURE_MOVE_LIMIT = 20_000
+
+_TURN = Move("d").code
+#: A line of moves, last first, as nested pairs that share their tails.
+_Line = tuple[int, "_Line"] | None
+
+
+def is_dead(view: View, move_limit: int = MOVE_LIMIT) -> bool:
+    """True only if no series of moves sends a card home or shows a new one."""
+    start = view.cards_home, view.table.cards_seen
+    for tried, (table, _) in enumerate(_walk(view)):
+        if tried >= move_limit or (table.cards_home, table.cards_seen) != start:
+            return False
+    return True
+
+
+def sure_line(view: View) -> list[Move]:
+    """The line found that sends most cards home, whatever the unseen cards are."""
+    most, best = view.cards_home, None
+    for table, line in islice(_walk(view), SURE_MOVE_LIMIT):
+        if table.cards_home > most:
+            most, best = table.cards_home, line
+            if most == view.rules.cards:
+                break
+    moves = []
+    while best:
+        code, best = best
+        moves.append(decode_move(code))
+    return moves[::-1]
+
+
+def _walk(view: View) -> Iterator[tuple[Any, _Line]]:
+    """The table after each move tried, and the line to it. Most cards home first, then nearest."""
+    game = GameBuffer(view.table.tobytes())
+    fields, table = game.fields, game.fields.table
+    fields.dealt[:] = [BLANK] * MAX_CARDS
+    seen, order = table.cards_seen, count()
+    earliest_pass = {_position(table): table.pass_number}
+    first = [move.code for move in view.legal_moves()]
+    waiting: list[tuple[int, int, bytes, list[int], _Line]] = [
+        (0, 0, bytes(game.buffer), first, None)
+    ]
+    while waiting:
+        *_, state, codes, line = heappop(waiting)
+        for code in codes:
+            game.buffer[:] = state
+            step(game.records, code)
+            yield table, (code, line)
+            position = _position(table)
+            if table.pass_number < earliest_pass.get(position, table.pass_number + 1):
+                earliest_pass[position] = table.pass_number
+                legal = fields.legal[: fields.legal_count]
+                if table.forced_wrap and table.base and table.cards_seen > seen:
+                    legal = _unspoilt_by_forced_moves(legal, view.rules.draw)
+                entry = -table.cards_home, next(order), bytes(game.buffer), legal, (code, line)
+                heappush(waiting, entry)
+
+
+def _unspoilt_by_forced_moves(codes: list[int], draw: int) -> list[int]:
+    """A blank card may be a King that must go home, and take a pile's card or shift the packets."""
+    return [
+        code for code in codes if decode_move(code).target == "f" or (code == _TURN and draw == 1)
+    ]
+
+
+def _position(table: Any) -> Hashable:
+    """What decides the future, apart from the passes left. The piles' order does not."""
+    talon, pile, size = bytes(table.talon), table.pile, table.size
+    return (
+        talon[: table.waste_size],
+        talon[table.waste_size : table.talon_size],
+        table.reserve_size,
+        *sorted(bytes(pile[index])[: size[index]] for index in range(table.piles)),
+    )
