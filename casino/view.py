@@ -62,8 +62,7 @@ class View:
     def after(self, move: Move | str) -> "View":
         """The view after a legal move. A card that would turn up stays unknown."""
         move = move if isinstance(move, Move) else Move.parse(str(move))
-        game = GameBuffer(bytes(self._table))
-        game.fields.dealt[:] = _BLANKS
+        game = blank_game(self)
         if (verdict := step(game.records, move.code)) != LEGAL:
             raise refuse(self, move, verdict)
         return _view_of(game, self.rules, self.paytable, self._random)
@@ -233,6 +232,13 @@ class LazyRandom:
         if self._stream is None:
             self._stream = Random(self._seed)
         return self._stream
+
+
+def blank_game(view: View) -> GameBuffer:
+    """A game to play on from the view, in which each card that turns up is blank."""
+    game = GameBuffer(bytes(view._table))
+    game.fields.dealt[:] = _BLANKS
+    return game
 
 
 def may_follow(before: View, move: Move, view: View) -> bool:

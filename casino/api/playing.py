@@ -83,9 +83,10 @@ def open_venue(ledger: LedgerLike, **options: Any) -> Iterator[Venue]:
 @contextmanager
 def keeping(result: Callable[[], object], *faults: type[Exception]) -> Iterator[None]:
     """Give Ctrl-C's exception, or one of `faults`, the finished hands as its `result`."""
+    kinds: tuple[type[BaseException], ...] = (KeyboardInterrupt, *faults)
     try:
         yield
-    except (KeyboardInterrupt, *faults) as error:
+    except kinds as error:
         vars(error)["result"] = result()
         raise
 

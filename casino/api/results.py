@@ -66,7 +66,7 @@ class Score(Shown):
         """Its entry in the document of `report --format json`."""
         if self._figures.sees_every_card:
             return dict(json_data.game(self._game)["ceiling"])
-        entries = _report([self._game]).to_dict()["policies"]
+        entries: list[Json] = _report([self._game]).to_dict()["policies"]
         return next(entry for entry in entries if entry["name"] == self.name)
 
     def to_records(self) -> list[Json]:
@@ -168,7 +168,7 @@ class Result(_Games):
     @property
     def ceiling(self) -> Score | None:
         game = self._games[0]
-        return game.ceiling and Score(game.ceiling, game)
+        return Score(game.ceiling, game) if game.ceiling else None
 
     @property
     def comparisons(self) -> list[Difference]:

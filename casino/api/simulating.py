@@ -22,7 +22,7 @@ from casino.wager import Paytable
 
 
 @overload
-def simulate(policies: Policies | None = ..., rules: RulesLike = ..., **options: Any) -> Result: ...  # type: ignore[overload-overlap]
+def simulate(policies: Policies | None = ..., rules: RulesLike = ..., **options: Any) -> Result: ...
 @overload
 def simulate(policies: Policies | None, rules: Iterable[RulesLike], **options: Any) -> Results: ...
 def simulate(  # type: ignore[misc]

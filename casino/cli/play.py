@@ -57,7 +57,7 @@ def play(
     start = options.position(position, game)
     terms = Terms.read(
         rules=game,
-        paytable=read_paytable(price, per_card, clear_pays, start and start.paytable),
+        paytable=read_paytable(price, per_card, clear_pays, start.paytable if start else None),
         practice=practice,
         daily=daily,
         deal=deal,

@@ -1,6 +1,7 @@
 """`casino solve`."""
 
 import json as jsonlib
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -56,6 +57,7 @@ def solve(
       casino solve --packs packs.txt --winnable --json
       casino solve --position position.txt
     """
+    work: Callable[..., Shown]
     if resume is not None:
         work = partial(casino.resume, run_to_resume(context, ledger, resume))
     else:
@@ -73,7 +75,7 @@ def solve(
             budget=budget,
             memory=memory,
             confidence=confidence,
-            paytable=read_paytable(price, per_card, clear_pays, start and start.paytable),
+            paytable=read_paytable(price, per_card, clear_pays, start.paytable if start else None),
         )
         work = partial(casino.solve, **terms)
     listing = _JsonListing() if json else _TextListing()

@@ -10,9 +10,8 @@ from itertools import count, islice
 from typing import Any
 
 from casino.cards import Move, decode_move
-from casino.engine.game import GameBuffer, step
-from casino.engine.table import BLANK, MAX_CARDS
-from casino.view import View
+from casino.engine.game import step
+from casino.view import View, blank_game
 
 #: The moves tried before giving up. The first keeps the answer within any key press, and the
 #: second within a short pause.
@@ -50,9 +49,8 @@ def sure_line(view: View) -> list[Move]:
 
 def _walk(view: View) -> Iterator[tuple[Any, _Line]]:
     """The table after each move tried, and the line to it. Most cards home first, then nearest."""
-    game = GameBuffer(view.table.tobytes())
+    game = blank_game(view)
     fields, table = game.fields, game.fields.table
-    fields.dealt[:] = [BLANK] * MAX_CARDS
     seen, order = table.cards_seen, count()
     earliest_pass = {_position(table): table.pass_number}
     first = [move.code for move in view.legal_moves()]

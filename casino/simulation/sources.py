@@ -97,7 +97,7 @@ def from_file(path: Path, rules: Rules, form: str | None = None) -> Given:
     return Given(read_pack_codes(path, rules, form), rules.decks, path, form)
 
 
-def from_packs(packs: Iterable[str | Iterable[Card | str]], decks: int) -> Source:
+def from_packs(packs: Iterable[str | Iterable[Card | str]], decks: int) -> Given:
     return Given((bytes(card.code for card in parse_pack(pack, decks)) for pack in packs), decks)
 
 

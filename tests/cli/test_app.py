@@ -9,8 +9,8 @@ import pytest
 from casino import __version__
 from casino.cli import output
 from casino.cli.app import run
-from casino.cli.options import read_confidence
 from casino.engine import notice
+from casino.inputs.numbers import parse_confidence
 
 ROOT = Path(__file__).parents[2]
 
@@ -96,4 +96,4 @@ def test_the_shell_completes_presets():
 
 @pytest.mark.parametrize("text", ["0.999", "99.9%", "99.9", " 99.9 % "])
 def test_a_confidence_level_reads_as_people_write_it(text):
-    assert read_confidence(text) == 0.999
+    assert parse_confidence(text) == 0.999

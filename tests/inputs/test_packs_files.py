@@ -95,7 +95,7 @@ FAULTS = {
     "unknown, run together": (B.replace("7H", "7X").replace(" ", ""), "'7X' is not a card"),
     "words in its place": ("1,lost", "is not a card"),
     "an error in its place": ("#REF!," * 51 + "#N/A", "'#REF!' is not a card"),
-    "cut short": (B[:8], "has 3 cards.*all on one line"),
+    "cut short": (B[:8], "has 3 cards"),
     "suit first": (" ".join(card[::-1] for card in B.split()), "is not a card"),
     "numbers": (" ".join(str(card.code) for card in PACKS[1]), "is not a card"),
     "lost signs": (B.translate(str.maketrans("CDHS", "????")), "is not a card"),

@@ -14,7 +14,7 @@ from casino.policy.playing import play_hand
 @pytest.fixture(autouse=True)
 def quick_hints(monkeypatch):
     """Hints from a policy that answers at once, and always the same."""
-    monkeypatch.setattr("casino.play.hints.HINT_POLICY", "greedy")
+    monkeypatch.setattr("casino.play.sitting.HINT_POLICY", "greedy")
 
 
 @pytest.fixture

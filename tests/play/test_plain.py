@@ -4,11 +4,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from casino.play.progress import is_dead
 
 from casino import Move, Rules
 from casino.cli.app import run
 from casino.play import assists
+from casino.play.known_cards import is_dead
 from casino.play.terms import daily_deal
 from casino.rules import PRESETS
 

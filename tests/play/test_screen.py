@@ -5,11 +5,11 @@ from random import Random
 from threading import Event
 
 import pytest
-from casino.play.progress import is_dead
 from textual import events
 
 from casino import Move, Rules
 from casino.play import assists
+from casino.play.known_cards import is_dead
 from casino.play.look import Look
 from casino.play.screen.canvas import Spot
 from casino.play.screen.frame import TableApp
@@ -193,9 +193,7 @@ async def test_stop_asks_first(sit, find):
 @in_event_loop
 async def test_play_goes_on_while_a_hint_is_worked_out(sit, monkeypatch):
     may_answer = Event()
-    monkeypatch.setattr(
-        "casino.play.hints.Adviser.advise", lambda *_: may_answer.wait(60) and Move("d")
-    )
+    monkeypatch.setattr("casino.api.bots.Bot.choose", lambda *_: may_answer.wait(60) and Move("d"))
     sitting = sit(1)
     async with window_on(sitting) as window:
         await window.press("h", "d")

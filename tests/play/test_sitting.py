@@ -1,12 +1,11 @@
 from datetime import date
 
 import pytest
-from casino.play.hints import HINT_POLICY
 
 from casino import CasinoError, Hand, IllegalMoveError, InputError, Move, Paytable, Rules
 from casino.ledger.records import ConflictError
 from casino.play import assists
-from casino.play.sitting import Sitting
+from casino.play.sitting import HINT_POLICY, Sitting
 from casino.play.terms import Terms, daily_deal
 from casino.policy.loading import load_policy
 from casino.policy.playing import play_hand
@@ -128,7 +127,7 @@ def test_a_hint_is_recorded_once_and_a_late_one_not_at_all(sit, ledger, greedy_h
 
 
 def test_taking_every_hint_plays_the_experts_own_hand(sit, monkeypatch):
-    monkeypatch.setattr("casino.play.hints.HINT_POLICY", HINT_POLICY)
+    monkeypatch.setattr("casino.play.sitting.HINT_POLICY", HINT_POLICY)
     rules = Rules.preset("casino")
     sitting = sit(1, rules)
     while move := sitting.ask_hint()().move:
@@ -149,7 +148,7 @@ def test_auto_move_leaves_a_waste_card_that_would_shift_the_packets(sit, find, d
 
 
 def test_auto_move_leaves_a_card_that_a_pile_may_need(sit, find):
-    deal, moves = find(lambda view: can("1f")(view) and not assists.safe_moves(view))
+    deal, moves = find(lambda view: can("1f")(view) and not view.safe_moves())
     sitting = sit(deal, moves=moves)
     sitting.toggle_auto()
     assert not sitting.view.is_safe(sitting.view.piles[0][-1])
@@ -158,7 +157,7 @@ def test_auto_move_leaves_a_card_that_a_pile_may_need(sit, find):
 
 def test_undo_takes_back_a_move_with_the_auto_moves_after_it(sit, find):
     rules = Rules(draw=1)
-    deal, moves = find(lambda view: Move("w", "f") in assists.safe_moves(view), rules)
+    deal, moves = find(lambda view: Move("w", "f") in view.safe_moves(), rules)
     sitting = sit(deal, rules, moves[:-1], mode="practice")
     sitting.auto = True
     assert "Auto-move sent" in sitting.play(moves[-1])

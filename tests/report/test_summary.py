@@ -8,16 +8,22 @@ import pytest
 from rich.console import Console
 
 from casino import Paytable, Rules
-from casino.report import cells
-from casino.report.summary import print_summary, summary_json
+from casino.api.results import Results
+from casino.report import cells, summary
+from casino.report.terminal import print_blocks
 from casino.runs import Deals
+from casino.stats.analysis import analyse
 from casino.stats.intervals import Estimate
 from tests.made_up import hands, run_of
 
 
+def summary_json(runs):
+    return Results([analyse([run]) for run in runs]).to_dict()
+
+
 def printed(*runs):
     console = Console(file=io.StringIO(), width=80)
-    print_summary(console, runs)
+    print_blocks(console, summary.blocks([analyse([run]) for run in runs]))
     text = console.file.getvalue()
     assert max(map(len, text.splitlines())) <= 80
     assert "…" not in text

@@ -117,14 +117,14 @@ def test_a_probe_stops_at_a_clear():
 
 def test_review_of_best_play_finds_no_fault():
     hand = Hand(Rules(), EASY)
-    verdict = review(hand.rules, hand.pack, solve(hand).moves)
+    verdict = review(hand, solve(hand).moves)
     assert (verdict.best.cards, verdict.cards, verdict.lost_at) == (52, 52, None)
 
 
 def test_review_blames_stopping_when_nothing_was_lost_before():
     hand = Hand(Rules(), EASY)
     moves = solve(hand).moves[:30]
-    verdict = review(hand.rules, hand.pack, moves)
+    verdict = review(hand, moves)
     assert (verdict.lost_at, verdict.certain) == (30, True)
     assert played(hand, moves + verdict.instead).cards_home == 52
 
@@ -133,7 +133,7 @@ def test_review_blames_stopping_when_nothing_was_lost_before():
 def test_review_names_the_very_move_that_lost_the_count(deal):
     hand = Hand(Rules.preset("casino"), deal)
     moves = played(hand, ["d"] * 34).moves
-    verdict = review(hand.rules, hand.pack, moves)
+    verdict = review(hand, moves)
     counts = [solve(played(hand, moves[:count])).upper for count in range(len(moves) + 1)]
     assert verdict.certain and verdict.best.cards == counts[0]
     if verdict.cards < counts[0]:
@@ -143,12 +143,12 @@ def test_review_names_the_very_move_that_lost_the_count(deal):
 
 def test_review_says_when_it_cannot_tell():
     hand = Hand(Rules(), EASY)
-    verdict = review(hand.rules, hand.pack, ["d"] * 40, budget=200)
+    verdict = review(hand, ["d"] * 40, budget=200)
     assert verdict.best.cards == 52 and not verdict.certain
 
 
 def test_review_never_offers_less_than_was_played():
     hand = Hand(Rules(), EASY)
     moves = solve(hand).moves
-    verdict = review(hand.rules, hand.pack, moves, budget=5)
+    verdict = review(hand, moves, budget=5)
     assert (verdict.best.cards, verdict.best.moves, verdict.lost_at) == (52, moves, None)

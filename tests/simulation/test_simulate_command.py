@@ -3,8 +3,8 @@ import csv
 import pytest
 
 from casino import Rules
+from casino.api import defaults
 from casino.cards import format_pack
-from casino.cli.simulate import USUAL_POLICIES
 from casino.engine.shuffle import deal_pack
 from casino.simulation import cards_home
 
@@ -27,7 +27,7 @@ def test_by_default_the_fast_policies_play_a_seed_that_is_shown(casino, recorded
     status, out, _ = casino("simulate", "--hands", 200)
     [run] = recorded()
     assert status == 0
-    assert tuple(tally.name for tally in run.tallies) == USUAL_POLICIES
+    assert tuple(tally.name for tally in run.tallies) == defaults.POLICIES
     assert f"seed {run.deals.first // 10**10}" in out
 
 

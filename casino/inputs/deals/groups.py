@@ -53,7 +53,7 @@ def _in_dealing_order(sizes: list[int], rules: Rules) -> bool:
 
 
 def _staircase(groups: list[Group], rows_too: bool) -> Layout | None:
-    """The longest run of groups that grow from one card, or shrink to it, with what is around it."""
+    """The longest run of groups that grow from one card or shrink to it, with the rest around."""
     for length in range(9, 2, -1):
         for start in range(len(groups) - length + 1):
             run = groups[start : start + length]

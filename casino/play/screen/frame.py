@@ -1,7 +1,10 @@
 """What every full-screen view shares: two lines of figures, the felt, a message and the keys."""
 
+import asyncio
+import signal
 import textwrap
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from threading import Lock, Thread
 from typing import TypeVar
@@ -54,6 +57,14 @@ class TableApp(App[None]):
 
     def get_default_screen(self) -> Screen[None]:
         return self._first()
+
+    def on_mount(self) -> None:
+        """Left to its default, a signal would end the program with the terminal still raw."""
+        loop = asyncio.get_running_loop()
+        for name in ("SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT"):
+            with suppress(AttributeError, RuntimeError):  # Windows has few, and its loop takes none
+                number = getattr(signal, name)
+                loop.add_signal_handler(number, partial(self.exit, return_code=128 + number))
 
     def action_help_quit(self) -> None:
         """Ctrl-C. The hand is already saved."""

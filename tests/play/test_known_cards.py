@@ -1,9 +1,9 @@
 from random import Random
 
 import pytest
-from casino.play.progress import is_dead
 
 from casino import Hand, Rules
+from casino.play.known_cards import is_dead
 from casino.rules import PRESETS
 
 GAMES = [Rules.preset(name) for name in PRESETS] + [
