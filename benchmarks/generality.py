@@ -44,7 +44,7 @@ def specialise(folder: Path) -> None:
     compiled = (
         "casino/engine/*",
         "casino/policy/driver",
-        "casino/search/habits",
+        "casino/planning/habits",
         "policies/greedy",
     )
     for path in (path for name in compiled for path in folder.glob(f"{name}.py")):

@@ -131,6 +131,11 @@ class Move:
             raise _malformed(text)
         return Move(bare[0], match["base"] or bare[1:2], int(match["count"] or 1))
 
+    @staticmethod
+    def from_code(code: int) -> "Move":
+        """The move that compiled code means by this number."""
+        return decode_move(code)
+
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Move):
             return self.code == other.code
@@ -182,7 +187,7 @@ def _warn_of_text(value: Card | Move, other: object) -> None:
 @cache
 def decode_move(code: int) -> Move:
     """The move that compiled code means by `code`."""
-    source, target = _SOURCES[code & 15], code >> 4 & 15
+    source, target = _SOURCES[code & 15], (code >> 4) & 15
     return Move(source, str(target + 1) if source == "b" else _TARGETS[target], code >> 8)
 
 

@@ -6,11 +6,11 @@ hidden it searches best first for a way to bring the rest home. It never guesses
 Where passes are counted, it plans only with the table and the top of the waste.
 """
 
-import numpy as np
+from typing import Any
 
-from casino.engine.jit import jit
-from casino.engine.moves import MAX_MOVES
-from casino.engine.records import Records, Row
+import numpy as np
+from numpy.typing import NDArray
+
 from casino.policy.compiled import (
     BASE,
     DRAW,
@@ -29,19 +29,19 @@ from casino.policy.compiled import (
     helper,
     home_move,
     move,
+    routine,
     stock_size,
     waste_bit,
 )
-from casino.search.plans import (
-    MAX_STEPS,
-    NODE,
+from casino.policy.plans import (
+    LONGEST_PLAN,
     advances,
     cards_in_reach,
     grow,
     knows_stock,
-    list_steps,
+    list_plan_steps,
     make_child,
-    plant,
+    new_tree,
     step_card,
     step_move,
     write_steps,
@@ -49,7 +49,10 @@ from casino.search.plans import (
 
 NODES = 100  # positions in one search
 FURTHER = 10  # positions still searched once a way to uncover a card is found
-STEPS_LEFT = MAX_STEPS  # the note that counts the plan's steps, which come before it, last first
+STEPS_LEFT = LONGEST_PLAN  # the note that counts the plan's steps, which come before it, last first
+
+Nodes = NDArray[Any]
+Row = Any  # an array of integers
 
 
 @compiled
@@ -72,12 +75,11 @@ def choose(view: Table, mind: Mind) -> int:
     return step_move(step)
 
 
-@jit
+@routine
 def make_plan(view: Table, mind: Mind) -> int:
     """Write a plan into the notes, and return its length."""
-    nodes, seen = np.empty(NODES + 1, NODE), np.zeros(256, np.int64)
-    steps = np.empty(MAX_MOVES, np.int32)
-    plant(nodes, seen, view)
+    nodes, seen = new_tree(view, NODES + 1)
+    steps = np.empty(len(mind.moves), np.int32)
     if view.reserve_size or np.any(view.face_down):  # type: ignore[call-overload]
         goal = uncover_a_card(nodes, seen, mind.moves, steps)
     else:
@@ -85,14 +87,14 @@ def make_plan(view: Table, mind: Mind) -> int:
     return write_steps(nodes, goal, mind.notes)
 
 
-@jit
-def uncover_a_card(nodes: Records, seen: Row, moves: Row, steps: Row) -> int:
+@routine
+def uncover_a_card(nodes: Nodes, seen: Row, moves: Row, steps: Row) -> int:
     """Breadth first. The spare last node holds each way of uncovering a card while it is judged."""
     size, head, last = 1, 0, NODES
     best, best_parent, best_step = -np.inf, -1, 0
     while head < size and head <= last:
         table = nodes[head].table
-        for i in range(list_steps(table, moves, steps)):
+        for i in range(list_plan_steps(table, moves, steps)):
             if advances(table, steps[i]):
                 make_child(nodes, NODES, head, steps[i])
                 value = promise(nodes[NODES].table) - 0.75 * nodes[head].depth
@@ -108,8 +110,8 @@ def uncover_a_card(nodes: Records, seen: Row, moves: Row, steps: Row) -> int:
     return NODES
 
 
-@jit
-def bring_the_rest_home(nodes: Records, seen: Row, moves: Row, steps: Row) -> int:
+@routine
+def bring_the_rest_home(nodes: Nodes, seen: Row, moves: Row, steps: Row) -> int:
     """Best first. Only half of the best line is played, as its far end has not been tested."""
     worth = np.zeros(NODES)
     waiting = np.zeros(NODES, np.bool_)
@@ -117,7 +119,7 @@ def bring_the_rest_home(nodes: Records, seen: Row, moves: Row, steps: Row) -> in
     while size < NODES and head >= 0:
         waiting[head] = False
         table, first_child = nodes[head].table, size
-        for i in range(list_steps(table, moves, steps)):
+        for i in range(list_plan_steps(table, moves, steps)):
             if steps[i] != DRAW and size < NODES:
                 size = grow(nodes, seen, size, head, steps[i])
         for child in range(first_child, size):
@@ -136,7 +138,7 @@ def bring_the_rest_home(nodes: Records, seen: Row, moves: Row, steps: Row) -> in
 
 
 @helper
-def most_gained(nodes: Records, size: int) -> int:
+def most_gained(nodes: Nodes, size: int) -> int:
     """With nothing better to do: the most cards home, and then the most out of the stock."""
     goal, best = 0, -np.inf
     for node in range(size):

@@ -19,13 +19,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casino import Move, Rules, View
-from casino.cards import decode_move
-from casino.engine.moves import DRAW
-from casino.search.candidates import Planner
-from casino.search.plans import step_card, step_move
-from casino.search.solver import solve_world
-from casino.search.trials import Trials
-from casino.search.worlds import sample_worlds
+from casino.policy.compiled import DRAW
+from casino.policy.plans import Planner, Trials, sample_worlds, step_card, step_move
 
 POSITIONS = 2_000_000  # searched in a hand at effort 1, if every choice is close
 PROBE = 1000  # positions in one trial at effort 1
@@ -59,8 +54,8 @@ class Expert:
             return None
         top = view.waste_top
         if step_card(self.steps[-1]) & ~(1 << top.code if top else 0):
-            return decode_move(DRAW)
-        return decode_move(step_move(self.steps.pop()))
+            return Move.from_code(DRAW)
+        return Move.from_code(step_move(self.steps.pop()))
 
     def plan(self, view: View) -> list[int]:
         obvious = obvious_move(view)
@@ -74,7 +69,7 @@ class Expert:
         # Should the solver's line uncover a card after all, `choose` will plan again.
         self.is_final = True
         budget = max(20_000, int(self.effort * POSITIONS / 5))
-        line = solve_world(view.table, sample_worlds(view, 1)[0], budget).moves
+        line = ROOM.trials.best_line(view.table, sample_worlds(view, 1)[0], budget)
         return [move.code for move in reversed(line)]
 
 
@@ -130,15 +125,10 @@ def race(view: View, plans: Plans, effort: float) -> int:
 
 def obvious_move(view: View) -> Move | None:
     """A free look at the stock, or a safe card that goes home without shifting the packets."""
-    legal, turn = view.legal_moves(), decode_move(DRAW)
+    legal, turn = view.legal_moves(), Move.from_code(DRAW)
     if view.rules.passes == "unlimited" and None in view.stock and turn in legal:
         return turn
-    for move in legal:
-        if move.target == "f" and (move.source != "w" or view.rules.draw == 1):
-            card = view.card(move)
-            if card and view.is_safe(card):
-                return move
-    return None
+    return next(iter(view.safe_moves()), None)
 
 
 def races_in_a_hand(rules: Rules) -> float:

@@ -76,7 +76,7 @@ def of_no_more_use(view: Table) -> int:
         top = view.top_bit[pile]
         if top & view.wanted_home and not view.takes[pile] & still_to_place(view):
             due |= top
-    return (due | 15 << 4 * view.base) & view.wanted_home
+    return (due | 15 << (4 * view.base)) & view.wanted_home
 
 
 @helper
@@ -85,7 +85,7 @@ def still_to_place(view: Table) -> int:
     placed = 0
     for suit in range(4):
         for step in range(view.foundation[suit, view.decks - 1]):
-            placed |= 1 << (view.base + step) % 13 * 4 + suit
+            placed |= 1 << ((view.base + step) % 13 * 4 + suit)
     if view.decks == 1:
         for pile in range(view.piles):
             for i in range(view.face_down[pile] + 1, view.size[pile]):

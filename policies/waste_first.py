@@ -70,5 +70,5 @@ def level_ranks(view: Table, lead: int) -> int:
         lowest = min(lowest, view.foundation[suit, view.decks - 1])
     cards = 0
     for step in range(min(lowest + lead, 13)):
-        cards |= 15 << (view.base + step) % 13 * 4
+        cards |= 15 << ((view.base + step) % 13 * 4)
     return cards

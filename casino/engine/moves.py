@@ -56,7 +56,7 @@ def move(source: int, target: int, count: int = 1) -> int:
 @inline
 def unpack(code: int) -> tuple[int, int, int]:
     """A move's source, target and count."""
-    return code & 15, code >> 4 & 15, code >> 8
+    return code & 15, (code >> 4) & 15, code >> 8
 
 
 @inline

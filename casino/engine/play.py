@@ -97,7 +97,7 @@ def _turn_packets(table: Table, dealt: Row, wanted: int, draw: int) -> None:
                 table.talon[i & 127] = dealt[~table.talon[i & 127] & 127]
         waste += packet
         turns += 1
-        if bit(table.talon[waste - 1 & 127]) & wanted:
+        if bit(table.talon[(waste - 1) & 127]) & wanted:
             break
     table.cards_seen += waste - table.waste_size if unseen else 0
     table.waste_size = waste
@@ -121,10 +121,10 @@ def send_home(table: Table, card: int) -> None:
 @kernel
 def set_base(table: Table, rank: int) -> None:
     table.base = rank
-    table.wanted_home = 15 << 4 * rank
+    table.wanted_home = 15 << (4 * rank)
     table.buildable = ALL_CARDS
     if not table.build_on_base:
-        table.buildable &= ~(15 << 4 * ((rank + 12) % 13))
+        table.buildable &= ~(15 << (4 * ((rank + 12) % 13)))
     if table.forced_wrap and rank != ACE:
         # A King of the base rank starts a foundation; it does not continue one.
         table.forced = (KINGS | ACES) & ~table.wanted_home

@@ -24,9 +24,9 @@ _LOW_32 = 2**32 - 1
 def mix(state: int) -> int:
     """SplitMix64's output function. Callers keep to int64, as Numba makes floats of mixed signs."""
     z = np.uint64(state)
-    z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return np.int64(z ^ z >> np.uint64(31))  # type: ignore[return-value]
+    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.int64(z ^ (z >> np.uint64(31)))  # type: ignore[return-value]
 
 
 @inline
@@ -40,7 +40,7 @@ def below(state: int, n: int) -> tuple[int, int]:
     """The generator's next state, and an exactly uniform number from 0 to n - 1."""
     while True:
         state = advance(state)
-        scaled = (mix(state) >> 32 & _LOW_32) * n
+        scaled = ((mix(state) >> 32) & _LOW_32) * n
         # The first test nearly always settles it, and spares the division.
         if scaled & _LOW_32 >= n or scaled & _LOW_32 >= 2**32 % n:
             return state, scaled >> 32

@@ -27,7 +27,7 @@ SPACES_WASTE, SPACES_ANY, SPACES_KING = range(3)
 ACE, KING = 0, 12
 NO_BASE = -1
 ALL_CARDS = (1 << 52) - 1
-ACES, KINGS = 15 << 4 * ACE, 15 << 4 * KING
+ACES, KINGS = 15 << (4 * ACE), 15 << (4 * KING)
 
 
 def _fits_on(top: Card) -> tuple[int, int, int]:

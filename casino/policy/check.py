@@ -8,11 +8,11 @@ from random import Random
 from casino.cards import Move
 from casino.errors import PolicyError
 from casino.hand import Hand
+from casino.planning.worlds import reshuffled
 from casino.policy.choosers import MeddlingError
 from casino.policy.loading import Policy
 from casino.policy.playing import CIRCLE_LIMIT, play_deals, play_hand, replayable
 from casino.rules import Rules
-from casino.search.worlds import reshuffled
 
 #: Each check, and what passing it shows.
 CHECKS = {

@@ -62,7 +62,7 @@ class CompiledChooser:
         if self._drawing_until is None or not view.stock:
             return False
         top = view.waste_top
-        return top is None or not self._drawing_until >> top.code & 1
+        return top is None or not (self._drawing_until >> top.code) & 1
 
 
 def _as_move(answer: int) -> Move:

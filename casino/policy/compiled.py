@@ -4,12 +4,13 @@
     def choose(view: Table, mind: Mind) -> int:
         return move(RESERVE, HOME) if reserve_bit(view) & view.wanted_home else STOP
 
-`view` is the engine's own table, which holds no hidden card. Read it; never change it.
+`view` is the engine's own table, which holds no hidden card. Read it; never change it. To look
+ahead, copy it into one of `mind.tables` and play on that.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
@@ -35,7 +36,9 @@ from casino.engine.records import Row, field, record_dtype
 from casino.engine.shuffle import below
 from casino.engine.table import (
     ALL_CARDS,
+    MAX_CARDS,
     NO_BASE,
+    TABLE,
     Table,
     any_pile,
     bit,
@@ -48,11 +51,17 @@ from casino.engine.table import (
     stock_size,
     waste_bit,
 )
-from casino.search.habits import first_space, home_move, landing, passes_in_vain, whole_pile_move
+from casino.planning.habits import first_space, home_move, landing, passes_in_vain, whole_pile_move
+from casino.planning.lookahead import BLANKS, copy_table, deal_unseen, try_move
+from casino.planning.playout import play_out
+
+if TYPE_CHECKING:
+    from casino.search.once import search
 
 __all__ = [
     "ALL_CARDS",
     "BASE",
+    "BLANKS",
     "DRAW",
     "HOME",
     "NO_BASE",
@@ -65,6 +74,7 @@ __all__ = [
     "bit",
     "can_draw",
     "compiled",
+    "copy_table",
     "count_bits",
     "draw_until",
     "face_up",
@@ -84,9 +94,14 @@ __all__ = [
     "move",
     "passes_in_vain",
     "pile_holding",
+    "play_out",
     "random_below",
     "reserve_bit",
+    "routine",
+    "sample_world",
+    "search",
     "stock_size",
+    "try_move",
     "unpack",
     "waste_bit",
     "whole_pile_move",
@@ -97,6 +112,7 @@ STOP = -1
 #: Marks the answer of `draw_until`, whose low bits are a set of cards.
 DRAW_UNTIL = 1 << 60
 MAX_PARAMS = 8
+SPARE_TABLES = 8
 
 
 class Mind:
@@ -106,6 +122,8 @@ class Mind:
     params: Any = field(np.float64, MAX_PARAMS)  # in the order that `compiled` was given them
     notes: Row = field(np.int64, 16)  # zero when a hand starts
     moves: Row = field(np.int16, MAX_MOVES)  # room for `list_moves` or a plan; never cleared
+    tables: Any = field(TABLE, SPARE_TABLES)  # room for copies of the view; never cleared
+    world: Row = field(np.int8, MAX_CARDS)  # the last one that `sample_world` dealt
 
 
 MIND = record_dtype(Mind)
@@ -139,13 +157,18 @@ def helper(function: F) -> F:
     return jit(function, boundscheck=True, forceinline=True)
 
 
+def routine(function: F) -> F:
+    """As `helper`, for a long function: it is compiled once, and not again in each caller."""
+    return jit(function, boundscheck=True)
+
+
 @inline
 def draw_until(wanted: int) -> int:
     """Draw, and go on until a card of the set tops the waste or the stock is empty.
 
     It is the same as returning DRAW again and again, only faster.
     """
-    return DRAW_UNTIL | wanted & ALL_CARDS
+    return DRAW_UNTIL | (wanted & ALL_CARDS)
 
 
 @inline
@@ -153,3 +176,19 @@ def random_below(mind: Mind, n: int) -> int:
     """A number from 0 to n - 1, from the hand's own random stream."""
     mind.random, number = below(mind.random, n)
     return number
+
+
+@jit
+def sample_world(view: Table, mind: Mind) -> Row:
+    """Deal the unseen cards at random, from the hand's own stream, into `mind.world`."""
+    mind.random = deal_unseen(view, mind.world, mind.random)
+    return mind.world
+
+
+def __getattr__(name: str) -> Any:
+    """The search is slow to import, and most policies do without it."""
+    if name == "search":
+        from casino.search.once import search
+
+        return search
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

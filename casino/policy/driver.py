@@ -52,7 +52,7 @@ def wake(mind: Mind, table: Table) -> None:
     """Clear the notes, and seed the random stream from cards on view, so it betrays no others."""
     for i in range(len(mind.notes)):
         mind.notes[i] = 0
-    seed = reserve_bit(table) ^ table.wanted_home << 8
+    seed = reserve_bit(table) ^ (table.wanted_home << 8)
     for pile in range(table.piles):
         seed = mix(seed) ^ (
             table.base_choices[pile] if table.base == NO_BASE else table.top_bit[pile]
@@ -91,7 +91,7 @@ def _play_hand(choose: Choose, batch: Batch) -> bool:
                 return False
             if not stock_size(table):
                 turn_waste_over(table)
-            turn_until(table, dealt, answer | table.forced & table.wanted_home)
+            turn_until(table, dealt, answer | (table.forced & table.wanted_home))
         elif answer == STOP:
             break
         elif refusal(table, answer) == LEGAL:

@@ -73,7 +73,7 @@ def _build(position: Position, shown: Cards) -> Iterator[str]:
 def _fits(position: Position, upper: Card, lower: Card) -> bool:
     rules = position.rules
     followers = FITS_ON[CHOICES["build"].index(rules.build), lower.code]
-    return bool(followers >> upper.code & 1) and (
+    return bool((followers >> upper.code) & 1) and (
         rules.build_on_base or lower.rank != position.base
     )
 

@@ -123,7 +123,8 @@ def _finding(statement: Statement, games: Sequence[Figures]) -> str:
     if not games:
         return f"{statement.name} has settled no staked hand{period}, so there is no result yet."
     standing = _standing(results_of(statement.hands).total)
-    text = f"{statement.name} is {standing} after {counted(len(statement.hands), 'staked hand')}{period}."
+    hands = counted(len(statement.hands), "staked hand")
+    text = f"{statement.name} is {standing} after {hands}{period}."
     if len(games) == 1:
         return f"{text} {wording.capital(_worth(games[0]))}."
     sentences = [text, f"They fall in {len(games)} games, which differ in rules or paytable."]

@@ -1,1 +1,1 @@
-"""The all-seeing solver, and worlds sampled from what a player knows."""
+"""The solver, which sees every card."""

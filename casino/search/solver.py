@@ -32,6 +32,7 @@ from casino.search.core.explore import (
 from casino.search.core.line import best_line
 from casino.search.core.memo import BUCKET
 from casino.search.core.puzzle import ALL_SHORTCUTS
+from casino.search.options import check_understood
 
 #: Positions between two chances to stop: a few hundredths of a second.
 _SLICE = 200_000
@@ -63,6 +64,7 @@ def solve(
     what it knows so far, once `stop` returns true. The answer depends on nothing but the position,
     `budget`, `winnable` and `memory_mb`. Threads may call this at the same time.
     """
+    check_understood(hand.rules)
     return solve_world(
         hand.table, hand.dealt, budget, winnable=winnable, memory_mb=memory_mb, stop=stop
     )

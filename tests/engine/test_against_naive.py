@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 
 from casino import Hand, IllegalMoveError, Rules
 from casino.cards import CARDS, parse_pack
+from casino.planning.worlds import reshuffled
 from casino.policy.loading import load_policy
 from casino.policy.playing import Packs, play_deals, play_hand
 from casino.rules import PRESETS
-from casino.search.worlds import reshuffled
 from tests.games import any_rules, some_pack
 from tests.naive import RANKS, NaiveGame, notation
 

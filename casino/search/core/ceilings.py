@@ -32,7 +32,9 @@ def ceiling(puzzle: Puzzle, position: Position, floor: int) -> int:
 
 @inline
 def covered_bases(position: Position) -> int:
-    return (position.shown[0] & ~position.tops[0] | position.shown[1] & ~position.tops[1]) & BASES
+    return (
+        (position.shown[0] & ~position.tops[0]) | (position.shown[1] & ~position.tops[1])
+    ) & BASES
 
 
 @inline
@@ -94,11 +96,11 @@ def _in_last_pass(puzzle: Puzzle, position: Position, floor: int) -> int:
         while waste_end and not face_bit(puzzle.talon[waste_end - 1]) & blocked:
             waste_end -= 1
             loose |= face_bit(puzzle.talon[waste_end]) & waste
-        exposed |= loose & (fitting | starting) | (released if spaces else released & fitting)
+        exposed |= (loose & (fitting | starting)) | (released if spaces else released & fitting)
 
-        leaders = exposed & (puzzle.lifts_tops | heads) | heads & puzzle.lifts_heads
-        onward = fitting | starting * puzzle.space_takes_piles
-        leaving = shown & ~lifted & (exposed & home | (leaders | puzzle.lifts_any) & onward)
+        leaders = (exposed & (puzzle.lifts_tops | heads)) | (heads & puzzle.lifts_heads)
+        onward = fitting | (starting * puzzle.space_takes_piles)
+        leaving = shown & ~lifted & ((exposed & home) | ((leaders | puzzle.lifts_any) & onward))
         lifted |= leaving
         while leaving:
             card = lowest_bit(leaving)
@@ -106,7 +108,7 @@ def _in_last_pass(puzzle: Puzzle, position: Position, floor: int) -> int:
             if position.under[card] != SPACE:
                 beneath = face_bit(position.under[card])
                 shown, exposed = shown | beneath, exposed | beneath
-                heads ^= (face_bit(card) | beneath) * (heads >> card & 1)
+                heads ^= (face_bit(card) | beneath) * ((heads >> card) & 1)
 
 
 @inline

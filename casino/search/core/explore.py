@@ -39,7 +39,7 @@ _COARSENESS = 16  # points of merit to a priority
 _NONE = -1
 _WORST = -(1 << 30)
 #: Positions set aside for the depth-first stack, and the waiting steps allowed for each position.
-_STACK, _STEPS_EACH = 8192, 4
+STACK, STEPS_EACH = 8192, 4
 
 
 class Waiting:
@@ -87,7 +87,7 @@ class Search:
 
 WAITING, SEARCH = record_dtype(Waiting), record_dtype(Search)
 #: What each position that is kept may cost, in bytes.
-SLOT_BYTES = POSITION.itemsize + _STEPS_EACH * WAITING.itemsize
+SLOT_BYTES = POSITION.itemsize + STEPS_EACH * WAITING.itemsize
 
 
 class Workspace(NamedTuple):
@@ -104,8 +104,8 @@ def allocate(kept: int, memo_bits: int) -> Workspace:
     """Room for `kept` positions searched best first, and for 2 ** memo_bits buckets."""
     return Workspace(
         np.zeros(1, SEARCH),
-        np.empty(kept + _STACK, POSITION),
-        np.empty((kept + _STACK) * _STEPS_EACH, WAITING),
+        np.empty(kept + STACK, POSITION),
+        np.empty((kept + STACK) * STEPS_EACH, WAITING),
         new_buckets(memo_bits),
         new_weights(),
     )
@@ -228,9 +228,9 @@ def _advance(search: Search, slots: Records, waiting: Records, best_first: int) 
     position.parent, position.step, position.regret = entry.parent, entry.step, entry.regret
     search.positions += 1
 
-    room = min(len(slots) - search.slot, (len(waiting) - search.waiting_used) // _STEPS_EACH)
+    room = min(len(slots) - search.slot, (len(waiting) - search.waiting_used) // STEPS_EACH)
     if not search.depth_first:
-        search.kept, search.depth_first = search.slot, room <= _STACK or search.slot >= best_first
+        search.kept, search.depth_first = search.slot, room <= STACK or search.slot >= best_first
     elif room <= MAX_STEPS:
         search.state = OUT_OF_ROOM
     if position.cards_home > search.best:

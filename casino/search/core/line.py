@@ -6,7 +6,7 @@ from casino.cards import Move, decode_move
 from casino.engine import moves
 from casino.search.core.explore import Workspace
 from casino.search.core.position import REDEAL, RESERVE, TALON, TURN, unpack_step
-from casino.search.core.puzzle import HOME, SPACE
+from casino.search.core.puzzle import FOUNDATION, SPACE
 
 # Called as plain Python, these two need no compiling.
 _unpack_step, _move = unpack_step.py_func, moves.move.py_func  # type: ignore[attr-defined]
@@ -48,7 +48,7 @@ class _Player:
             self.waste_size = cursor % REDEAL
             self.codes.append(moves.DRAW)
             return
-        target = moves.HOME if onto == HOME else self._pile_of(onto)
+        target = moves.HOME if onto == FOUNDATION else self._pile_of(onto)
         if source == TALON:
             self._turn_to(cursor)
             origin, cards = moves.WASTE, [card]
@@ -57,7 +57,7 @@ class _Player:
         else:
             origin = self._pile_of(card)
             cards = self._lift(self.piles[origin], card)
-        if onto != HOME:
+        if onto != FOUNDATION:
             self.piles[target] += cards
         self.codes.append(_move(origin, target, len(cards)))
 

@@ -103,8 +103,11 @@ def _load_foundations(puzzle: Puzzle, position: Position, table: Table) -> None:
     position.cards_home = table.cards_home
     position.started = position.gone = 0
     for suit in range(4):
-        position.started |= CLUBS << suit & (1 << 4 * table.foundation[suit, 0]) - 1
-        position.gone |= CLUBS << suit & (1 << 4 * table.foundation[suit, table.decks - 1]) - 1
+        in_suit = CLUBS << suit
+        on_taller = (1 << (4 * table.foundation[suit, 0])) - 1
+        on_both = (1 << (4 * table.foundation[suit, table.decks - 1])) - 1
+        position.started |= in_suit & on_taller
+        position.gone |= in_suit & on_both
     position.safe = safe_faces(puzzle, position.gone)
 
 
@@ -166,4 +169,4 @@ def _identify(table: Table, pack: Row, code: int, met: int) -> tuple[int, int]:
 @inline
 def _from_base(table: Table, cards: int) -> int:
     """One of the table's sets of cards, as a set of faces."""
-    return (cards >> 4 * table.base | cards << 52 - 4 * table.base) & ALL_CARDS
+    return ((cards >> (4 * table.base)) | cards << (52 - 4 * table.base)) & ALL_CARDS

@@ -12,7 +12,7 @@ from casino.engine.records import Records, Row, field, record_dtype
 from casino.search.core.machine import select
 
 _WAYS = 6
-_FIRST_BITS = 9
+FIRST_BITS = 9
 
 
 class Bucket:
@@ -33,7 +33,7 @@ BUCKET, MEMO = record_dtype(Bucket), record_dtype(Memo)
 
 def new_buckets(bits: int) -> Records:
     """Buckets that start on a cache line. The system gives them memory only as they are used."""
-    size = BUCKET.itemsize << max(bits, _FIRST_BITS)
+    size = BUCKET.itemsize << max(bits, FIRST_BITS)
     raw = np.zeros(size + BUCKET.itemsize, np.uint8)
     start = -raw.ctypes.data % BUCKET.itemsize
     return raw[start : start + size].view(BUCKET)
@@ -48,13 +48,14 @@ def forget(memo: Memo, buckets: Records) -> None:
             if bucket.epoch:  # writing to the others would claim their memory
                 bucket.epoch = 0
     memo.epoch += 1
-    memo.bits, memo.entries = _FIRST_BITS, 0
+    memo.bits, memo.entries = FIRST_BITS, 0
 
 
 @inline
 def bucket_of(memo: Memo, buckets: Records, key: int) -> Bucket:
     """By the key's highest bits, which are its best mixed."""
-    bucket: Bucket = buckets[key >> 64 - memo.bits & (1 << memo.bits) - 1]
+    in_use = (1 << memo.bits) - 1  # masks off the copies of the sign
+    bucket: Bucket = buckets[(key >> (64 - memo.bits)) & in_use]
     return bucket
 
 
@@ -62,7 +63,7 @@ def bucket_of(memo: Memo, buckets: Records, key: int) -> Bucket:
 def is_news(memo: Memo, buckets: Records, key: int, lateness: int) -> bool:
     """Note a position, and say whether it offers anything that those met so far did not."""
     bucket = bucket_of(memo, buckets, key)
-    size = bucket.size * (bucket.epoch == memo.epoch) & 7
+    size = (bucket.size * (bucket.epoch == memo.epoch)) & 7
     matches = 1 << size  # the first free way stands in where no key matches
     for way in range(_WAYS):
         matches |= (bucket.keys[way] == key) << way
@@ -87,7 +88,7 @@ def make_room(memo: Memo, buckets: Records) -> None:
 def _double(memo: Memo, buckets: Records) -> None:
     """Split bucket n into 2n and 2n + 1, last first so that none is overwritten unread."""
     memo.bits += 1
-    for index in range((1 << memo.bits - 1) - 1, -1, -1):
+    for index in range((1 << (memo.bits - 1)) - 1, -1, -1):
         old = buckets[index]
         size = old.size if old.epoch == memo.epoch else 0
         for half in range(2):

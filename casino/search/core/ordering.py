@@ -20,7 +20,7 @@ from casino.search.core.position import (
 )
 from casino.search.core.puzzle import (
     BASES,
-    HOME,
+    FOUNDATION,
     NOWHERE,
     SPACE,
     Puzzle,
@@ -94,7 +94,10 @@ def _good_shifts(puzzle: Puzzle, position: Position) -> int:
         index = talon_index(puzzle, position, lowest_bit(cards)) & 63
         cards &= cards - 1
         phase = puzzle.phase[index] & 63
-        earlier = (1 << index) - 1 & (puzzle.packet_starts << phase | -(phase == 0))
+        before = (1 << index) - 1
+        in_phase = puzzle.packet_starts << phase
+        all_if_on_packet = -(phase == 0)  # every bit, or none
+        earlier = before & (in_phase | all_if_on_packet)
         shifts |= (earlier | 2 << index) * (phase != puzzle.draw - 1)
     return shifts
 
@@ -111,7 +114,7 @@ def merit(weights: Weights, puzzle: Puzzle, position: Position, needs: Needs, st
     source, card, onto, cursor = unpack_step(step)
     if source == TURN:
         return 0
-    if onto == HOME:
+    if onto == FOUNDATION:
         total = _merit_home(weights, puzzle, position, needs, source, card)
     else:
         total = _merit_pile(weights, puzzle, position, needs, source, card, onto)
@@ -131,7 +134,7 @@ def _merit_home(
     return (
         (weights.reserve_home if source == RESERVE else kind)
         + weights.blocks_reserve * _among(card, needs.holds_reserve | needs.nears_reserve)
-        + weights.feeds_reserve * _among(card, reserve >> 4 | reserve >> 8)
+        + weights.feeds_reserve * _among(card, (reserve >> 4) | (reserve >> 8))
     )
 
 
@@ -147,7 +150,7 @@ def _merit_pile(
 ) -> int:
     wanted = wanted_home(position)
     total = (
-        (onto == SPACE) * (weights.to_space + weights.to_space_height * (card >> 2 & 15))
+        (onto == SPACE) * (weights.to_space + weights.to_space_height * ((card >> 2) & 15))
         + weights.onto_base * _among(onto, BASES)
         + weights.onto_wanted * _among(onto, wanted)
     )
@@ -181,11 +184,11 @@ def _merit_talon(
     return (
         weights.off_packet * ((puzzle.phase[shown_at] != 0) & (shown_at != position.talon_size))
         + weights.shifts_well * _among(cursor, needs.good_shifts)
-        + (weights.depth_in_talon * shown_at >> 3)
-        + (weights.card_skipped * skipped >> 3)
+        + ((weights.depth_in_talon * shown_at) >> 3)
+        + ((weights.card_skipped * skipped) >> 3)
     )
 
 
 @inline
 def _among(card: int, faces: int) -> int:
-    return faces >> (card & 63) & 1
+    return (faces >> (card & 63)) & 1

@@ -16,8 +16,8 @@ from casino.engine.table import ALL_CARDS
 from casino.search.core.machine import select
 from casino.search.core.puzzle import (
     CURSOR,
+    FOUNDATION,
     HOLDERS,
-    HOME,
     LAZY_TALON,
     NOWHERE,
     PLACES,
@@ -77,13 +77,13 @@ REDEAL = 128
 
 @inline
 def new_step(source: int, card: int, onto: int, cursor: int) -> int:
-    """`card` goes onto a card, HOME or a SPACE, and leaves the stock turned as far as `cursor`."""
+    """`card` goes onto a card, FOUNDATION or a SPACE, and leaves the stock turned as far as `cursor`."""
     return card | onto << 8 | cursor << 16 | source << 24
 
 
 @inline
 def unpack_step(step: int) -> tuple[int, int, int, int]:
-    return step >> 24, step & 127, step >> 8 & 127, step >> 16 & 255
+    return step >> 24, step & 127, (step >> 8) & 127, (step >> 16) & 255
 
 
 def _random_words(name: str, count: int) -> NDArray[np.int64]:
@@ -97,7 +97,9 @@ def _place_keys() -> Grid:
     keys = np.tile(_random_words("places", PLACES), (4, 1))
     for build in range(3):
         for face in range(52):
-            alike = [card for card in range(PLACES) if int(HOLDERS[build, face]) >> card % 64 & 1]
+            alike = [
+                card for card in range(PLACES) if (int(HOLDERS[build, face]) >> (card % 64)) & 1
+            ]
             keys[build, alike] = keys[build, alike[0]]
     keys[:, NOWHERE] = 0
     return keys
@@ -117,7 +119,7 @@ def wanted_home(position: Position) -> int:
 @inline
 def successor(puzzle: Puzzle, position: Position, head: int) -> int:
     """The card that heads a pile once `head` has left it, or NOWHERE if a space opens."""
-    filler = puzzle.reserve[position.reserve_size * puzzle.auto_fill & 127]
+    filler = puzzle.reserve[(position.reserve_size * puzzle.auto_fill) & 127]
     return select(position.under[head] == SPACE, filler, position.under[head])
 
 
@@ -163,12 +165,12 @@ def memo_key(puzzle: Puzzle, position: Position, step: int) -> tuple[int, int]:
 
 @inline
 def _obliges_cover(puzzle: Puzzle, source: int, onto: int) -> bool:
-    return puzzle.shortcuts & LAZY_TALON != 0 and source == TALON and onto != HOME
+    return puzzle.shortcuts & LAZY_TALON != 0 and source == TALON and onto != FOUNDATION
 
 
 @inline
 def _obliges_send(puzzle: Puzzle, source: int, onto: int) -> bool:
-    return puzzle.splits_at_once and source == UPPER and onto != HOME
+    return puzzle.splits_at_once and source == UPPER and onto != FOUNDATION
 
 
 @inline
@@ -181,7 +183,7 @@ def take_step(puzzle: Puzzle, position: Position, step: int) -> None:
     position.must_send = position.under[card] if _obliges_send(puzzle, source, onto) else NOWHERE
     if source != TURN:
         _lift(puzzle, position, source, card)
-        if onto == HOME:
+        if onto == FOUNDATION:
             _send_home(puzzle, position, card)
         else:
             _lay(position, card, onto)

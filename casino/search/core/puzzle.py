@@ -13,7 +13,7 @@ from casino.engine.records import Grid, Row, field, record_dtype
 from casino.engine.table import ALL_CARDS, FITS_ON, MAX_CARDS, MAX_PILES
 
 #: Places that are not cards. They take numbers that no card has.
-NOWHERE, HOME, SPACE = 61, 62, 63
+NOWHERE, FOUNDATION, SPACE = 61, 62, 63
 PLACES = 128
 
 BASES = 15
@@ -34,7 +34,7 @@ ALL_SHORTCUTS = 255
 HOLDERS: Grid = np.array(
     [
         [
-            sum((int(FITS_ON[build, top]) >> face & 1) << top for top in range(52))
+            sum(((int(FITS_ON[build, top]) >> face) & 1) << top for top in range(52))
             for face in range(52)
         ]
         for build in range(3)
@@ -88,13 +88,14 @@ def face_bit(card: int) -> int:
 
 @inline
 def deck_of(card: int) -> int:
-    return card >> 6 & 1
+    return (card >> 6) & 1
 
 
 @inline
 def lower_in_suit(card: int) -> int:
     """The faces that must be home before this card."""
-    return CLUBS << (card & 3) & face_bit(card) - 1
+    in_suit, lower = CLUBS << (card & 3), face_bit(card) - 1
+    return in_suit & lower
 
 
 @inline
@@ -116,14 +117,14 @@ def unbroken(faces: int) -> int:
 def followers(puzzle: Puzzle, faces: int) -> int:
     """The faces that may be laid on any of these."""
     paired = _paired(puzzle, faces)
-    return paired >> 4 | (paired & puzzle.wrap) << 48
+    return (paired >> 4) | (paired & puzzle.wrap) << 48
 
 
 @inline
 def holders(puzzle: Puzzle, faces: int) -> int:
     """The faces on which any of these may be laid."""
     paired = _paired(puzzle, faces)
-    return paired << 4 & ALL_CARDS | paired >> 48 & puzzle.wrap
+    return ((paired << 4) & ALL_CARDS) | ((paired >> 48) & puzzle.wrap)
 
 
 @inline
@@ -152,6 +153,8 @@ def _paired(puzzle: Puzzle, faces: int) -> int:
 
     A colour is first reduced to one bit a rank, so that a product copies four bits into each.
     """
-    black = (faces | faces >> 3) & CLUBS
-    red = (faces >> 1 | faces >> 2) & CLUBS
-    return black * puzzle.next_to_black | red * puzzle.next_to_red | faces & puzzle.next_to_own
+    black = (faces | (faces >> 3)) & CLUBS
+    red = ((faces >> 1) | (faces >> 2)) & CLUBS
+    return (
+        (black * puzzle.next_to_black) | (red * puzzle.next_to_red) | (faces & puzzle.next_to_own)
+    )

@@ -18,8 +18,8 @@ from casino.search.core.position import (
     wanted_home,
 )
 from casino.search.core.puzzle import (
+    FOUNDATION,
     HOLDERS,
-    HOME,
     LAZY_SPLITS,
     LAZY_TALON,
     NOWHERE,
@@ -76,14 +76,14 @@ def _list_deck(
 ) -> int:
     """List the steps of one deck's cards. Sets decide all they can, as a branch costs far more."""
     useful = _bridges(puzzle, position) if puzzle.shortcuts & LAZY_TALON else ALL_CARDS
-    talon = in_reach(puzzle, position, deck, wanted | (fitting | starting) & useful)
+    talon = in_reach(puzzle, position, deck, wanted | ((fitting | starting) & useful))
     top = puzzle.reserve[position.reserve_size]
     reserve = face_bit(top) * (deck_of(top) == deck)
-    loose, lifted = talon & useful | reserve, _liftable(puzzle, position, deck)
+    loose, lifted = (talon & useful) | reserve, _liftable(puzzle, position, deck)
     homeward = (talon | reserve | position.tops[deck]) & wanted
     onward = (loose | lifted) & fitting
     # A ghost may have gone into the space first, and then it takes cards from the piles too.
-    spaceward = (loose | lifted * (puzzle.space_takes_piles or puzzle.ghosts != 0)) & starting
+    spaceward = (loose | (lifted * (puzzle.space_takes_piles or puzzle.ghosts != 0))) & starting
     cards = homeward | onward | spaceward
     while cards:
         card, one = lowest_bit(cards) | deck << 6, cards & -cards
@@ -92,7 +92,7 @@ def _list_deck(
         source = select(one & talon != 0, TALON, select(one & reserve != 0, RESERVE, source))
         cursor = select(one & talon != 0, puzzle.cursors[card], position.waste_size)
         step = new_step(source, card, 0, cursor)
-        count = _put(steps, count, step | HOME << 8, one & homeward != 0)
+        count = _put(steps, count, step | FOUNDATION << 8, one & homeward != 0)
         lazy_split = puzzle.shortcuts & LAZY_SPLITS and source == UPPER
         if lazy_split and not _frees(puzzle, position, card):
             continue
@@ -114,7 +114,7 @@ def _frees(puzzle: Puzzle, position: Position, card: int) -> bool:
     beneath = face_bit(position.under[card])
     if puzzle.ghosts:
         ghosts = puzzle.ghosts & ~position.gone
-        between = holders_through(puzzle, face_bit(card), ghosts) & ghosts & beneath - 1
+        between = holders_through(puzzle, face_bit(card), ghosts) & ghosts & (beneath - 1)
         if between & position.started:
             return True
     return beneath & wanted_home(position) != 0
@@ -123,7 +123,7 @@ def _frees(puzzle: Puzzle, position: Position, card: int) -> bool:
 @inline
 def _put(steps: Row, count: int, step: int, keep: bool) -> int:
     """Write the step in any case, and count it only if it is to be kept."""
-    steps[count & MAX_STEPS - 1] = step
+    steps[count & (MAX_STEPS - 1)] = step
     return count + keep
 
 
@@ -160,10 +160,10 @@ def _liftable(puzzle: Puzzle, position: Position, deck: int) -> int:
     """The cards of one deck that may lead a move between piles."""
     tops, heads = position.tops[deck], position.heads[deck]
     return (
-        tops & heads
-        | tops & puzzle.lifts_tops
-        | heads & puzzle.lifts_heads
-        | position.shown[deck] & puzzle.lifts_any
+        (tops & heads)
+        | (tops & puzzle.lifts_tops)
+        | (heads & puzzle.lifts_heads)
+        | (position.shown[deck] & puzzle.lifts_any)
     )
 
 
@@ -180,7 +180,7 @@ def _prefer_safe(puzzle: Puzzle, position: Position, steps: Row, count: int) -> 
     """Keep only a step that sends a safe card home, if there is one that costs nothing else."""
     for i in range(count):
         source, card, onto, cursor = unpack_step(steps[i])
-        if onto == HOME and face_bit(card) & position.safe:
+        if onto == FOUNDATION and face_bit(card) & position.safe:
             # Taking a talon card shifts the packets, and reaching it may bury cards for good.
             buries = puzzle.redeal_cost and cursor > position.waste_size
             if source != TALON or (puzzle.draw == 1 and not buries):

@@ -17,7 +17,7 @@ from casino.search.core.position import (
 )
 from casino.search.core.puzzle import (
     CURSOR,
-    HOME,
+    FOUNDATION,
     NOWHERE,
     SKIP_DRAWS,
     Puzzle,
@@ -47,7 +47,7 @@ def _cursor_of(puzzle: Puzzle, position: Position, card: int) -> int:
     if not puzzle.shortcuts & SKIP_DRAWS:
         return index if shown_at == waste else _NEVER
     phase = puzzle.phase[shown_at]
-    now = (shown_at >= waste) & (phase == puzzle.phase[waste]) | (shown_at == position.talon_size)
+    now = ((shown_at >= waste) & (phase == puzzle.phase[waste])) | (shown_at == position.talon_size)
     next_pass = (phase == 0) & (position.redeals > 0)
     return select(now, index, select(next_pass, index | REDEAL, _NEVER))
 
@@ -91,7 +91,7 @@ def obey_forced_wrap(puzzle: Puzzle, position: Position, steps: Row, count: int)
     kept = 0
     for i in range(count):
         source, card, onto, cursor = unpack_step(steps[i])
-        obeys = onto == HOME and face_bit(card) & due != 0
+        obeys = onto == FOUNDATION and face_bit(card) & due != 0
         if obliged:
             legal = obeys and (source != TALON or cursor == waste_top)
         else:

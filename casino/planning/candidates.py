@@ -13,15 +13,15 @@ from casino.engine.moves import BASE, DRAW, MAX_MOVES, unpack
 from casino.engine.records import Records, Row
 from casino.engine.shuffle import mix
 from casino.engine.table import Table
-from casino.search.plans import (
-    MAX_STEPS,
+from casino.planning.plans import (
+    LONGEST_PLAN,
     NODE,
     Node,
     advances,
     grow,
     is_new,
     layout_key,
-    list_steps,
+    list_plan_steps,
     make_child,
     plant,
     step_move,
@@ -44,7 +44,7 @@ class Planner:
         plant(self._nodes, self._seen, table)
         goals = np.empty(most, np.int64)
         goals = goals[: _search(self._nodes, self._seen, self._moves, self._steps, goals)]
-        plans = np.zeros((len(goals), MAX_STEPS), np.int32)
+        plans = np.zeros((len(goals), LONGEST_PLAN), np.int32)
         for goal, plan in zip(goals.tolist(), plans, strict=True):
             write_steps(self._nodes, goal, plan)
         return plans
@@ -76,7 +76,7 @@ def _search(nodes: Records, seen: Row, moves: Row, steps: Row, goals: Row) -> in
                 if nodes[parent].is_past_goal != past_goal:
                     continue
                 table = nodes[parent].table
-                for i in range(list_steps(table, moves, steps)):
+                for i in range(list_plan_steps(table, moves, steps)):
                     if size == len(nodes) or found == len(goals):
                         return found
                     if not past_goal and not _ends_plan(table, steps[i]):
@@ -95,4 +95,4 @@ def _search(nodes: Records, seen: Row, moves: Row, steps: Row, goals: Row) -> in
 def _is_new_goal(nodes: Records, seen: Row, index: int, parent: int, step: int) -> bool:
     make_child(nodes, index, parent, step)
     nodes[index].is_past_goal = True
-    return nodes[index].depth <= MAX_STEPS and is_new(seen, _goal_key(nodes[index]))
+    return nodes[index].depth <= LONGEST_PLAN and is_new(seen, _goal_key(nodes[index]))

@@ -67,7 +67,7 @@ def _first_whole_pile_move(view: Table, onto_pile: int, space: int) -> int:
         spaces = view.empty_piles if head & space and view.face_down[source] else 0
         if head & onto_pile or spaces:
             for target in range(view.piles):
-                fits = head & view.takes[target] or spaces >> target & 1
+                fits = head & view.takes[target] or (spaces >> target) & 1
                 if fits and is_legal(view, move(source, target, count)):
                     return move(source, target, count)
     return 0

@@ -6,11 +6,11 @@ import pytest
 
 from casino import Hand, Rules
 from casino.cards import CARDS, decode_move
+from casino.planning.candidates import Planner
+from casino.planning.plans import cards_in_reach, step_card, step_move
+from casino.planning.trials import Trials
+from casino.planning.worlds import hidden_places, reshuffled, sample_worlds
 from casino.rules import PRESETS
-from casino.search.candidates import Planner
-from casino.search.plans import cards_in_reach, step_card, step_move
-from casino.search.trials import Trials
-from casino.search.worlds import hidden_places, reshuffled, sample_worlds
 
 
 def wandered(rules, deal, moves):

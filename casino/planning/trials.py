@@ -3,13 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from casino.cards import Move
 from casino.engine.intrinsics import copy_record
 from casino.engine.jit import kernel
 from casino.engine.records import Records, Row
 from casino.engine.table import TABLE, Table
-from casino.search.plans import MAX_STEPS, take_step
-from casino.search.playout import play_out
+from casino.planning.plans import LONGEST_PLAN, take_plan_step
+from casino.planning.playout import play_out
 from casino.search.probe import Workspace, new_workspace, positions_used, probe
+from casino.search.solver import solve_world
 
 
 class Trials:
@@ -29,6 +31,10 @@ class Trials:
         _search(self._work, self._tables, plans, worlds, budget, cards, positions)
         return cards, positions
 
+    def best_line(self, table: Table, world: Row, budget: int) -> tuple[Move, ...]:
+        """The solver's line in one world."""
+        return solve_world(table, world, budget).moves
+
     def play_out(
         self, table: Table, plans: NDArray[np.int32], worlds: NDArray[np.int8]
     ) -> NDArray[np.int64]:
@@ -44,9 +50,9 @@ def _after_plan(tables: Records, plan: Row, world: Row) -> Table:
     """Follow the plan on a copy of the first table, which is made in the second."""
     table: Table = tables[1]
     copy_record(table, tables[0])
-    for i in range(MAX_STEPS - 1, -1, -1):
+    for i in range(LONGEST_PLAN - 1, -1, -1):
         if plan[i]:
-            take_step(table, world, plan[i])
+            take_plan_step(table, world, plan[i])
     return table
 
 

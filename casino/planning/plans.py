@@ -8,7 +8,7 @@ the shortest come first, and each card that they would uncover is played as a BL
 import numpy as np
 
 from casino.engine.intrinsics import copy_record, lowest_bit
-from casino.engine.jit import inline, kernel
+from casino.engine.jit import inline, jit, kernel
 from casino.engine.moves import (
     DRAW,
     HOME,
@@ -24,8 +24,6 @@ from casino.engine.play import play, turn_until, turn_waste_over
 from casino.engine.records import Records, Row, field, record_dtype
 from casino.engine.shuffle import mix
 from casino.engine.table import (
-    BLANK,
-    MAX_CARDS,
     TABLE,
     Table,
     any_pile,
@@ -34,10 +32,10 @@ from casino.engine.table import (
     stock_size,
     waste_bit,
 )
+from casino.planning.lookahead import BLANKS
 
-MAX_STEPS = 15
+LONGEST_PLAN = 15
 NO_NODE = -1
-BLANKS = np.full(MAX_CARDS, BLANK, np.int8)
 
 
 class Node:
@@ -72,7 +70,7 @@ def step_card(step: int) -> int:
 
 
 @kernel
-def take_step(table: Table, dealt: Row, step: int) -> None:
+def take_plan_step(table: Table, dealt: Row, step: int) -> None:
     wanted = step_card(step)
     while wanted & ~waste_bit(table):
         if not stock_size(table):
@@ -100,7 +98,7 @@ def cards_in_reach(table: Table) -> int:
 
 
 @kernel
-def list_steps(table: Table, moves: Row, steps: Row) -> int:
+def list_plan_steps(table: Table, moves: Row, steps: Row) -> int:
     """Write the steps worth trying into `steps`, and return how many. `moves` is scratch space.
 
     Once the stock is known, and if passes cost nothing, every card in reach is playable and a bare
@@ -110,7 +108,10 @@ def list_steps(table: Table, moves: Row, steps: Row) -> int:
     total = 0
     for i in range(list_moves(table, moves)):
         target = unpack(moves[i])[1]
-        second_space = target < HOME and (table.empty_piles & table.empty_piles - 1) >> target & 1
+        later_spaces = table.empty_piles & (
+            table.empty_piles - 1
+        )  # all but the first, which is alike
+        second_space = target < HOME and (later_spaces >> target) & 1
         if not second_space and not (look_ahead and moves[i] == DRAW):
             steps[total] = moves[i]
             total += 1
@@ -154,7 +155,7 @@ def make_child(nodes: Records, index: int, parent: int, step: int) -> None:
     copy_record(node.table, nodes[parent].table)
     if unpack(step_move(step))[0] == WASTE:
         node.taken += step_card(step) or waste_bit(node.table)
-    take_step(node.table, BLANKS, step)
+    take_plan_step(node.table, BLANKS, step)
 
 
 @kernel
@@ -165,7 +166,7 @@ def layout_key(node: Node) -> int:
     with their twins in another pile, which is too fine a point for a plan.
     """
     table = node.table
-    key = mix(node.taken) ^ table.wanted_home ^ table.reserve_size << 52
+    key = mix(node.taken) ^ table.wanted_home ^ (table.reserve_size << 52)
     for pile in range(table.piles):
         ends = lowest_bit(table.head_bit[pile]) | lowest_bit(table.top_bit[pile]) << 8
         under = table.pile[pile, 0] & 255 if table.face_down[pile] else 0
@@ -186,9 +187,10 @@ def position_key(node: Node) -> int:
 def is_new(seen: Row, key: int) -> bool:
     """Add a key to an open-addressed set whose length is a power of two. Zero is a free slot."""
     key |= 1
-    slot = key >> 1 & len(seen) - 1
+    last_slot = len(seen) - 1
+    slot = (key >> 1) & last_slot
     while seen[slot] and seen[slot] != key:
-        slot = slot + 1 & len(seen) - 1
+        slot = (slot + 1) & last_slot
     fresh = seen[slot] != key
     seen[slot] = key
     return fresh
@@ -203,11 +205,22 @@ def plant(nodes: Records, seen: Row, table: Table) -> None:
     is_new(seen, position_key(root))
 
 
+@jit
+def new_tree(table: Table, room: int) -> tuple[Records, Row]:
+    """`nodes` with the table as node 0, and `seen`, for a search of up to `room` positions."""
+    slots = 2
+    while slots < 2 * room:
+        slots *= 2
+    nodes, seen = np.empty(room, NODE), np.zeros(slots, np.int64)
+    plant(nodes, seen, table)
+    return nodes, seen
+
+
 @kernel
 def grow(nodes: Records, seen: Row, size: int, parent: int, step: int) -> int:
     """Add the position after a step, if it is new and a plan could go on. Return the new size."""
     make_child(nodes, size, parent, step)
-    return size + (nodes[size].depth < MAX_STEPS and is_new(seen, position_key(nodes[size])))
+    return size + (nodes[size].depth < LONGEST_PLAN and is_new(seen, position_key(nodes[size])))
 
 
 @kernel

@@ -17,7 +17,7 @@ from casino.engine.table import (
     stock_size,
     waste_bit,
 )
-from casino.search.habits import home_move, landing, passes_in_vain
+from casino.planning.habits import home_move, landing, passes_in_vain
 
 
 @kernel
