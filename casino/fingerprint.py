@@ -14,12 +14,10 @@ from hashlib import sha256
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
-#: What stands between any player and the cards that it is credited with.
-REFEREE = "casino.simulation.job"
 
 #: An import, at any depth, or a module's name in quotes. Parsing would add a tenth to each start.
 _IMPORT = re.compile(
-    r'(?:from |import |")(?P<module>casino\b[\w.]*)(?: import (?P<names>\([^)]*\)|.*))?'
+    r'(?:from |import |")(?P<module>casino\b(?:\.\w+)*)(?: import (?P<names>\([^)]*\)|.*))?'
 )
 
 

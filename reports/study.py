@@ -7,14 +7,11 @@ source of one of its policies has changed, or if its file under tallies/ is dele
 import argparse
 import math
 import sys
-from functools import partial
 from pathlib import Path
 
 from generator.plan import PLAN
 from generator.tallies import TallyFile
 from generator.text import Study
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress, TaskID
 
 from casino import CasinoError
 from casino.report import files, markdown
@@ -45,19 +42,12 @@ def arguments(words: list[str] | None) -> argparse.Namespace:
 
 
 def play(args: argparse.Namespace) -> None:
-    console = Console(stderr=True, markup=False, highlight=False)
     for piece in PLAN:
         if piece.game in args.rules and piece.part in args.part:
-            hands = math.ceil(round(piece.hands * args.scale, 6))
-            columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-            with Progress(*columns, console=console) as bar:
-                task = bar.add_task(piece.name, total=hands)
-                TallyFile(args.out, piece).play(hands, args.jobs, partial(_show, bar, task))
-                _show(bar, task, hands)
-
-
-def _show(bar: Progress, task: TaskID, hands: int) -> None:
-    bar.update(task, completed=hands)
+            print(piece.name, file=sys.stderr)
+            TallyFile(args.out, piece).play(
+                math.ceil(round(piece.hands * args.scale, 6)), args.jobs
+            )
 
 
 def write(folder: Path) -> None:

@@ -41,7 +41,9 @@ class FullReport(Shown):
         if is_folder(out):
             target /= file_name(self._subject, form)
         if _is_database(target):
-            raise InputError(f"{target} may be the ledger itself; give --out another path")
+            raise InputError(
+                f"{target} is the ledger itself, or another database; give --out another path"
+            )
         files.write(self._report, form, target)
         return target
 

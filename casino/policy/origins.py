@@ -19,13 +19,16 @@ from typing import Any
 
 from casino.engine.frozen import Frozen
 from casino.errors import CasinoError, InputError
-from casino.fingerprint import REFEREE, digest, fingerprint, imports_in
+from casino.fingerprint import digest, fingerprint, imports_in
 from casino.policy.bundle import MOST_CARRIED, Bundle, file_hash
 from casino.policy.catalog import SHIPPED
 from casino.policy.compiled import Compiled
 from casino.policy.faults import describe_fault
 from casino.policy.imports import OwnModules
 from casino.policy.reads import mentioned, watching_reads
+
+#: What stands between any player and the cards that it is credited with.
+REFEREE = "casino.simulation.job"
 
 MAX_SOURCE_BYTES = 10_000_000
 

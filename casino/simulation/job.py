@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casino.cards import Move
-from casino.fingerprint import REFEREE, fingerprint
+from casino.fingerprint import fingerprint
 from casino.hand import Hand, hand_at
 from casino.policy.loading import Policy
+from casino.policy.origins import REFEREE
 from casino.policy.playing import Dealt, deal_hand, numbers, play_deals
 from casino.position.state import Position
 from casino.rules import Rules

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 from casino.errors import InputError, quoted
 from casino.runs import Bounds, Joint, Run, Tally
@@ -95,14 +96,13 @@ def _refuse_unlike(runs: Sequence[Run], player: Key) -> None:
     def tally(run: Run) -> Tally:
         return _tally(run, player)
 
-    if not runs:
-        return
-    first = tally(runs[0])
-    for run in runs[1:]:
-        if tally(run).params != first.params:
-            raise PoolingError(runs[0], run, f"{_name(player)} had different parameters in them")
-        if tally(run).source_hash != first.source_hash:
-            raise PoolingError(runs[0], run, f"the source of {_name(player)} changed between them")
+    for a, b in combinations(runs, 2):
+        if tally(a).params != tally(b).params:
+            raise PoolingError(a, b, f"{_name(player)} had different parameters in them")
+        # Every release promises to play the shipped `greedy` alike, whatever else has changed.
+        promised = a.version != b.version and tally(a).spec == tally(b).spec == "greedy"
+        if tally(a).source_hash != tally(b).source_hash and not promised:
+            raise PoolingError(a, b, f"the source of {_name(player)} changed between them")
 
 
 def _coin_width(runs: Sequence[Run], confidence: Confidence) -> float:

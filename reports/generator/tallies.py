@@ -1,16 +1,16 @@
 """Each piece's run as a JSON file, which is both its checkpoint and its published result."""
 
 import json
-from collections.abc import Callable
 from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
+import casino
 from casino import Paytable, Rules, __version__
 from casino.deals import first_deal
 from casino.policy.loading import load_policy
 from casino.runs import Deals, Run, Tally
-from casino.simulation import Simulation, numbered
 from generator.plan import PLAN, SEED, Piece
 
 
@@ -62,18 +62,17 @@ class TallyFile:
     def checkpoint(self, run: Run, hands_before: int) -> None:
         self.save(run)
 
-    def play(self, hands: int, jobs: int | None, progress: Callable[[int], object]) -> None:
+    def play(self, hands: int, jobs: int | None) -> None:
         """Play whatever is missing of so many hands, or is out of date."""
         piece, kept = self.piece, self.load()
-        if kept and self._is_current(kept) and kept.hands <= hands:
-            deals = replace(kept.deals, count=hands)
-            simulation = Simulation.resume(replace(kept, deals=deals, complete=kept.hands == hands))
-        else:
-            source = numbered(SEED, hands)
-            simulation = Simulation.start(
-                piece.policies, piece.rules, source, ceiling=piece.ceiling
-            )
-        simulation.play(jobs=jobs, keep=self, progress=progress)
+        where: dict[str, Any] = {"ledger": self, "jobs": jobs, "progress": True}
+        if not (kept and self._is_current(kept) and kept.hands <= hands):
+            if limits := piece.ceiling:
+                where |= {"ceiling": True, "budget": limits.budget, "memory": limits.memory}
+            casino.simulate(piece.policies, piece.rules, hands=hands, seed=SEED, **where)
+        elif kept.hands < hands:
+            longer = replace(kept, deals=replace(kept.deals, count=hands), complete=False)
+            casino.resume(longer, **where)
 
     def _is_current(self, run: Run) -> bool:
         piece = self.piece

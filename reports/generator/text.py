@@ -96,7 +96,8 @@ class Study:
         yield self.chart
         if low := [named(game.rules.name) for game in self.games if game.above_ceiling("ev")]:
             yield Paragraph(
-                f"On {listed(low)}, the ceiling came out below a policy. The last section says why.",
+                f"On {listed(low)}, the ceiling came out below a policy. "
+                "The last section says why.",
                 aside=True,
             )
 

@@ -8,7 +8,8 @@ import grimp
 import pytest
 
 import casino
-from casino.fingerprint import REFEREE, reach
+from casino.fingerprint import reach
+from casino.policy.origins import REFEREE
 
 PACKAGE = Path(casino.__file__).parent
 PROBE = """

@@ -85,7 +85,7 @@ def test_several_rules_share_one_table():
 
 @pytest.mark.parametrize(
     ("margin", "text"),
-    [(12, "-$7 (-19 to +5)"), (1.2, "-$6.8 (-8.0 to -5.6)"), (0.12, "-$6.85 (-6.97 to -6.73)")],
+    [(12, "-$7 (-19 to +5)"), (1.2, "-$6.85 (-8.05 to -5.65)"), (0.12, "-$6.85 (-6.97 to -6.73)")],
 )
 def test_digits_go_no_further_than_the_interval(margin, text):
     assert cells.inline(cells.result(Estimate(-6.8472, -6.8472 - margin, -6.8472 + margin))) == text

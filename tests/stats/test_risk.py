@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -11,8 +13,12 @@ from tests.made_up import hands, run_of
 SESSIONS = 10_000
 
 
-def policy(cards, **paytable):
-    return analyse([run_of({"a": cards})], Paytable(**paytable)).policies[0]
+def policy(cards, times=10**9, **paytable):
+    """As if these hands had come up so many times over, which leaves no doubt of a rare prize."""
+    run = run_of({"a": cards})
+    tally = replace(run.tallies[0], histogram=tuple(times * n for n in run.tallies[0].histogram))
+    run = replace(run, tallies=(tally,), deals=replace(run.deals, count=times * len(cards)))
+    return analyse([run], Paytable(**paytable)).policies[0]
 
 
 @pytest.mark.parametrize(
@@ -76,3 +82,21 @@ def test_hands_that_all_paid_alike(cards, result, ruin, long_run, reserve):
 
 def test_a_bankroll_that_just_pays_for_the_last_hand_is_not_ruined():
     assert risk(policy([8]), Session(bankroll_cents=140_00, hands=10)).ruin == 0
+
+
+@pytest.mark.parametrize("clears_seen", [0, 1, 5])
+def test_a_rare_top_prize_is_taken_at_its_worst_for_each_side(clears_seen):
+    cards = [*hands(10_000 - clears_seen, clear=0), *[52] * clears_seen]
+    session = Session(bankroll_cents=1000_00, hands=100)
+    found = risk(policy(cards, times=1, clear_pays_cents=10_000_00), session)
+    certain = risk(policy(cards, clear_pays_cents=10_000_00), session)
+    assert (found.rare_prize.hits, found.rare_prize.pays) == (clears_seen, 10_000)
+    assert found.house_reserve >= max(9_000, certain.house_reserve)
+    assert found.ruin >= certain.ruin - 1e-6
+    assert found.ahead <= certain.ahead + 1e-6
+
+
+def test_a_common_top_prize_is_taken_as_measured():
+    assert (
+        risk(policy(hands(10_000), times=1), Session(bankroll_cents=1, hands=1)).rare_prize is None
+    )

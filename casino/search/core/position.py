@@ -77,7 +77,7 @@ REDEAL = 128
 
 @inline
 def new_step(source: int, card: int, onto: int, cursor: int) -> int:
-    """`card` goes onto a card, FOUNDATION or a SPACE, and leaves the stock turned as far as `cursor`."""
+    """`card` goes onto a card, the FOUNDATION or a SPACE. The stock is left turned to `cursor`."""
     return card | onto << 8 | cursor << 16 | source << 24
 
 
