@@ -4,12 +4,13 @@ from pathlib import Path
 import pytest
 
 import casino
-from casino.policy import compiled
+from casino.policy import compiled, plans
 
-PAGE = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
 
 
-@pytest.mark.parametrize("module", [casino, compiled])
-def test_every_exported_name_is_documented(module):
-    in_code = re.findall(r"\w+", " ".join(re.findall(r"(?<!`)`([^`\n]+)`", PAGE)))
+@pytest.mark.parametrize(("module", "page"), [(casino, "api"), (compiled, "kit"), (plans, "kit")])
+def test_every_exported_name_is_documented(module, page):
+    text = (DOCS / f"{page}.md").read_text(encoding="utf-8")
+    in_code = re.findall(r"\w+", " ".join(re.findall(r"(?<!`)`([^`\n]+)`", text)))
     assert set(module.__all__) - set(in_code) == set()

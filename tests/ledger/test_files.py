@@ -6,13 +6,14 @@ import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 from alembic.script import ScriptDirectory
 from sqlmodel import SQLModel
 
 from casino import CasinoError
+from casino.ledger import database as storage
 from casino.ledger import migrations, open_ledger, opening
 from casino.ledger.audit import audit
 from casino.ledger.migrations import FORMATS
@@ -202,3 +203,52 @@ def test_the_data_folder_is_made_only_for_writing(tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
     open_ledger(write=True).close()
     assert (tmp_path / "data" / "casino" / "ledger.sqlite").exists()
+
+
+def test_the_position_of_format_0003_plays_on(ledger_path):
+    restore(ledger_path, "0003")
+    with open_ledger(write=True) as ledger:
+        record = ledger.hands.settle(ledger.hands.current("Ada", staked=False))
+        assert (record.replay(0).cards_home, record.moves, record.cards) == (2, ("d",), 2)
+        assert audit(ledger).faults == ()
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (PureWindowsPath(r"\\host\share\a b.sqlite"), "file:////host/share/a%20b.sqlite"),
+        (PureWindowsPath(r"C:\books\50%#?.sqlite"), "file:///C:/books/50%25%23%3F.sqlite"),
+    ],
+)
+def test_a_windows_path_never_becomes_the_host_of_an_address(path, uri):
+    assert opening._address(path, "mode=ro") == f"{uri}?mode=ro"
+
+
+def test_the_log_is_folded_only_while_no_one_can_write(ledger, ledger_path, monkeypatch):
+    could_write = []
+
+    def watch(statement):
+        if "wal_checkpoint" in statement:
+            with closing(sqlite3.connect(ledger_path, timeout=0)) as other:
+                try:
+                    could_write.append(bool(other.execute("BEGIN IMMEDIATE")))
+                except sqlite3.OperationalError:
+                    could_write.append(False)
+
+    def connect(address, plain=storage.connect):
+        connection = plain(address)
+        connection.set_trace_callback(watch)
+        return connection
+
+    monkeypatch.setattr(storage, "connect", connect)
+    monkeypatch.setattr(storage, "LOG_BYTES", 100_000)
+    with open_ledger(write=True) as books:
+        for _ in range(60):
+            books.accounts.deposit("Ada", 1)
+        assert storage.log_size(ledger_path) < 200_000
+        with books.database.reading() as session:
+            ask = session.connection().exec_driver_sql
+            settings = [
+                ask(f"PRAGMA {key}").scalar() for key in ("wal_autocheckpoint", "fullfsync")
+            ]
+    assert (set(could_write), settings) == ({False}, [0, 1])

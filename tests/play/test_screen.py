@@ -1,4 +1,9 @@
 import asyncio
+import os
+import select
+import signal
+import subprocess
+import sys
 from contextlib import asynccontextmanager
 from functools import wraps
 from random import Random
@@ -259,3 +264,36 @@ async def test_the_best_play_is_told_and_can_be_watched(sit):
         best = window.text
         await window.press("l", "end")
         assert window.text.splitlines()[1] != best.splitlines()[1]
+
+
+@pytest.mark.parametrize("keys", ["mw2", "m92", "mf2", "me2", "mre2"])
+@in_event_loop
+async def test_a_refused_move_moves_nothing(sit, keys):
+    sitting = sit(285)
+    assert assists.moves_from(sitting.view, "2")
+    async with window_on(sitting) as window:
+        await window.press(*keys)
+        assert sitting.record.moves == ()
+        await window.press("escape", "2")
+        assert len(sitting.record.moves) == 1
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_leaves_the_terminal_as_it_was(name):
+    termios = pytest.importorskip("termios")
+    ours, theirs = os.openpty()
+    before, number, seen = termios.tcgetattr(theirs), getattr(signal, name), b""
+    command = [sys.executable, "-m", "casino", "play", "--deal", "1"]
+    streams = dict.fromkeys(["stdin", "stdout", "stderr"], theirs)
+    with subprocess.Popen(command, env=os.environ | {"TERM": "xterm"}, **streams) as process:
+        while b"quit" not in seen:
+            seen += os.read(ours, 65536)
+        assert termios.tcgetattr(theirs) != before
+        process.send_signal(number)
+        while b"stays open" not in seen:
+            assert select.select([ours], [], [], 60)[0]
+            seen += os.read(ours, 65536)
+    assert (process.returncode, termios.tcgetattr(theirs)) == (128 + number, before)
+    assert b"\x1b[?1049l" in seen  # back from the alternate screen
+    os.close(ours)
+    os.close(theirs)

@@ -186,14 +186,30 @@ def test_a_cleared_hand_that_was_not_yet_paid_is_paid_on_resuming(sit, clear, le
     assert balance(ledger) == 1210_00
 
 
-def test_stop_sends_home_what_can_go_and_names_only_cards_on_view(sit, find):
-    deal, moves = find(lambda view: assists.moves_home(view) == [Move("r", "f")])
-    sitting = sit(deal, moves=moves)
-    home = sitting.view.cards_home
-    assert sitting.offer() == f"{sitting.view.reserve_top} can still go home."
+def test_stop_offers_a_card_that_has_been_seen_in_the_stock(sit):
+    sitting = sit(1, moves=["d"] * 13)
+    assert not assists.moves_home(sitting.view)
+    assert "4S" in sitting.offer()
+    sure = sitting.view.cards_home + len(assists.sure_cards(sitting.view))
     sitting.stop(send_home=True)
-    assert sitting.record.cards > home
-    assert assists.moves_home(sitting.view) == []
+    assert sitting.record.cards >= sure > 1
+    assert not assists.sure_cards(sitting.view)
+
+
+@pytest.mark.parametrize("preset", ["canfield", "casino", "demon", "klondike", "selective"])
+def test_the_sure_cards_go_home_whatever_the_unseen_ones_are(greedy_hand, preset):
+    offered = 0
+    for deal in range(6):
+        hand = Hand(preset, deal)
+        for move in greedy_hand(deal, hand.rules).moves[: 5 * deal]:
+            hand.play(move)
+        sure = set(assists.sure_cards(hand.view()))
+        offered += len(sure)
+        assert sure.isdisjoint(hand.view().unseen)
+        for world in (hand.view().sample(seed) for seed in range(3)):
+            assists.send_sure_cards_home(world)
+            assert sure <= {card for cards in world.view().foundations for card in cards}
+    assert offered
 
 
 def test_a_card_with_no_move_is_refused_with_a_rule(sit, find):

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from random import Random
 
 import pytest
@@ -152,3 +153,32 @@ def test_review_never_offers_less_than_was_played():
     moves = solve(hand).moves
     verdict = review(hand, moves, budget=5)
     assert (verdict.best.cards, verdict.best.moves, verdict.lost_at) == (52, moves, None)
+
+
+@pytest.mark.parametrize("budget", [200, 500, 2000])
+def test_review_never_offers_the_move_that_was_played(budget):
+    for deal in range(15):
+        hand = Hand(Rules(), deal)
+        moves = played(hand, ["d"] * 40).moves
+        verdict = review(hand, moves, budget=budget)
+        if verdict.lost_at is not None:
+            assert verdict.instead[:1] != moves[verdict.lost_at :][:1]
+            line = moves[: verdict.lost_at] + verdict.instead
+            assert played(hand, line).cards_home >= verdict.best.cards
+
+
+def test_an_option_or_a_value_that_is_new_to_the_solver_is_refused():
+    @dataclass(frozen=True, kw_only=True)
+    class Later(Rules):
+        take_two: bool = False
+
+        def __post_init__(self):
+            pass
+
+    hand = Hand(Rules(), EASY)
+    hand.rules = Later()
+    assert solve(hand).cards == 52
+    for option, value in (("take_two", True), ("spaces", "queen")):
+        hand.rules = Later(**{option: value})
+        with pytest.raises(InputError, match=f"the solver does not know {option}="):
+            solve(hand)

@@ -127,3 +127,20 @@ def test_a_missing_extra_is_named(casino, monkeypatch):
     status, _, err = casino("solve", "--deal", 1, "--scheduler", "")
     assert status == 2
     assert "canfield-casino[cluster]" in err
+
+
+def test_the_files_beside_a_policy_travel_with_it(address, hire, casino, tmp_path):
+    hire(1)
+    folder = tmp_path / "mine"
+    folder.mkdir()
+    (folder / "helpers.py").write_text("TARGET = 'f'", encoding="utf-8")
+    source = (
+        "from helpers import TARGET\n"
+        "def choose(view):\n"
+        "    return next((m for m in view.legal_moves() if m.target == TARGET), None)\n"
+    )
+    (folder / "sib.py").write_text(source, encoding="utf-8")
+    args = ("simulate", "--policy", folder / "sib.py", "--hands", 50, "--seed", 1, "--json")
+    here, there = casino(*args).json, casino(*args, "--scheduler", address).json
+    assert there["policies"] == here["policies"]
+    assert here["policies"][0]["mean_cards"]["value"] > 1
