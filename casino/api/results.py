@@ -179,7 +179,9 @@ class Result(_Games):
         first, second = self[a]._figures, self[b]._figures
         if first is second or first.sees_every_card or second.sees_every_card:
             raise InputError(f"cannot compare {quoted(a)} with {quoted(b)}; name two policies")
-        return Difference(**json_data.comparison(self._games[0].compare(first, second)))
+        pair = self._games[0].compare(first, second)
+        estimates = {"ev_difference": pair.difference, "ev_difference_corrected": pair.corrected}
+        return Difference(**json_data.comparison(pair) | estimates)
 
     def __getattr__(self, key: str) -> Any:
         """The other keys of the document, such as `hands`, `seed` and `run`."""

@@ -237,7 +237,7 @@ REFUSED = {
     "a board short of a card": (board(**K).replace("8D ", ""), KLONDIKE, "51 cards: missing 8D"),
     "cut JSON": (json.dumps(solvitaire(**K))[:-9], KLONDIKE, "the JSON is not valid"),
     "other JSON": (json.dumps({"cols": K["piles"], "stock": K["stock"]}), 1, '"tableau piles"'),
-    "deep JSON": ("[" * 5000 + "]" * 5000, 1, "nested too deep"),
+    "deep JSON": ('{"stock": ' + "[" * 5000 + "]" * 5000 + "}", 1, "nested too deep"),
     "a lost zero": (digits(PACKS[0])[1:], 1, "155 digits"),
     "a fifth suit": ("035" + digits(PACKS[0])[3:], 1, "card 1 of the digit string is 035"),
     "a rounded number": ("3.30521E+154", 1, "a spreadsheet has rounded"),

@@ -201,7 +201,8 @@ def test_the_sure_cards_go_home_whatever_the_unseen_ones_are(greedy_hand, preset
     offered = 0
     for deal in range(6):
         hand = Hand(preset, deal)
-        for move in greedy_hand(deal, hand.rules).moves[: 5 * deal]:
+        moves = greedy_hand(deal, hand.rules).moves
+        for move in moves[: max((i for i, m in enumerate(moves) if m.target == "f"), default=0)]:
             hand.play(move)
         sure = set(assists.sure_cards(hand.view()))
         offered += len(sure)

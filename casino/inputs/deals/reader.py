@@ -47,13 +47,13 @@ class Reader:
 
     def _plain_pack(self, line: str) -> bytes | None:
         """The quick way, for a line that holds just a pack and perhaps its number."""
+        if self._header.has_stock or (len(self._header.names) > 1 and line.count('"') % 2):
+            return None
         words = line.translate(TIDY).upper().split()
         numbered = bool(words) and words[0].isdecimal() and len(words[0]) < 30
         codes = [CODES.get(word, 52) for word in words[numbered:]]
         plain = sorted(codes) == self._whole and self._form in (None, "pack")
-        return (
-            bytes(codes) if plain and not self._header.has_stock and evenly_spaced(line) else None
-        )
+        return bytes(codes) if plain and evenly_spaced(line) else None
 
     def _deals(self, line: str) -> Iterator[Group]:
         """The deals that start on this line, each in the order of dealing."""

@@ -1,0 +1,54 @@
+"""`--help` and `greedy`, here and at an earlier commit, in turns. Above 1 means slower now.
+
+python -m benchmarks.against 752e5b3
+"""
+
+import argparse
+import compileall
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+ROOT = Path(__file__).parents[1]
+GREEDY = "simulate --policy greedy --seed 1 --jobs 1 --hands"
+LINES = ("--help", f"{GREEDY} 1000", f"{GREEDY} 3000000", "solve --deal 7")
+ROUNDS = 15
+
+
+def seconds(checkout: Path, line: str, ledger: Path) -> float:
+    """`python -m` takes the package from the folder that it is run in."""
+    env = os.environ | {"CASINO_LEDGER": str(ledger)}
+    command = [sys.executable, "-m", "casino", *line.split()]
+    began = time.perf_counter()
+    subprocess.run(command, cwd=checkout, env=env, check=True, capture_output=True)
+    return time.perf_counter() - began
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("commit")
+    with tempfile.TemporaryDirectory() as folder:
+        earlier = Path(folder, "earlier")
+        subprocess.run(["git", "clone", "-q", ROOT, earlier], check=True)
+        subprocess.run(
+            ["git", "checkout", "-q", parser.parse_args().commit], cwd=earlier, check=True
+        )
+        ledgers = {earlier: Path(folder, "then.sqlite"), ROOT: Path(folder, "now.sqlite")}
+        for checkout in ledgers:
+            compileall.compile_dir(checkout / "casino", quiet=1)
+        print(f"{'casino':62} then s   now s   ratio")
+        for line in LINES:
+            turns = [
+                [seconds(checkout, line, ledger) for checkout, ledger in ledgers.items()]
+                for _ in range(1 + ROUNDS)
+            ][1:]  # the first turn compiles
+            then, now = (median(times) for times in zip(*turns, strict=True))
+            print(f"{line:62} {then:6.2f} {now:7.2f} {median(b / a for a, b in turns):7.2f}")
+
+
+if __name__ == "__main__":
+    main()
