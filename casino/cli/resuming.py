@@ -1,18 +1,21 @@
 """`--resume`, which `simulate` and `solve` share."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import typer
 
 import casino
 from casino.errors import InputError
-from casino.runs import Run
+
+if TYPE_CHECKING:
+    from casino.runs import Run
 
 #: The options that leave a run's result alone, and so may differ when it is resumed.
 _FREE = {"resume", "jobs", "scheduler", "ledger", "json", "per_hand"}
 
 
-def run_to_resume(context: typer.Context, ledger: Path | None, number: str) -> Run:
+def run_to_resume(context: typer.Context, ledger: Path | None, number: str) -> "Run":
     """The run of that number, if nothing else on the command line would change it."""
     for option in context.command.params:
         if option.name not in _FREE and context.params.get(str(option.name)):

@@ -12,12 +12,14 @@ import threading
 from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import numba
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
@@ -73,7 +75,10 @@ class Cache(NullCache):  # type: ignore[misc]
         return self._folder / code[:_NAME_LENGTH] / f"{name}.code"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        target_context.refresh()
+        # Numba's own cache imports the whole compiler here, which is a fifth of a start. Loaded code
+        # needs only the symbols of its run-time library and of its hashing.
+        rtsys.initialize(target_context)
+        import_module("numba.cpython.hashing")
         path = self._path(sig, target_context)
         try:
             data = path.read_bytes()

@@ -6,8 +6,6 @@ from pathlib import Path
 from casino.cards import CARDS, Card
 from casino.errors import InputError, quoted, suggest
 from casino.inputs.deals import FORMS
-from casino.inputs.deals.lines import Lines
-from casino.inputs.deals.reader import Reader
 from casino.inputs.text import open_text
 from casino.rules import Rules
 
@@ -30,6 +28,10 @@ def read_pack_codes(
     path: str | Path, decks: int | Rules, form: str | None = None
 ) -> Iterator[bytes]:
     """As `read_packs`, with each pack as its cards' codes, ready for compiled code."""
+    # The readers compile many patterns, which most commands need not wait for.
+    from casino.inputs.deals.lines import Lines
+    from casino.inputs.deals.reader import Reader
+
     if form is not None and form not in FORMS:
         raise InputError(f"there is no packs format {quoted(form)}; {suggest(form, FORMS)}")
     rules, decks = (decks, decks.decks) if isinstance(decks, Rules) else (None, decks)

@@ -7,8 +7,6 @@ from itertools import zip_longest
 from queue import SimpleQueue
 from typing import Protocol
 
-import loky
-
 from casino.policy.playing import Dealt
 from casino.simulation.child import Child
 from casino.simulation.job import Batch, Job
@@ -33,6 +31,8 @@ class Workers(Protocol):
 
 def usable_cores() -> int:
     """The cores that this process may run on, or a container's smaller share of them."""
+    import loky  # slow to import, and of no use to a worker or with --jobs
+
     return int(loky.cpu_count())
 
 

@@ -26,7 +26,7 @@ print(load_policy("expert").source_hash, load_policy("greedy").source_hash, hash
 
 
 def start(folder, cache, script=PROBE):
-    env = os.environ | {"CASINO_CACHE": str(cache), "PYTHONPATH": str(folder)}
+    env = os.environ | {"CASINO_CACHE": str(cache), "PYTHONPATH": str(PACKAGE.parent)}
     command = [sys.executable, "-c", script]
     env["PYTHONHASHSEED"] = "0"
     return subprocess.check_output(command, cwd=folder, env=env, text=True).split()
@@ -95,3 +95,22 @@ def test_it_runs_where_no_cache_can_be_written(tmp_path):
     (tmp_path / "file").touch()
     assert start(PACKAGE.parent, tmp_path / "file" / "cache")[0] == "compiling"
     assert not list((PACKAGE / "engine").rglob("*.nbi"))
+
+
+def test_cached_code_finds_what_numba_would_have_loaded_for_it(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        """
+import numpy as np
+from casino.policy.compiled import routine
+
+@routine
+def score(n):
+    np.random.seed(n)
+    names, weights = {"a": n, "b": 2}, np.ones((3, 3))
+    return names["a"] + len({1.5, 2.5}) + (weights @ weights).sum() + np.random.randint(1)
+""",
+        encoding="utf-8",
+    )
+    script = PROBE.replace("print(deal_pack(1)[0])", "import mine; print(mine.score(1))")
+    starts = [start(tmp_path, tmp_path / "cache", script) for _ in range(2)]
+    assert starts == [["compiling", "30.0"], ["30.0"]]
