@@ -75,8 +75,8 @@ class Cache(NullCache):  # type: ignore[misc]
         return self._folder / code[:_NAME_LENGTH] / f"{name}.code"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        # Numba's own cache imports the whole compiler here, which is a fifth of a start. Loaded code
-        # needs only the symbols of its run-time library and of its hashing.
+        # Numba's own cache imports the whole compiler here, which is a fifth of a start. Loaded
+        # code needs only the symbols of its run-time library and of its hashing.
         rtsys.initialize(target_context)
         import_module("numba.cpython.hashing")
         path = self._path(sig, target_context)

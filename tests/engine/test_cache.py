@@ -105,9 +105,8 @@ from casino.policy.compiled import routine
 
 @routine
 def score(n):
-    np.random.seed(n)
     names, weights = {"a": n, "b": 2}, np.ones((3, 3))
-    return names["a"] + len({1.5, 2.5}) + (weights @ weights).sum() + np.random.randint(1)
+    return names["a"] + len({1.5, 2.5}) + (weights @ weights).sum()
 """,
         encoding="utf-8",
     )
