@@ -74,6 +74,7 @@ KLONDIKE_FORMS = {
     "board, on one line": lambda **t: board(**t).replace("\n", " | "),
     "solvitaire": lambda **t: json.dumps(solvitaire(**t)),
     "solvitaire, indented": lambda **t: json.dumps(solvitaire(**t), indent=2),
+    "solvitaire, labelled": lambda **t: "Deal 3: " + json.dumps(solvitaire(**t), indent=2),
     "ranks as numbers": lambda **t: json.dumps(solvitaire(**t)).replace('"K', '"13'),
     "lonelybot": lambda **t: json.dumps(solvitaire(**t) | {"waste": [], "foundation": [[]] * 4}),
     "rows": lambda rows, stock, **_: lines([*rows, stock]),
@@ -89,6 +90,9 @@ KLONDIKE_FORMS = {
     ),
     "rows, with bars": lambda rows, stock, **_: lines([*rows, stock], " | "),
     "piles": lambda piles, stock, **_: lines([*piles, stock]),
+    "piles on one line, stock on the next": lambda piles, stock, **_: (
+        lines(piles, " | ") + "\n" + " ".join(stock)
+    ),
     "piles, marked": lambda piles, stock, **_: lines([*map(marked, piles), stock]),
     "piles, stock first": lambda piles, stock, **_: lines([stock, *piles], " | "),
     "piles, numbered": lambda piles, stock, **_: lines(
@@ -101,6 +105,9 @@ KLONDIKE_FORMS = {
         for between, gap in [(" | ", " "), (", ", " "), (";", ","), (" / ", " "), ("\t", " ")]
     },
     "piles, two spaces apart": lambda piles, stock, **_: lines([*piles, stock], "  "),
+    "piles two spaces apart, and a bar": lambda piles, stock, **_: (
+        lines(piles, "  ") + " | " + " ".join(stock)
+    ),
     "piles, run together": lambda piles, stock, **_: lines([*piles, stock], " ", ""),
     "piles, as JSON": lambda piles, stock, **_: json.dumps([*piles, stock]),
     "piles, as indented JSON": lambda piles, stock, **_: json.dumps([*piles, stock], indent=1),
@@ -235,6 +242,13 @@ REFUSED = {
         "not a fresh deal.*--position",
     ),
     "a board short of a card": (board(**K).replace("8D ", ""), KLONDIKE, "51 cards: missing 8D"),
+    "a Python dictionary": (str(solvitaire(**K)), 1, "not valid JSON"),
+    "JSON with no start": (json.dumps(solvitaire(**K), indent=1)[1:], 1, "not valid JSON"),
+    "piles with a slip": (
+        lines([*K["piles"], K["stock"]], " | ").replace("3C AD", "3C | AD"),
+        KLONDIKE,
+        "more than one way",
+    ),
     "cut JSON": (json.dumps(solvitaire(**K))[:-9], KLONDIKE, "the JSON is not valid"),
     "other JSON": (json.dumps({"cols": K["piles"], "stock": K["stock"]}), 1, '"tableau piles"'),
     "deep JSON": ('{"stock": ' + "[" * 5000 + "]" * 5000 + "}", 1, "nested too deep"),
@@ -272,3 +286,12 @@ def test_what_cannot_be_read_for_sure_is_refused_and_never_skipped(read, fault):
 def test_two_packs_are_not_taken_for_the_halves_of_a_double_one(read):
     with pytest.raises(InputError, match="line 1: the pack has 52 cards"):
         read(f"{PACK}\n{PACK}", Rules.preset("variegated"))
+
+
+@pytest.mark.parametrize("pad", [str.ljust, str.rjust])
+def test_cards_padded_into_columns_are_not_in_groups(read, pad):
+    cards = [str(card) for card in PACKS[0] if card.rank != 10]
+    for place, ten in zip((1, 3, 5, 18), ("10C", "10D", "10H", "10S"), strict=True):
+        cards.insert(place - (pad is str.ljust), ten)
+    (pack,) = read(" ".join(pad(card, 3) for card in cards), CANFIELD)
+    assert tens(map(str, pack)) == cards

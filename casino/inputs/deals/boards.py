@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from casino.errors import InputError
 from casino.inputs.deals.layout import Group, Layout, are_rows, piles_of_rows
-from casino.inputs.deals.words import without_label, words_of
+from casino.inputs.deals.words import in_groups, without_comment, without_label, words_of
 
 #: A group of cards, and the part of the layout that its label names.
 Part = tuple[str, Group]
@@ -17,10 +18,13 @@ _PARTS = {
     **dict.fromkeys(["tableau", "row", "rows"], "tableau"),
     "waste": "waste",
 }
+#: A line with more cards is no single pile, row or reserve, and may hold several.
+_LONG = 14
 _SINGLE = ("stock", "reserve", "home", "waste")
 _NAME = rf"({'|'.join(_PARTS)})(?![a-z])(?: piles?| cards?)?(?:[ _]?\d+(?![\dCDHS♠-♧]))?"
 _LABEL = re.compile(rf"^\W*{_NAME}", re.IGNORECASE)
 _NEXT_PART = re.compile(rf"\||(?<=[CDHS♠-♧>])\b\W+(?=(?:{'|'.join(_PARTS)})\b)", re.IGNORECASE)
+_JSON_KEY = re.compile(r"""\w["']\s*:""")
 #: A foundation as its suit and its height: `H-A`, or `H-0` when it is empty.
 _FOUNDATION = re.compile(r"\b([CDHS])-(10|[02-9ATJQK])\b")
 
@@ -32,10 +36,13 @@ def part_named(label: str) -> str:
 
 
 def split_parts(line: str) -> list[Part]:
-    """A line is one part, or several if it starts with a label and has bars or further labels."""
+    """A line is one part, or several if it is a long one in groups, or labelled and has bars."""
     if not part_named(line):
-        return [("", without_label(words_of(line)))]
-    texts = _NEXT_PART.split(_FOUNDATION.sub(_foundation_card, line.partition("#")[0]))
+        cards = without_label(words_of(line))
+        return [("", group) for group in (in_groups(cards, line) if cards[_LONG:] else [cards])]
+    if _JSON_KEY.search(without_comment(line)):  # whose stock would run the other way
+        raise InputError("this is not valid JSON; give the whole object, with double quotes")
+    texts = _NEXT_PART.split(_FOUNDATION.sub(_foundation_card, without_comment(line)))
     parts = [(part_named(text), words_of(_LABEL.sub("", text, count=1))) for text in texts]
     return [(part, cards) for part, cards in parts if part or cards]
 

@@ -9,6 +9,8 @@ from casino.errors import InputError
 from casino.inputs.deals.layout import Group, Layout, are_rows, piles_of_rows
 from casino.rules import PRESETS, Rules
 
+_PRESET_GAMES = [Rules.preset(name) for name in PRESETS]
+
 
 def read_groups(
     groups: list[Group], rules: Rules | None, form: str | None, one_line: bool
@@ -21,12 +23,16 @@ def read_groups(
         return _pile_by_pile(groups, rules or Rules.preset("klondike"), form)
     if len(set(sizes[:-1])) <= 1 and sizes[-1] <= sizes[0]:
         return cards
-    games = [rules] if rules else [Rules.preset(name) for name in PRESETS]
+    # One line in the order of another game's deal is still a pack. Several are that game's table.
+    games = [rules] if rules and not one_line else [*filter(None, [rules]), *_PRESET_GAMES]
     if any(_in_dealing_order(sizes, game) for game in games) and "<" not in "".join(cards):
         return cards
-    if layout := _staircase(groups, rows_too=not one_line or sizes[-1] == 1):
+    layout = _staircase(groups, rows_too=not one_line or sizes[-1] == 1)
+    if layout and (len(layout.piles) > 4 or any(len(layout.stock) == g.stock for g in games)):
         return layout.pack(rules)
-    if one_line and (len(sizes) < 3 or not any(game.stock in sizes for game in games)):
+    has_parts = any({game.stock, game.reserve or 1} <= set(sizes) for game in games)
+    has_steps = len(set(sizes) & set(range(1, 8))) >= 5  # a staircase, with a slip in it
+    if one_line and not (has_parts or has_steps):
         return cards
     raise InputError(
         f"groups of {', '.join(map(str, sizes[:12]))}{' ...' * (len(sizes) > 12)} cards can be "

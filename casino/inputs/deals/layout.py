@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from casino.cards import SUITS
 from casino.errors import InputError
 from casino.phrases import counted
-from casino.rules import PRESETS, Rules
+from casino.rules import PRESETS, RANGES, Rules
 
 #: Cards as they were written: `<5D>` lies face down, and so does `5d` among capitals.
 Group = list[str]
+#: With the one more that is dealt where the base is chosen.
+_MOST_PILES = RANGES["piles"][-1] + 1
 
 
 @dataclass
@@ -23,7 +25,8 @@ class Layout:
 
     def pack(self, rules: Rules | None) -> Group:
         """The cards in the order of dealing. Without rules, any fresh layout will do."""
-        if self.waste or [len(pile) for pile in self.piles] not in _fresh(len(self.piles)):
+        sizes = [len(pile) for pile in self.piles]
+        if self.waste or len(sizes) > _MOST_PILES or sizes not in _fresh(len(sizes)):
             raise InputError(
                 f"this is not a fresh deal: it has {self._shape()}; "
                 "mend it, or give a hand in progress with --position"

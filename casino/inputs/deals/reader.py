@@ -24,7 +24,9 @@ from casino.inputs.deals.words import (
 )
 from casino.rules import Rules
 
-_JSON_START = re.compile(r'[\s\ufeff]*(?:\{\s*(?:"|$)|\[\s*(?:["\[{]|$))')
+_JSON_START = re.compile(r'\s*(?:\{\s*(?:"|$)|\[\s*(?:["\[{]|$))')
+#: A label, as in `Deal 3: {"tableau piles": ...`.
+_BEFORE_OBJECT = re.compile(r"^[\w :=]+(?=\{\s*(?:\"tableau|$))")
 
 
 class Reader:
@@ -57,8 +59,8 @@ class Reader:
 
     def _deals(self, line: str) -> Iterator[Group]:
         """The deals that start on this line, each in the order of dealing."""
-        if self._starts_json(line):
-            value = solvitaire.take_json(line.lstrip("\ufeff"), self._lines)
+        if self._starts_json(bare := _BEFORE_OBJECT.sub("", line.lstrip("\ufeff"))):
+            value = solvitaire.take_json(bare, self._lines)
             yield from (self._pack(deal, one_line=True) for deal in solvitaire.deals_in(value))
             return
         if not words_of(line):
@@ -125,8 +127,8 @@ class Reader:
         return len(cards) >= len(self._whole)
 
     def _row(self, cells: list[tuple[str, str]]) -> Group:
-        if self._header.has_stock:
-            parts = [(boards.part_named(name), words_of(cell)) for name, cell in cells]
+        parts = [(boards.part_named(name), words_of(cell)) for name, cell in cells]
+        if any(part == "stock" for part, _ in parts):
             return boards.read_board(parts).pack(self._rules)
         groups = [without_label(words_of(cell)) for _, cell in cells]
         if len(cells) == 1:

@@ -20,6 +20,7 @@ _COMMENT = re.compile(r"#(?!N/A|(?:DIV/0|NULL|NUM|REF|VALUE)!|NAME\?)|//")
 _NUMBER_SIGN = re.compile(rf"^([a-z ]{{0,20}})#(?=\d+\W+{_CARD.pattern}\b)", re.IGNORECASE)
 #: A word that nobody would take for a card: a number or date, a long word, or "No".
 _LABEL = re.compile(r"[-\d./]+|(?!joker).{4,}|no|row", re.IGNORECASE)
+_PACK_WIDTH = 3 * 52 - 1
 _NOT_A_GAP = re.compile(r"[<>\"'`“”„‘’]")
 
 
@@ -27,7 +28,7 @@ def words_of(line: str) -> list[str]:
     """The words of a line, less its comment, quotes and separators."""
     line = _NUMBER_SIGN.sub(r"\1 ", _plain(line).translate(TIDY))
     words: list[str] = []
-    for word in _COMMENT.split(line, maxsplit=1)[0].replace(":", ": ").split():
+    for word in without_comment(line).replace(":", ": ").split():
         parts = _CARD.split(word)
         run_together = len(parts) > 3 and not "".join(parts[::2]).strip("-/.")
         if run_together or len(parts) > 2 * 10:  # among ten cards or more, even a faulty one
@@ -35,6 +36,10 @@ def words_of(line: str) -> list[str]:
         else:
             words.append(word.rstrip("."))
     return spell_digits([word for word in words if word.strip("-=*_/:")])
+
+
+def without_comment(line: str) -> str:
+    return _COMMENT.split(line, maxsplit=1)[0]
 
 
 def is_card(word: str) -> bool:
@@ -60,6 +65,9 @@ def without_label(words: list[str]) -> list[str]:
 
 def evenly_spaced(line: str) -> bool:
     """Whether the same thing stands between each card and the next."""
+    tail = line.rstrip()[-_PACK_WIDTH:]
+    if len(line) < 2 * _PACK_WIDTH and tail[2::3] in (" " * 51, "," * 51):  # the usual, and quick
+        return True
     return len(set(_CARD.split(line.translate(_SIGNS))[2:-1:2])) <= 1
 
 
@@ -72,8 +80,9 @@ def in_groups(cards: list[str], text: str) -> list[list[str]]:
     if start is None or len(cards) < 2:
         return [cards]
     gaps = [_NOT_A_GAP.sub("", gap) for gap in parts[2::2][start : start + len(cards) - 1]]
-    if any(gap.strip(" ") for gap in gaps):  # then spaces alone are padding
-        gaps = [gap.replace(" ", "") for gap in gaps]
+    gaps = [gap.replace(" ", "") or gap for gap in gaps]  # spaces around a separator are padding
+    if not "".join(gaps).strip(" ") and _in_columns(bare, gaps):
+        return [cards]
     usual = Counter(gaps).most_common(1)[0][0]
     groups = [[cards[0]]]
     for gap, card in zip(gaps, cards[1:], strict=True):
@@ -81,6 +90,14 @@ def in_groups(cards: list[str], text: str) -> list[list[str]]:
             groups.append([])
         groups[-1].append(card)
     return groups
+
+
+def _in_columns(cards: list[str], gaps: list[str]) -> bool:
+    """Whether the gaps differ only so that `10H` and `9H` take the same width."""
+    return any(
+        len({len(card + gap) for card, gap in zip(padded, gaps, strict=True)}) == 1
+        for padded in (cards[:-1], cards[1:])
+    )
 
 
 def _plain(line: str) -> str:
