@@ -180,7 +180,10 @@ class Result(_Games):
         if first is second or first.sees_every_card or second.sees_every_card:
             raise InputError(f"cannot compare {quoted(a)} with {quoted(b)}; name two policies")
         pair = self._games[0].compare(first, second)
-        estimates = {"ev_difference": pair.difference, "ev_difference_corrected": pair.corrected}
+        estimates: Json = {
+            "ev_difference": pair.difference,
+            "ev_difference_corrected": pair.corrected,
+        }
         return Difference(**json_data.comparison(pair) | estimates)
 
     def __getattr__(self, key: str) -> Any:

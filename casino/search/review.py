@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from casino.cards import Move
 from casino.hand import Hand
+from casino.rules import UNLIMITED
 from casino.search.solver import Solution, solve
 
 #: Positions for the deal itself. The later positions of the hand share as many again.
 REVIEW_BUDGET = 5_000_000
 _MEMORY_MB = 512
+_TURN = Move("d")
 
 
 @dataclass(frozen=True)
@@ -51,9 +53,8 @@ def review(
     kept, lost, instead, certain = 0, len(moves) + 1, best.moves, True
     share = max(budget // lost.bit_length(), 1)
     while True:
-        # The player kept it in reach for as long as they followed a line that reaches it.
-        while kept < len(moves) and instead[0] == played.moves[len(dealt.moves) + kept]:
-            kept, instead = kept + 1, instead[1:]
+        while kept < len(moves) and (line := _line_after(after(kept), moves[kept], instead)):
+            kept, instead = kept + 1, line
         if kept >= lost:  # the search that gave it up there had only run out
             lost, certain = len(moves) + 1, True
         if lost - kept == 1 or budget <= 0:
@@ -67,3 +68,23 @@ def review(
             lost, certain = middle, found.upper < best.cards
     certain &= lost - kept == 1
     return Review(best, played.cards_home, kept, certain, instead)
+
+
+def _line_after(hand: Hand, move: Move | str, line: tuple[Move, ...]) -> tuple[Move, ...]:
+    """The same line once the move is played, if that needs no search to see. Else nothing.
+
+    The move may be the line's first, or a turn of a stock that comes round again for free.
+    """
+    if str(move) == str(line[0]):
+        return line[1:]
+    if str(move) != "d" or hand.rules.passes != UNLIMITED:
+        return ()
+    waste = hand.view().waste
+    hand.play(move)
+    for turns in range(hand.rules.cards):
+        if hand.view().waste == waste:
+            return (_TURN,) * turns + line
+        if _TURN not in hand.legal_moves():
+            break
+        hand.play(_TURN)
+    return ()

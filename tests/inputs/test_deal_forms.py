@@ -179,7 +179,7 @@ def test_packs_in_the_order_of_dealing(read, form, rules):
 @pytest.mark.parametrize("indent", [None, 2])
 def test_json_lists_of_deals(read, indent):
     layouts = [solvitaire(**klondike(pack)) for pack in PACKS]
-    assert read(json.dumps(layouts, indent=indent)) == PACKS
+    assert read(json.dumps(layouts * 200, indent=indent)) == PACKS * 200
     assert read(json.dumps([list(map(str, pack)) for pack in PACKS], indent=indent)) == PACKS
 
 

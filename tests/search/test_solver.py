@@ -143,9 +143,15 @@ def test_review_names_the_very_move_that_lost_the_count(deal):
 
 
 def test_review_says_when_it_cannot_tell():
-    hand = Hand(Rules(), EASY)
+    hand = Hand(Rules(passes=1000), EASY)
     verdict = review(hand, ["d"] * 40, budget=200)
     assert verdict.best.cards == 52 and not verdict.certain
+
+
+def test_review_blames_no_turn_of_a_stock_that_comes_round_again():
+    verdict = review(Hand(Rules(), EASY), ["d"] * 40, budget=200)
+    assert (verdict.lost_at, verdict.certain) == (40, True)
+    assert played(Hand(Rules(), EASY), ["d"] * 40 + list(verdict.instead)).cards_home == 52
 
 
 def test_review_never_offers_less_than_was_played():
@@ -158,7 +164,7 @@ def test_review_never_offers_less_than_was_played():
 @pytest.mark.parametrize("budget", [200, 500, 2000])
 def test_review_never_offers_the_move_that_was_played(budget):
     for deal in range(15):
-        hand = Hand(Rules(), deal)
+        hand = Hand(Rules(passes=4), deal)
         moves = played(hand, ["d"] * 40).moves
         verdict = review(hand, moves, budget=budget)
         if verdict.lost_at is not None:

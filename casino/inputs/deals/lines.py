@@ -7,6 +7,8 @@ from typing import TextIO
 from casino.errors import InputError
 
 MAX_LINE = 100_000
+#: One JSON value, which a program may write on a single line.
+MAX_JSON = 20_000_000
 
 
 class Lines(Iterator[str]):
@@ -31,9 +33,11 @@ class Lines(Iterator[str]):
         return self._ahead[0]
 
     def _read(self) -> str:
-        line = self._file.readline(MAX_LINE + 2)
+        line, limit = self._file.readline(MAX_LINE + 2), MAX_LINE
+        if len(line) > MAX_LINE and line.startswith("[") and not line.endswith("\n"):
+            line, limit = line + self._file.readline(MAX_JSON - MAX_LINE), MAX_JSON
         if "\0" in line:
             raise InputError("this is not a text file; save it as CSV or plain text")
-        if len(line.rstrip("\n")) > MAX_LINE:
-            raise InputError(f"over the limit of {MAX_LINE:,} characters; write one deal a line")
+        if len(line.rstrip("\n")) > limit:
+            raise InputError(f"over the limit of {limit:,} characters; write one deal a line")
         return line

@@ -8,9 +8,9 @@ from typing import Any
 from casino.cards import RANKS
 from casino.errors import InputError, quoted
 from casino.inputs.deals.layout import Group, Layout
+from casino.inputs.deals.lines import MAX_JSON
 from casino.inputs.deals.words import words_of
 
-MAX_JSON = 20_000_000
 PILES = "tableau piles"
 _NUMBERED_RANK = re.compile(r"1[123]?(?=[CDHS]$)", re.IGNORECASE)
 
