@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from casino.api.shown import Answer, Json
 from casino.explain import PRESET_NOTES, explain
 from casino.inputs.rules import RulesLike, as_rules
-from casino.policy.catalog import SHIPPED, available_policies, policy_name
+from casino.policy.catalog import available_policies, is_shipped, policy_name
 from casino.policy.template import write_policy
 from casino.report.model import Cell, Facts, Lines, Paragraph, Table
 from casino.rules import PRESETS, Rules, spell_options
@@ -51,7 +51,7 @@ def _rules(game: Rules) -> Json:
 def list_policies() -> Answer:
     """The shipped policies and those in ./policies. None of them is run."""
     listed: list[Json] = [
-        {"name": name, "summary": _idea(path), "shipped": path.parent == SHIPPED, "path": str(path)}
+        {"name": name, "summary": _idea(path), "shipped": is_shipped(path), "path": str(path)}
         for name, path in available_policies().items()
     ]
     rows = [

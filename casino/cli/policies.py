@@ -1,5 +1,6 @@
 """`casino policies`: list and describe policies, and the tools for writing one."""
 
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -172,6 +173,8 @@ def watch(
 
 def _interruptibly(work: Callable[[], T]) -> T:
     """Compiled code is deaf to Ctrl-C, so it gets a thread that the process need not wait for."""
+    if "bdb" in sys.modules:  # a debugger, whose breakpoints hold only in this thread
+        return work()
     future: Future[T] = Future()
 
     def run() -> None:

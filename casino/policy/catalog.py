@@ -9,6 +9,20 @@ _PACKAGE = Path(__file__).parents[1]
 SHIPPED = (
     _PACKAGE / "_policies" if (_PACKAGE / "_policies").is_dir() else _PACKAGE.parent / "policies"
 )
+SHIPPED_NAMES = (
+    "counter",
+    "expert",
+    "foundation-only",
+    "greedy",
+    "random",
+    "reserve-first",
+    "waste-first",
+)
+
+
+def is_shipped(path: Path) -> bool:
+    """In a checkout, a user's ./policies is the very folder of ours."""
+    return path.parent == SHIPPED and policy_name(path) in SHIPPED_NAMES
 
 
 def policy_name(path: Path) -> str:

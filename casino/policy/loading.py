@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from casino.errors import InputError, quoted
-from casino.policy.catalog import SHIPPED, find_policy, policy_name
+from casino.policy.catalog import find_policy, is_shipped, policy_name
 from casino.policy.choosers import Chooser, start_chooser
 from casino.policy.compiled import Compiled
 from casino.policy.driver import CHOOSE, only_reads
@@ -124,11 +124,11 @@ def load_policy(spec: PolicyLike, name: str | None = None) -> Policy:
         return _load_object(spec, name)
     target, settings = split_spec(os.fspath(spec))
     path = find_policy(target)
-    return (_load_shipped if path.parent == SHIPPED else _load_file)(path, settings, name)
+    return (_load_shipped if is_shipped(path) else _load_file)(path, settings, name)
 
 
 def _load_file(path: Path, settings: str, label: str | None) -> Policy:
-    name, shipped = policy_name(path), path.parent == SHIPPED
+    name, shipped = policy_name(path), is_shipped(path)
     real = path if shipped else path.parent.resolve() / path.name
     source = read_source(path)
     loaded = run_file(real, source)

@@ -21,7 +21,7 @@ from casino.engine.frozen import Frozen
 from casino.errors import CasinoError, InputError
 from casino.fingerprint import digest, fingerprint, imports_in
 from casino.policy.bundle import MOST_CARRIED, Bundle, file_hash
-from casino.policy.catalog import SHIPPED
+from casino.policy.catalog import is_shipped
 from casino.policy.compiled import Compiled
 from casino.policy.faults import describe_fault
 from casino.policy.imports import OwnModules
@@ -125,7 +125,7 @@ def run_file(path: Path, source: bytes) -> Loaded:
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     linecache.cache[str(path)] = (len(text), None, text.splitlines(keepends=True), str(path))
-    loaded = Loaded(None, own=None if path.parent == SHIPPED else OwnModules(path.parent))
+    loaded = Loaded(None, own=None if is_shipped(path) else OwnModules(path.parent))
 
     def note(file: Path) -> None:
         loaded.opened.setdefault(file, file_hash(file))

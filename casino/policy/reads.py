@@ -59,7 +59,7 @@ def _is_users_doing(frame: FrameType | None) -> bool:
 def _holds_data(path: Path) -> bool:
     """Not a device, the kernel's account of the machine, or an empty file that is only a flag."""
     with suppress(OSError, ValueError):
-        return path.is_file() and path.stat().st_size > 0 and path.parts[1] != "sys"
+        return path.is_file() and path.stat().st_size > 0 and not path.is_relative_to("/sys")
     return False
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from casino.phrases import counted, listed
-from casino.report import cells
+from casino.report import cells, stronger
 from casino.report.model import Paragraph, named
 from casino.runs import Run
 from casino.stats.analysis import Analysis
@@ -29,7 +29,7 @@ def notes(game: Analysis) -> list[str]:
     ]
     if game.ceiling:
         found.append(" ".join(_ceiling(game, game.ceiling)))
-    found += filter(None, [ceiling_too_low(game)])
+    found += filter(None, [ceiling_too_low(game), _other_stakes(game)])
     return [*found, *_kinds_of_interval(game)]
 
 
@@ -57,6 +57,20 @@ def ceiling_too_low(game: Analysis) -> str:
             "all the same deals. The true ceiling is never below a policy."
         )
     return " ".join(sentences)
+
+
+def _other_stakes(game: Analysis) -> str:
+    """No shipped policy looks at the paytable, but anybody's own may."""
+    names = {
+        tally.name: None
+        for run in game.counting
+        for tally in run.policies
+        if run.paytable != game.paytable and not stronger.is_shipped(tally)
+    }
+    return (
+        f"{listed([named(name) for name in names])} played for other stakes than these. If a "
+        f"policy reads {named('view.paytable')}, simulate it again at this paytable."
+    ) * bool(names)
 
 
 def _partial(run: Run) -> str:

@@ -13,7 +13,7 @@ import pytest
 from casino import CasinoError, Rules
 from casino.engine.notice import on_compile
 from casino.errors import PolicyError
-from casino.policy import bundle
+from casino.policy import bundle, catalog
 from casino.policy.loading import load_policy
 from casino.policy.playing import play_deals
 from casino.simulation import cards_home
@@ -176,3 +176,17 @@ def test_a_compiled_policy_that_writes_to_its_view_is_stopped(written, meddling)
 
 def test_one_that_only_reads_is_proved_so_and_needs_no_guard(written):
     assert not written(f"EAGER = 1{COMPILED}").may_meddle
+
+
+def test_a_policy_may_be_run_from_the_folder_of_its_weights(tmp_path, monkeypatch):
+    write(tmp_path, *WAYS["a file read"])
+    monkeypatch.chdir(tmp_path)
+    assert load_policy("mine.py").other_files == ["weights.json"]
+
+
+def test_a_users_file_among_the_shipped_ones_is_still_a_users(tmp_path, monkeypatch):
+    assert set(catalog.SHIPPED_NAMES) <= set(catalog.available_policies())
+    write(tmp_path, *WAYS["a compiled helper"])
+    monkeypatch.setattr(catalog, "SHIPPED", tmp_path)
+    policy = load_policy("mine")
+    assert (policy.shipped, policy.other_files) == (False, ["helpers.py"])

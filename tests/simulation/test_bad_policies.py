@@ -2,6 +2,8 @@
 
 import shlex
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -97,3 +99,11 @@ def test_a_crash_shows_the_authors_lines_and_a_command_that_crashes_again(casino
     assert again.status == 1
     assert "draw=2" in again.out
     assert "return 1 / n" in again.err
+
+
+def test_a_debugger_stops_in_a_policy_that_is_watched(saved):
+    file = saved("def choose(view):\n    return None\n")
+    debugger = ["-m", "pdb", "-c", f"break {file}:2", "-c", "continue"]
+    command = [sys.executable, *debugger, "-m", "casino", "policies", "watch", file]
+    typed = "p view.cards_home * 1111\nquit\n"
+    assert "1111" in subprocess.run(command, input=typed, capture_output=True, text=True).stdout
