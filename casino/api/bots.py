@@ -17,8 +17,9 @@ class Bot:
         self.name = self._policy.name
         self._last: tuple[Chooser, View, Move | None] | None = None
 
-    def choose(self, view: View) -> Move | None:
+    def choose(self, view: View | Hand) -> Move | None:
         """The policy's move, or None to stop. The first call may have to compile."""
+        view = view.view() if isinstance(view, Hand) else view
         if len(view.unseen) > view.rules.cards - view.table.cards_seen:
             raise InputError("a card that lies face up is unknown; ask about view.sample().view()")
         chooser, asked, move = self._last or (None, None, None)

@@ -55,7 +55,7 @@ class Solutions(Result):
             yield (
                 f"{len(unknown)} cards of the position are unknown, so they were dealt at random: "
                 f"{wording.deals(self._run)}. Each was solved seeing every card, which no real "
-                "player can, so this is the most that the position could pay."
+                "player can, so no player can expect more from the position."
             )
 
     def _over_worlds(self) -> Iterator[Block]:

@@ -147,3 +147,29 @@ def test_every_shipped_policy_can_be_stepped_on_a_hand(name):
     while hand.cards_home < 52 and (move := bot.choose(hand.view())):
         hand.play(move)
     assert list(map(str, hand.moves)) == casino.watch(name, 3, "casino").moves
+
+
+def test_an_interrupted_run_keeps_its_hands_and_resumes_with_its_function(tmp_path, monkeypatch):
+    def turner(view):
+        return "wf" if "wf" in view.legal_moves() else "d" if view.stock else None
+
+    def interrupt(run):
+        raise KeyboardInterrupt
+
+    file, terms = tmp_path / "books.sqlite", {"hands": 300, "seed": 1, "precision": 0.01}
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt) as caught:
+        patch.setattr("casino.api.playing.precise_enough", interrupt)
+        casino.simulate(turner, ledger=file, **terms)
+    assert caught.value.result.hands == 100
+    with pytest.raises(InputError, match="give it again"):
+        casino.resume(1, ledger=file)
+    resumed = casino.resume(1, ledger=file, policies=turner)
+    assert resumed["turner"].histogram == casino.simulate(turner, **terms)["turner"].histogram
+
+
+def test_a_run_resumes_with_the_format_in_which_its_packs_were_read(tmp_path, ledger_path):
+    file = tmp_path / "packs.txt"
+    file.write_text(" ".join(map(str, Hand("klondike", 1).pack)), encoding="utf-8")
+    first = casino.simulate("greedy", "klondike", packs=file, packs_format="piles", ledger=True)
+    assert casino.Books().run(1).deals.packs_form == "piles"
+    assert casino.resume(1).to_dict() == first.to_dict()
