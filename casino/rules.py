@@ -107,13 +107,16 @@ class Rules:
     def stock(self) -> int:
         """The cards left for the stock after the deal."""
         tableau = self.piles if self.layout == "flat" else self.piles * (self.piles + 1) // 2
-        home = 4 * self.decks if self.base_laid else int(self.base in ("dealt", "chosen"))
-        return self.cards - self.reserve - tableau - home
+        return self.cards - self.reserve - tableau - cards_dealt_home(self)
 
     @property
     def name(self) -> str:
         """The preset's name, or the nearest preset and what differs: `canfield passes=3`."""
         return _name(self)
+
+
+def cards_dealt_home(rules: Rules) -> int:
+    return 4 * rules.decks if rules.base_laid else int(rules.base in ("dealt", "chosen"))
 
 
 @lru_cache(maxsize=256)

@@ -4,11 +4,19 @@ import csv
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from casino.errors import InputError
 from casino.inputs.deals.boards import part_named
 from casino.inputs.deals.titles import column_numbers
 from casino.inputs.deals.words import mostly_cards, words_of
+
+
+class CardCell(NamedTuple):
+    #: The part of a layout that its column is named for, if any.
+    part: str
+    text: str
+    words: list[str]
 
 
 @dataclass(frozen=True)
@@ -27,9 +35,13 @@ class Header:
         return cls(tuple(next(csv.reader([line], delimiter=delimiter))), delimiter)
 
     @cached_property
+    def _parts(self) -> list[str]:
+        return list(map(part_named, self.names))
+
+    @cached_property
     def has_stock(self) -> bool:
         """Then the columns are the parts of a layout, in any order."""
-        return len(self.names) > 1 and "stock" in map(part_named, self.names)
+        return len(self.names) > 1 and "stock" in self._parts
 
     def whole_row(self, line: str, more: Iterator[str]) -> str:
         """The line, with those that follow while a quoted cell is open."""
@@ -50,8 +62,8 @@ class Header:
             raise InputError('a quoted cell does not end; add or remove a "') from None
         return "".join(taken)
 
-    def card_cells(self, row: str) -> list[tuple[str, str]]:
-        """The name and text of each cell meant for cards. Empty if the row is not of this table."""
+    def card_cells(self, row: str) -> list[CardCell]:
+        """The cells meant for cards. Empty if the row is not of this table."""
         if len(self.names) < 2:
             return []
         try:
@@ -60,10 +72,11 @@ class Header:
             return []
         if len(cells) != len(self.names):
             return []
+        every = map(CardCell, self._parts, cells, map(words_of, cells))
         return [
-            (name, cell)
-            for name, cell in zip(self.names, cells, strict=True)
-            if name.strip()[-1:].isdigit() or mostly_cards(words_of(cell))
+            cell
+            for name, cell in zip(self.names, every, strict=True)
+            if name.strip()[-1:].isdigit() or mostly_cards(cell.words)
         ]
 
 

@@ -7,7 +7,7 @@ from itertools import accumulate, chain
 
 from casino.errors import InputError
 from casino.inputs.deals.layout import Group, Layout, are_rows, piles_of_rows
-from casino.rules import PRESETS, Rules
+from casino.rules import PRESETS, Rules, cards_dealt_home
 
 _PRESET_GAMES = [Rules.preset(name) for name in PRESETS]
 
@@ -43,7 +43,7 @@ def read_groups(
 
 def _in_dealing_order(sizes: list[int], rules: Rules) -> bool:
     """The reserve, the base and the rows come first, each whole. The stock may be cut anywhere."""
-    base = 4 * rules.decks if rules.base_laid else int(rules.base in ("dealt", "chosen"))
+    base = cards_dealt_home(rules)
     starts = [[rules.cards - rules.stock]]
     if rules.layout == "staircase":
         starts.append([rules.reserve, base, *range(rules.piles, 0, -1)])

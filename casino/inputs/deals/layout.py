@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 
 from casino.cards import SUITS
 from casino.errors import InputError
+from casino.inputs.deals.words import rank_of
 from casino.phrases import counted
-from casino.rules import PRESETS, RANGES, Rules
+from casino.rules import PRESETS, RANGES, Rules, cards_dealt_home
 
 #: Cards as they were written: `<5D>` lies face down, and so does `5d` among capitals.
 Group = list[str]
@@ -45,13 +46,13 @@ class Layout:
     def _fits(self, rules: Rules) -> bool:
         """The stock's size is left to the check of the pack, which names the card at fault."""
         piles = _fresh(rules.piles)[rules.layout == "staircase"]
-        ranks = [card.strip("<>")[:-1].upper().replace("10", "T") for card in self.home]
+        ranks = list(map(rank_of, self.home))
         if rules.base == "chosen" and not self.home:
             piles, home_fits = [*piles, 1], True
         elif rules.base_laid:
             home_fits = ranks in ([], [rules.base] * 4 * rules.decks)
         else:
-            home_fits = len(ranks) == (rules.base in ("dealt", "chosen"))
+            home_fits = len(ranks) == cards_dealt_home(rules)
         sizes = [len(pile) for pile in self.piles]
         return home_fits and sizes == piles and len(self.reserve) == rules.reserve
 

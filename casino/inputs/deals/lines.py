@@ -1,6 +1,5 @@
 """The lines of a packs file, within its limits, with a look ahead."""
 
-from collections import deque
 from collections.abc import Iterator
 from typing import TextIO
 
@@ -17,10 +16,10 @@ class Lines(Iterator[str]):
     def __init__(self, file: TextIO) -> None:
         self.number = 0
         self._file = file
-        self._ahead: deque[str] = deque()
+        self._ahead: str | None = None
 
     def __next__(self) -> str:
-        line = self._ahead.popleft() if self._ahead else self._read()
+        line, self._ahead = self.peek(), None
         if not line:
             raise StopIteration
         self.number += 1
@@ -28,9 +27,9 @@ class Lines(Iterator[str]):
 
     def peek(self) -> str:
         """The next line, which stays to be taken. It is empty at the end of the file."""
-        if not self._ahead:
-            self._ahead.append(self._read())
-        return self._ahead[0]
+        if self._ahead is None:
+            self._ahead = self._read()
+        return self._ahead
 
     def _read(self) -> str:
         line, limit = self._file.readline(MAX_LINE + 2), MAX_LINE

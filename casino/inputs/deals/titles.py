@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from casino.errors import InputError
-from casino.inputs.deals.words import count_cards, mostly_cards, words_of
+from casino.inputs.deals.words import count_cards, mostly_cards
 
 MAX_TITLES = 100
 #: How a table's row of data starts, whatever has become of its pack.
@@ -24,7 +24,7 @@ class Titles:
 
     def skips(self, line: str, words: list[str]) -> bool:
         title = re.sub(r"\d+", "0", " ".join(words))  # "Deal 2" repeats "Deal 1"
-        if not (self.more_may_come or title in self._met) or meant_as_deal(line):
+        if not (self.more_may_come or title in self._met) or meant_as_deal(line, words):
             return False
         self._met.add(title)
         if len(self._met) > MAX_TITLES:
@@ -35,9 +35,8 @@ class Titles:
         return True
 
 
-def meant_as_deal(line: str) -> bool:
+def meant_as_deal(line: str, words: list[str]) -> bool:
     """However faulty, and in whatever notation. A title may hold "as" or "3D"."""
-    words = words_of(line)
     if _numbers_columns(line, words):
         return False
     if mostly_cards(words) or count_cards(words) >= 4:

@@ -46,6 +46,10 @@ def is_card(word: str) -> bool:
     return word.strip("<>").upper() in CODES
 
 
+def rank_of(card: str) -> str:
+    return card.strip("<>")[:-1].upper().replace("10", "T")
+
+
 def count_cards(words: list[str]) -> int:
     return sum(map(is_card, words))
 
