@@ -9,9 +9,10 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
+
+from benchmarks.startup import seconds
 
 ROOT = Path(__file__).parents[1]
 GREEDY = "simulate --policy greedy --seed 1 --jobs 1 --hands"
@@ -19,13 +20,10 @@ LINES = ("--help", f"{GREEDY} 1000", f"{GREEDY} 3000000", "solve --deal 7")
 ROUNDS = 15
 
 
-def seconds(checkout: Path, line: str, ledger: Path) -> float:
+def timed(checkout: Path, line: str, ledger: Path) -> float:
     """`python -m` takes the package from the folder that it is run in."""
     env = os.environ | {"CASINO_LEDGER": str(ledger)}
-    command = [sys.executable, "-m", "casino", *line.split()]
-    began = time.perf_counter()
-    subprocess.run(command, cwd=checkout, env=env, check=True, capture_output=True)
-    return time.perf_counter() - began
+    return seconds(sys.executable, "-m", "casino", *line.split(), cwd=checkout, env=env)
 
 
 def main() -> None:
@@ -43,7 +41,7 @@ def main() -> None:
         print(f"{'casino':62} then s   now s   ratio")
         for line in LINES:
             turns = [
-                [seconds(checkout, line, ledger) for checkout, ledger in ledgers.items()]
+                [timed(checkout, line, ledger) for checkout, ledger in ledgers.items()]
                 for _ in range(1 + ROUNDS)
             ][1:]  # the first turn compiles
             then, now = (median(times) for times in zip(*turns, strict=True))

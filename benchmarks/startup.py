@@ -20,9 +20,9 @@ STARTS = ("simulate --policy greedy --hands 1000", "simulate", "solve --deal 7")
 ROUNDS = 3
 
 
-def seconds(*command: str) -> float:
+def seconds(*command: str, cwd: Path | None = None, env: dict[str, str] | None = None) -> float:
     began = time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True)
+    subprocess.run(command, cwd=cwd, env=env, check=True, capture_output=True)
     return time.perf_counter() - began
 
 

@@ -82,7 +82,11 @@ def play_runs(
     def so_far() -> list[Analysis]:
         return [analyse([each.run]) for each in simulations if each.hands]
 
-    with ExitStack() as stack, keeping(lambda: one_or_several(so_far()) if so_far() else None):
+    def kept() -> Result | Results | None:
+        games = so_far()
+        return one_or_several(games) if games else None
+
+    with ExitStack() as stack, keeping(kept):
         write = None
         if per_hand:
             write = stack.enter_context(_listing(Path(per_hand), venue, simulations[0].run)).write

@@ -17,7 +17,7 @@ from casino.ledger.hands import read_hand
 from casino.ledger.opening import Ledger
 from casino.ledger.records import Entry, HandRecord
 from casino.ledger.tables import AccountRow, EntryRow, HandRow, PostingRow
-from casino.rules import spell
+from casino.rules import spell_options
 from casino.spreadsheet import as_text
 
 Row = dict[str, Any]
@@ -147,7 +147,7 @@ def _cell(name: str, value: Any) -> object:
     if name in _MONEY:
         return f"{value:.2f}"
     if name == "rules":
-        return " ".join(f"{key}={spell(option)}" for key, option in value.items())
+        return spell_options(value)
     if name == "moves":
         return " ".join(value)
     return as_text(value) if isinstance(value, str) else value

@@ -105,12 +105,11 @@ def list_plan_steps(table: Table, moves: Row, steps: Row) -> int:
     turn of the stock is no step.
     """
     look_ahead = not table.passes and knows_stock(table)
+    # Spaces are alike, so only the first is tried.
+    later_spaces = table.empty_piles & (table.empty_piles - 1)
     total = 0
     for i in range(list_moves(table, moves)):
         target = unpack(moves[i])[1]
-        later_spaces = table.empty_piles & (
-            table.empty_piles - 1
-        )  # all but the first, which is alike
         second_space = target < HOME and (later_spaces >> target) & 1
         if not second_space and not (look_ahead and moves[i] == DRAW):
             steps[total] = moves[i]

@@ -128,7 +128,8 @@ def run_file(path: Path, source: bytes) -> Loaded:
     loaded = Loaded(None, own=None if is_shipped(path) else OwnModules(path.parent))
 
     def note(file: Path) -> None:
-        loaded.opened.setdefault(file, file_hash(file))
+        if file not in loaded.opened:
+            loaded.opened[file] = file_hash(file)
 
     try:
         with loaded.running(), watching_reads(note) if loaded.own else nullcontext():

@@ -45,8 +45,9 @@ def ceiling_too_low(game: Analysis) -> str:
             f"The solver's best line was passed by {listed(passed)}. The ceiling's figure leaves "
             "those lines out, so it is too low; the top of its interval allows for them."
         )
-    elsewhere = [p for p in game.above_ceiling() if not game.shares_all_deals(p, ceiling)]
-    if beside := [p for p in game.above_ceiling() if p not in elsewhere]:
+    above = game.above_ceiling()
+    elsewhere = [p for p in above if not game.shares_all_deals(p, ceiling)]
+    if beside := [p for p in above if p not in elsewhere]:
         sentences.append(
             f"Where the ceiling is shown below {_names(beside)}, the solver's budget ran out "
             "before it found the best lines; give it a larger --budget."

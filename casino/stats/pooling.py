@@ -93,15 +93,12 @@ def distinct_hands(runs: Sequence[Run]) -> int:
 
 
 def _refuse_unlike(runs: Sequence[Run], player: Key) -> None:
-    def tally(run: Run) -> Tally:
-        return _tally(run, player)
-
-    for a, b in combinations(runs, 2):
-        if tally(a).params != tally(b).params:
+    for (a, first), (b, second) in combinations([(run, _tally(run, player)) for run in runs], 2):
+        if first.params != second.params:
             raise PoolingError(a, b, f"{_name(player)} had different parameters in them")
         # Every release promises to play the shipped `greedy` alike, whatever else has changed.
-        promised = a.version != b.version and tally(a).spec == tally(b).spec == "greedy"
-        if tally(a).source_hash != tally(b).source_hash and not promised:
+        promised = a.version != b.version and first.spec == second.spec == "greedy"
+        if first.source_hash != second.source_hash and not promised:
             raise PoolingError(a, b, f"the source of {_name(player)} changed between them")
 
 
