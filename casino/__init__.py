@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from casino.api.solving import solve
     from casino.api.watching import watch
     from casino.hand import Hand
+    from casino.inputs.wagers import load_paytable
     from casino.view import View
 
 __version__ = "1.1.0"
@@ -50,6 +51,7 @@ __all__ = [
     "describe_rules",
     "list_policies",
     "list_rules",
+    "load_paytable",
     "new_policy",
     "resume",
     "simulate",
@@ -70,6 +72,7 @@ _LAZY = {
     "api.solving": "solve",
     "api.watching": "watch",
     "hand": "Hand View",
+    "inputs.wagers": "load_paytable",
 }
 
 

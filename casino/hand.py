@@ -17,6 +17,7 @@ from casino.engine.shuffle import deal_pack
 from casino.engine.table import Table
 from casino.errors import InputError
 from casino.inputs.rules import as_rules
+from casino.inputs.wagers import PaytableLike, as_paytable
 from casino.position.reading import read_position
 from casino.position.state import Position
 from casino.position.tables import game_at, pack_of, position_of
@@ -38,7 +39,7 @@ class Hand:
         self,
         rules: Rules | str,
         pack: str | Iterable[Card | str] | SupportsIndex,
-        paytable: Paytable | None = None,
+        paytable: PaytableLike | None = None,
     ) -> None:
         rules, game = as_rules(rules), GameBuffer()
         if isinstance(pack, Iterable):
@@ -47,7 +48,7 @@ class Hand:
             self.pack = deal_pack(check_deal(pack), rules.decks)
         game.fields.dealt[: len(self.pack)] = [card.code for card in self.pack]
         start(game.records, face_down_table(rules))
-        self._begin(rules, paytable or _USUAL_PAYTABLE, game, None)
+        self._begin(rules, as_paytable(paytable) or _USUAL_PAYTABLE, game, None)
 
     @staticmethod
     def parse(

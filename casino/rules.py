@@ -119,6 +119,11 @@ def cards_dealt_home(rules: Rules) -> int:
     return 4 * rules.decks if rules.base_laid else int(rules.base in ("dealt", "chosen"))
 
 
+def cards_home_at_once(rules: Rules) -> int:
+    """A base that is chosen is not home until the first move."""
+    return 0 if rules.base == "chosen" else cards_dealt_home(rules)
+
+
 @lru_cache(maxsize=256)
 def _name(rules: Rules) -> str:
     mine, defaults = rules.to_dict().items(), Rules().to_dict()

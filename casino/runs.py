@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from casino.limits import DEFAULT_BUDGET, DEFAULT_MEMORY_MB
 from casino.rules import Rules
+from casino.stakes import Stakes
 from casino.wager import Paytable
 
 Parameter = bool | int | float | str
@@ -53,6 +54,8 @@ class Tally:
     histogram: tuple[int, ...]
     #: Hands that were ended because the policy went in circles.
     circled: int = 0
+    #: How much of the run's paytable the policy looked at, and so may have played for.
+    stakes: Stakes = "none"
 
 
 @dataclass(frozen=True, kw_only=True)

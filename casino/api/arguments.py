@@ -14,14 +14,13 @@ from casino import limits
 from casino.api import defaults
 from casino.cards import Card
 from casino.deals import DEALS_PER_SEED, MAX_DEAL, MAX_SEED
-from casino.errors import InputError, quoted
+from casino.errors import InputError
 from casino.inputs.numbers import Number, parse_count
 from casino.inputs.rules import RulesLike, as_rules
 from casino.policy.loading import Policy, PolicyLike, load_policy
 from casino.rules import Rules
 from casino.runs import Ceiling
 from casino.simulation import sources
-from casino.wager import Paytable
 
 #: One policy, several, or several by the names that they should go by.
 Policies = PolicyLike | Iterable[PolicyLike] | Mapping[str, PolicyLike]
@@ -49,12 +48,6 @@ def read_games(rules: RulesLike | Iterable[RulesLike]) -> list[Rules]:
         if times > 1:
             raise InputError(f"--rules gives {game.name} twice; leave one out")
     return games
-
-
-def check_paytable(paytable: Paytable | None) -> Paytable | None:
-    if not isinstance(paytable, Paytable | None):
-        raise InputError(f"{quoted(paytable)} is no paytable; give one as casino.Paytable(...)")
-    return paytable
 
 
 def read_jobs(jobs: Number | None) -> int | None:

@@ -10,6 +10,7 @@ from casino.api.results import Result
 from casino.api.shown import Json
 from casino.inputs.numbers import Number, parse_count
 from casino.inputs.rules import RulesLike, as_rules
+from casino.inputs.wagers import PaytableLike, as_paytable
 from casino.policy.loading import PolicyLike
 from casino.report import tables
 from casino.report.model import Block, Cell, Paragraph, Table, named
@@ -18,7 +19,6 @@ from casino.simulation import Batch, Simulation
 from casino.simulation.differences import Lead
 from casino.stats.analysis import analyse
 from casino.stats.intervals import Estimate
-from casino.wager import Paytable
 
 
 def compare(
@@ -30,7 +30,7 @@ def compare(
     seed: Number | None = None,
     deals: DealNumbers | None = None,
     packs: PacksLike | None = None,
-    paytable: Paytable | None = None,
+    paytable: PaytableLike | None = None,
     top: Number = defaults.LISTED_DEALS,
     jobs: Number | None = None,
     progress: bool = False,
@@ -40,7 +40,7 @@ def compare(
     seed = 0 if seed is deals is packs is None else seed
     choice = DealChoice(hands=hands, seed=seed, deals=deals, packs=packs)
     source, leads = choice.source(game, defaults.COMPARED_HANDS), (Lead(1, most), Lead(-1, most))
-    simulation = Simulation.start([a, b], game, source, paytable=arguments.check_paytable(paytable))
+    simulation = Simulation.start([a, b], game, source, paytable=as_paytable(paytable))
 
     def gather(batch: Batch) -> None:
         for lead in leads:

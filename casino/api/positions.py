@@ -6,17 +6,17 @@ from dataclasses import replace
 from casino.errors import InputError, quoted
 from casino.hand import Hand
 from casino.inputs.rules import RulesLike, as_rules
+from casino.inputs.wagers import PaytableLike, read_paytable
 from casino.position.reading import read_position, read_position_file
 from casino.position.state import Position
 from casino.view import View
-from casino.wager import Paytable
 
 #: A view, a hand with its hidden cards, the text of either, or a file that holds it.
 PositionLike = View | Hand | Position | str | os.PathLike[str]
 
 
 def as_position(
-    given: PositionLike, rules: RulesLike | None = None, paytable: Paytable | None = None
+    given: PositionLike, rules: RulesLike | None = None, paytable: PaytableLike | None = None
 ) -> Position:
     """`rules` serve a text that names none. `paytable` takes the place of the position's own."""
     game = None if rules is None else as_rules(rules)
@@ -28,4 +28,6 @@ def as_position(
         given = read_position_file(os.fspath(given), game)
     elif not isinstance(given, Position):
         raise InputError(f"{quoted(given)} is no position; give a View, a Hand, a text or a file")
-    return replace(given, paytable=paytable or given.paytable)
+    return replace(
+        given, paytable=read_paytable(None, None, None, given.paytable, paytable) or given.paytable
+    )

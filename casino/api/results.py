@@ -11,7 +11,7 @@ from casino.api.shown import Json, Shown, flat
 from casino.errors import InputError, quoted, suggest
 from casino.inputs.numbers import Number, parse_cents, parse_confidence, parse_count
 from casino.inputs.rules import RulesLike, as_rules
-from casino.inputs.wagers import read_paytable
+from casino.inputs.wagers import PaytableLike, read_paytable
 from casino.report import json_data, summary, tables
 from casino.report.model import Block
 from casino.rules import Rules
@@ -109,7 +109,7 @@ class _Games(Shown):
 
     def reprice(
         self,
-        paytable: Paytable | None = None,
+        paytable: PaytableLike | None = None,
         *,
         price: Number | None = None,
         per_card: Number | None = None,
@@ -117,14 +117,12 @@ class _Games(Shown):
         confidence: Number | None = None,
     ) -> Self:
         """The same hands at another paytable, or with some of its amounts changed, in dollars."""
-        if not isinstance(paytable, Paytable | None):
-            raise InputError(f"{quoted(paytable)} is no paytable; give a Paytable, or price=52")
         level = None if confidence is None else parse_confidence(confidence)
         other = copy(self)
         other._games = [
             analyse(
                 game.runs,
-                read_paytable(price, per_card, clear_pays, paytable or game.paytable),
+                read_paytable(price, per_card, clear_pays, game.paytable, paytable),
                 level or game.level,
             )
             for game in self._games

@@ -14,11 +14,11 @@ from casino.deals import DEALS_PER_SEED
 from casino.errors import InputError
 from casino.inputs.numbers import Number, parse_cents, parse_confidence
 from casino.inputs.rules import RulesLike
+from casino.inputs.wagers import PaytableLike, as_paytable
 from casino.runs import Run
 from casino.simulation import Simulation
 from casino.simulation.per_hand import PerHand, open_per_hand
 from casino.stats.analysis import Analysis, analyse
-from casino.wager import Paytable
 
 
 @overload
@@ -34,7 +34,7 @@ def simulate(  # type: ignore[misc]
     deals: DealNumbers | None = None,
     packs: PacksLike | None = None,
     packs_format: str | None = None,
-    paytable: Paytable | None = None,
+    paytable: PaytableLike | None = None,
     precision: Number | None = None,
     confidence: Number = Run.confidence,
     ceiling: bool = False,
@@ -63,7 +63,7 @@ def simulate(  # type: ignore[misc]
         raise InputError("--per-hand lists the hands of one run; give --rules only once with it")
     terms: dict[str, Any] = {
         "ceiling": arguments.read_ceiling(budget, memory) if ceiling else None,
-        "paytable": arguments.check_paytable(paytable),
+        "paytable": as_paytable(paytable),
         "confidence": parse_confidence(confidence),
         "precision_cents": precision_cents,
     }

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from casino.api.results import Result
@@ -12,10 +13,11 @@ from casino.position.state import Position
 from casino.position.writing import write_position
 from casino.report import tables, wording
 from casino.report.model import Block, Lines, Paragraph
+from casino.rules import cards_home_at_once
 from casino.runs import Run
 from casino.simulation.job import Solved
 from casino.stats.analysis import analyse
-from casino.wager import dollars
+from casino.wager import best_stop, dollars
 
 #: Up to this many deals are shown with their moves.
 MOST_LISTED = 10
@@ -23,7 +25,10 @@ MOST_LISTED = 10
 
 class Solutions(Result):
     def __init__(self, run: Run, deals: Sequence[Solved], start: Position | None) -> None:
-        super().__init__(analyse([run]))
+        game = analyse([run])
+        if start and game.ceiling:
+            game = replace(game, ceiling=replace(game.ceiling, least=_home(start)))
+        super().__init__(game)
         self.deals, self._run, self._start = list(deals), run, start
 
     def to_dict(self) -> Json:
@@ -104,10 +109,14 @@ class Solutions(Result):
         """The most that the line pays, which need not be at its end."""
         decks = self.rules.decks
         payouts = self.paytable.payouts(decks)
-        passed = range(solved.cards - sum(m.target == "f" for m in solved.moves), solved.cards + 1)
-        best = max(reversed(passed), key=payouts.__getitem__)
+        least = _home(self._start) if self._start else cards_home_at_once(self.rules)
+        best = best_stop(payouts, least, solved.cards)
         pay, last = (dollars(payouts[cards], short=True) for cards in (best, solved.cards))
         stake = f"on a stake of {dollars(self.paytable.stake(decks), short=True)}"
         if best == solved.cards:
             return f"That pays {pay} {stake}."
         return f"Stopping at {best} pays {pay} {stake}, where going on would pay {last}."
+
+
+def _home(position: Position) -> int:
+    return sum(map(len, position.foundations))

@@ -11,12 +11,12 @@ from casino.errors import CasinoError, InputError
 from casino.hand import Hand
 from casino.inputs.numbers import Number, parse_confidence
 from casino.inputs.rules import RulesLike, as_rules
+from casino.inputs.wagers import PaytableLike, as_paytable
 from casino.position.state import Position
 from casino.runs import Run
 from casino.simulation import Batch, Simulation
 from casino.simulation.job import Solved
 from casino.view import View
-from casino.wager import Paytable
 
 Each = Callable[[Solved], object]
 
@@ -33,7 +33,7 @@ def solve(
     winnable: bool = False,
     budget: Number | None = None,
     memory: Number | None = None,
-    paytable: Paytable | None = None,
+    paytable: PaytableLike | None = None,
     confidence: Number = Run.confidence,
     jobs: Number | None = None,
     scheduler: str | None = None,
@@ -63,7 +63,7 @@ def solve(
         game,
         choice.source(game, defaults.SOLVED_HANDS),
         ceiling=arguments.read_ceiling(budget, memory, winnable),
-        paytable=arguments.check_paytable(paytable),
+        paytable=as_paytable(paytable),
         confidence=parse_confidence(confidence),
         position=start,
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from casino.api import arguments
 from casino.api.arguments import DealChoice, PacksLike
 from casino.api.shown import Answer
 from casino.cards import Move
@@ -10,11 +9,11 @@ from casino.commentary import describe
 from casino.hand import Hand
 from casino.inputs.numbers import Number, parse_count
 from casino.inputs.rules import RulesLike, as_rules
+from casino.inputs.wagers import PaytableLike, as_paytable
 from casino.policy.loading import PolicyLike, load_policy
 from casino.policy.playing import CIRCLE_LIMIT, Dealt, deal_hand, label_of, numbers, play_hand
 from casino.report.model import Lines
 from casino.rules import Rules
-from casino.wager import Paytable
 
 
 def watch(
@@ -24,7 +23,7 @@ def watch(
     *,
     packs: PacksLike | None = None,
     packs_format: str | None = None,
-    paytable: Paytable | None = None,
+    paytable: PaytableLike | None = None,
     positions: bool = False,
     echo: bool = False,
 ) -> Answer:
@@ -34,7 +33,7 @@ def watch(
     """
     game, player = as_rules(rules), load_policy(policy)
     dealt = _one_deal(game, deal, packs, packs_format)
-    hand, label = deal_hand(game, arguments.check_paytable(paytable), dealt, 0), label_of(dealt, 0)
+    hand, label = deal_hand(game, as_paytable(paytable), dealt, 0), label_of(dealt, 0)
     title, lines = f"{player.name} plays {label} of {game.name}", []
     with player.running():
         for text in _commentary(title, hand, play_hand(player, hand, label), positions):

@@ -47,6 +47,12 @@ SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change one option of the rules. Repeats."),
 ]
+PaytableOption = Annotated[
+    str | None,
+    typer.Option(
+        "--paytable", metavar="FILE", help="Pay by tiers or by count, from a TOML or CSV file."
+    ),
+]
 PriceOption = Annotated[
     str | None, typer.Option("--price", metavar="DOLLARS", help="The price of one pack.")
 ]

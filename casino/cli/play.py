@@ -15,6 +15,7 @@ def play(
     ] = None,
     rules: options.RulesOption = None,
     overrides: options.SetOption = None,
+    paytable: options.PaytableOption = None,
     price: options.PriceOption = None,
     per_card: options.PerCardOption = None,
     clear_pays: options.ClearPaysOption = None,
@@ -57,7 +58,9 @@ def play(
     start = options.position(position, game)
     terms = Terms.read(
         rules=game,
-        paytable=read_paytable(price, per_card, clear_pays, start.paytable if start else None),
+        paytable=read_paytable(
+            price, per_card, clear_pays, start.paytable if start else None, paytable
+        ),
         practice=practice,
         daily=daily,
         deal=deal,

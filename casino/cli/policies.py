@@ -142,6 +142,7 @@ def watch(
     packs_format: options.PacksFormatOption = None,
     name: RulesOption = None,
     overrides: SetOption = None,
+    paytable: options.PaytableOption = None,
     price: options.PriceOption = None,
     per_card: options.PerCardOption = None,
     clear_pays: options.ClearPaysOption = None,
@@ -161,7 +162,7 @@ def watch(
         rules=options.game(name, overrides),
         packs=packs,
         packs_format=packs_format,
-        paytable=read_paytable(price, per_card, clear_pays),
+        paytable=read_paytable(price, per_card, clear_pays, file=paytable),
         positions=positions,
         echo=not as_json,
     )
@@ -200,6 +201,7 @@ def diff(
         defaults.COMPARED_HANDS
     ),
     seed: SeedOption = "0",
+    paytable: options.PaytableOption = None,
     top: Annotated[str, typer.Option(metavar="N", help="How many deals to list each way.")] = str(
         defaults.LISTED_DEALS
     ),
@@ -210,5 +212,7 @@ def diff(
     Examples:
       casino policies diff greedy random --hands 10000
     """
-    asked = options.given(rules=options.game(name, overrides), hands=hands, seed=seed, top=top)
+    asked = options.given(
+        rules=options.game(name, overrides), hands=hands, seed=seed, paytable=paytable, top=top
+    )
     output.deliver(lambda: casino.compare(a, b, progress=True, **asked), as_json)

@@ -35,6 +35,7 @@ def report(
         str | None,
         _option("--out", "PATH", "A file, a folder, or - for standard output. Default: reports/."),
     ] = None,
+    paytable: options.PaytableOption = None,
     price: options.PriceOption = None,
     per_card: options.PerCardOption = None,
     clear_pays: options.ClearPaysOption = None,
@@ -77,7 +78,12 @@ def report(
       casino report --bankroll 2000 --hands 500 --out risk.md
       casino report --player ada --since 2025-01-01
     """
-    wager = {"--price": price, "--per-card": per_card, "--clear-pays": clear_pays}
+    wager = {
+        "--paytable": paytable,
+        "--price": price,
+        "--per-card": per_card,
+        "--clear-pays": clear_pays,
+    }
     on_runs = {"a run's number": runs or None, **wager, "--bankroll": bankroll, "--hands": hands}
     on_person = {"--since": since, "--until": until, "--compare": compare}
     books = casino.Books(path)
@@ -88,7 +94,7 @@ def report(
     else:
         _refuse(on_person, "is for a report on a person; add --player NAME")
         result = books.result(*runs or []).reprice(
-            price=price, per_card=per_card, clear_pays=clear_pays, confidence=confidence
+            paytable, price=price, per_card=per_card, clear_pays=clear_pays, confidence=confidence
         )
         found = result.report(bankroll=bankroll, hands=hands)
     _deliver(found, form, out)

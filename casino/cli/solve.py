@@ -37,6 +37,7 @@ def solve(
     budget: options.BudgetOption = None,
     memory: options.MemoryOption = None,
     confidence: options.ConfidenceOption = None,
+    paytable: options.PaytableOption = None,
     price: options.PriceOption = None,
     per_card: options.PerCardOption = None,
     clear_pays: options.ClearPaysOption = None,
@@ -75,7 +76,9 @@ def solve(
             budget=budget,
             memory=memory,
             confidence=confidence,
-            paytable=read_paytable(price, per_card, clear_pays, start.paytable if start else None),
+            paytable=read_paytable(
+                price, per_card, clear_pays, start.paytable if start else None, paytable
+            ),
         )
         work = partial(casino.solve, **terms)
     listing = _JsonListing() if json else _TextListing()

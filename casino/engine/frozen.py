@@ -23,6 +23,8 @@ class Frozen:
         self.modules: set[str] = set()
         self.files: set[str] = set()
         self.dispatchers: list[Any] = []
+        #: The names and attributes that those functions use.
+        self.names: set[str] = set()
         #: Each object is held, so that a temporary one's id is not used again.
         self._met: dict[object, tuple[object, str]] = {}
         self.fingerprint = self._of(value, ())
@@ -81,6 +83,7 @@ class Frozen:
         self._is_own(function.__module__)
         self.files.add(function.__code__.co_filename)
         names = tuple(sorted(_names(function.__code__)))
+        self.names.update(names)
         space = function.__globals__
         used = {name: space[name] for name in names if name in space}
         held = [cell.cell_contents for cell in function.__closure__ or ()]

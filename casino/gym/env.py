@@ -12,6 +12,7 @@ from casino.errors import InputError, quoted
 from casino.gym import encoding
 from casino.gym.encoding import CARDS_HOME, CIRCLED, ENDED, ILLEGAL, advance
 from casino.inputs.rules import as_rules
+from casino.inputs.wagers import PaytableLike, as_paytable
 from casino.position.tables import position_of
 from casino.position.writing import write_position
 from casino.rules import Rules
@@ -30,10 +31,10 @@ class CanfieldEnv(gymnasium.Env[Array, Any]):
     def __init__(
         self,
         rules: Rules | str = "canfield",
-        paytable: Paytable | None = None,
+        paytable: PaytableLike | None = None,
         render_mode: str | None = None,
     ) -> None:
-        self.rules, self.paytable = as_rules(rules), paytable or Paytable()
+        self.rules, self.paytable = as_rules(rules), as_paytable(paytable) or Paytable()
         self.render_mode = render_mode
         self.action_names = encoding.action_names(self.rules)
         self._attach(encoding.Encoder(self.rules))

@@ -1,22 +1,18 @@
 """Rules from a preset's name or a TOML file, with `KEY=VALUE` overrides."""
 
-import json
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from casino.errors import InputError, quoted, suggest
+from casino.inputs import settings
 from casino.inputs.numbers import parse_count
-from casino.inputs.text import open_text, too_large
+from casino.inputs.settings import QUOTES, plain_key
 from casino.rules import CHOICES, PRESETS, RANGES, UNLIMITED, Rules
 
 #: The rules themselves, their name (`klondike draw=3`), or a file.
 RulesLike = Rules | str | Path
-
-MAX_BYTES = 1_000_000
-MAX_LINE = 2_000
 
 _OPTIONS = tuple(Rules().to_dict())
 _NOTES = ("title", "description")  # for the file's readers only
@@ -29,9 +25,6 @@ _SYNONYMS: dict[str, dict[str, str | int]] = {
     "passes": dict.fromkeys(("inf", "infinite", "infinity", "∞"), UNLIMITED),
     "reserve": {"none": 0},
 }
-_QUOTES = str.maketrans("“”„‘’\u00a0\u202f", '"""\'\'  ', "\ufeff\u200b")
-#: A line of one key and one plain value, with or without the quotes that TOML asks for.
-_SETTING = re.compile(r"""(\w[\w -]{0,60})[=:](?:\s*"([^"]*)"\s*|([^"\[{#]*))(?:#.*)?""")
 
 
 def load_rules(name_or_path: str | Path, overrides: Iterable[str] = ()) -> Rules:
@@ -73,26 +66,16 @@ def _read_override(text: str) -> Iterator[tuple[str, object]]:
         key, equals, value = setting.partition("=")
         if not equals:
             raise InputError(f"{quoted(text)} has no value; write KEY=VALUE, such as draw=1")
-        yield _option(_key(key), value)
+        yield _option(plain_key(key), value)
 
 
 def _read_file(path: str) -> dict[str, Any]:
-    with open_text(path, "rules file", MAX_BYTES) as file:
-        text = file.read(MAX_BYTES + 1)
-    if len(text) > MAX_BYTES:
-        raise too_large(path, "rules file", MAX_BYTES)
-    lines = [line.strip() for line in text.translate(_QUOTES).split("\n")]
-    for number, line in enumerate(lines, 1):
-        if len(line) > MAX_LINE:
-            raise InputError(
-                f"{path}, line {number}: over the limit of {MAX_LINE:,} characters; "
-                "write one option a line"
-            )
+    lines = settings.read_lines(path, "rules file")
     start: dict[str, Any] = {}
     options: dict[str, Any] = {}
     seen: set[str] = set()
     for written, value in _settings(path, lines):
-        key = _key(written)
+        key = plain_key(written)
         try:
             if key in seen:
                 raise InputError(f"{key} is set twice; keep one")
@@ -116,45 +99,33 @@ def _read_file(path: str) -> dict[str, Any]:
 def _settings(path: str, lines: list[str]) -> list[tuple[str, object]]:
     """The keys and values of the file, those under a `[rules]` heading among them."""
     try:
-        document = tomllib.loads("".join(f"{_as_toml(line)}\n" for line in lines))
+        document = settings.load(lines)
     except (ValueError, RecursionError) as error:
         raise InputError(
             f"{path} is not a rules file: {error}; write each option once, on a line of its own, "
             "such as draw = 1, and start a comment with #"
         ) from None
-    settings: list[tuple[str, object]] = []
+    found: list[tuple[str, object]] = []
     for key, value in document.items():
-        is_heading = _key(key) == "rules" and isinstance(value, dict)
-        settings.extend(value.items() if is_heading else [(key, value)])
-    return settings
-
-
-def _as_toml(line: str) -> str:
-    """Quote a plain value, so that `Build: Alternate` reads as `"Build" = "Alternate"`."""
-    match = _SETTING.fullmatch(line)
-    if match is None:
-        return line
-    parts = match[1], (match[2] or match[3] or "").strip().strip("'")
-    return " = ".join(json.dumps(part.strip(), ensure_ascii=False) for part in parts)
+        is_heading = plain_key(key) == "rules" and isinstance(value, dict)
+        found.extend(value.items() if is_heading else [(key, value)])
+    return found
 
 
 def _place(path: str, lines: list[str], key: str) -> str:
-    starts = re.compile(rf"\W{{0,2}}{re.escape(key)}\W{{0,2}}\s*([=:\]]|$)")
-    found = [n for n, line in enumerate(lines, 1) if starts.match(line) and line[0] != "#"]
-    return f"{path}, line {found[0]}" if found else path
-
-
-def _key(text: str) -> str:
-    return re.sub(r"[\s-]+", "_", text.strip().lower())
+    line = settings.line_of(lines, key)
+    return f"{path}, line {line}" if line else path
 
 
 def _option(key: str, text: str, also: tuple[str, ...] = ()) -> tuple[str, object]:
     """An option and its value as `Rules` holds it. `also` lists other keys worth suggesting."""
     if key in _PAYTABLE:
         raise InputError(f"{key} is part of the paytable; give it as --{key.replace('_', '-')}")
+    if key in ("tiers", "pays"):
+        raise InputError(f"{key} is part of the paytable; give it in a file, with --paytable")
     if key not in _OPTIONS:
         raise InputError(f"there is no option {quoted(key)}; {suggest(key, (*also, *_OPTIONS))}")
-    word = re.sub(r"[\s_]+", "-", text.translate(_QUOTES).strip().strip("\"'").lower())
+    word = re.sub(r"[\s_]+", "-", text.translate(QUOTES).strip().strip("\"'").lower())
     words = {choice.lower(): choice for choice in CHOICES.get(key, ())} | _SYNONYMS.get(key, {})
     if word in words:
         return key, words[word]

@@ -13,7 +13,7 @@ from sqlmodel import SQLModel
 from casino.errors import CasinoError
 from casino.ledger.tables import GameRow
 from casino.rules import Rules
-from casino.wager import Paytable
+from casino.wager import Paytable, tables_of
 
 
 class DamagedRowError(CasinoError):
@@ -61,11 +61,13 @@ def between(
 
 def game_columns(rules: Rules, paytable: Paytable) -> dict[str, Any]:
     """Every option is spelled out, so a record does not depend on what a preset means later."""
+    tables = tables_of(paytable)
     return {
         "rules": to_json(rules.to_dict()),
         "price_cents": paytable.price_cents,
         "per_card_cents": paytable.per_card_cents,
         "clear_pays_cents": paytable.clear_pays_cents,
+        "pay_steps": to_json(tables) if tables else None,
     }
 
 
@@ -79,4 +81,5 @@ def read_paytable(row: GameRow) -> Paytable:
         price_cents=row.price_cents,
         per_card_cents=row.per_card_cents,
         clear_pays_cents=row.clear_pays_cents,
+        **{f"{name}_cents": steps for name, steps in json.loads(row.pay_steps or "{}").items()},
     )

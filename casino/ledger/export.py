@@ -25,7 +25,7 @@ Row = dict[str, Any]
 COLUMNS = {
     "postings": "entry time kind hand account account_kind amount balance",
     "hands": "hand player mode opened settled rules price per_card clear_pays stake cards payout "
-    "hints undos deal pack moves position",
+    "hints undos deal pack moves position tiers pays",
 }
 _MONEY = {"amount", "balance", "price", "per_card", "clear_pays", "stake", "payout"}
 _BATCH = 1000
@@ -100,6 +100,7 @@ def hand_row(record: HandRecord) -> Row:
         "opened": iso(hand.opened),
         "settled": hand.settled and iso(hand.settled),
         "rules": hand.rules.to_dict(),
+        **dict.fromkeys(("tiers", "pays")),
         **hand.paytable.in_dollars(),
         "stake": hand.stake_cents / 100 if hand.staked else None,
         "cards": hand.cards,
@@ -148,6 +149,8 @@ def _cell(name: str, value: Any) -> object:
         return f"{value:.2f}"
     if name == "rules":
         return spell_options(value)
+    if name in ("tiers", "pays"):
+        return ", ".join(f"{cards}={pay:.2f}" for cards, pay in value.items())
     if name == "moves":
         return " ".join(value)
     return as_text(value) if isinstance(value, str) else value

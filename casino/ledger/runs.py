@@ -98,6 +98,7 @@ def _tally_rows(run: Run, id: int) -> list[TallyRow | JointRow]:
             source_hash=tally.source_hash,
             histogram=columns.to_json(list(tally.histogram)),
             circled=int(tally.circled),
+            stakes=tally.stakes,
         )
         for position, tally in enumerate(run.tallies)
     ]
@@ -159,4 +160,5 @@ def _read_tally(row: TallyRow) -> Tally:
         source_hash=row.source_hash,
         histogram=tuple(map(int, json.loads(row.histogram))),
         circled=row.circled,
+        stakes=cast(Any, row.stakes),
     )

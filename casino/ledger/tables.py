@@ -24,6 +24,7 @@ class GameRow(Row):
     price_cents: int
     per_card_cents: int
     clear_pays_cents: int | None
+    pay_steps: str | None = None
 
 
 class RunRow(GameRow, table=True):
@@ -53,6 +54,7 @@ class TallyRow(SQLModel, table=True):
     source_hash: str
     histogram: str
     circled: int
+    stakes: str = "none"
 
 
 class JointRow(SQLModel, table=True):

@@ -1,6 +1,7 @@
 """Moves made on the player's behalf. None of them depends on a hidden card."""
 
 from collections.abc import Callable
+from itertools import accumulate
 
 from casino.cards import Card, Move
 from casino.errors import IllegalMoveError
@@ -8,6 +9,7 @@ from casino.hand import Hand
 from casino.play.known_cards import sure_line
 from casino.play.words import cards_at, rule_in
 from casino.view import View
+from casino.wager import best_stop
 
 DRAW = Move("d")
 
@@ -58,6 +60,29 @@ def moves_home(view: View) -> list[Move]:
     return [move for move in view.legal_moves() if move.target == "f"]
 
 
+def automatic_moves(view: View) -> list[Move]:
+    """The safe cards, unless a card more would lower the pay."""
+    home, decks = view.cards_home, view.rules.decks
+    moves = view.safe_moves()
+    return (
+        moves
+        if moves and view.paytable.payout(home + 1, decks) >= view.paytable.payout(home, decks)
+        else []
+    )
+
+
+def best_count(view: View, most: int) -> int:
+    """Where to stop, on the way to so many cards home."""
+    return best_stop(view.paytable.payouts(view.rules.decks), view.cards_home, most)
+
+
+def paying_line(view: View) -> list[Move]:
+    """The sure line, as far as it pays to follow it."""
+    views = list(accumulate(line := sure_line(view), View.after, initial=view))
+    counts = [each.cards_home for each in views]
+    return line[: counts.index(best_count(view, counts[-1]))]
+
+
 def play_all(hand: Hand, candidates: Callable[[View], list[Move]]) -> None:
     """Play the first candidate, again and again, until there is none."""
     while moves := candidates(hand.view()):
@@ -66,7 +91,7 @@ def play_all(hand: Hand, candidates: Callable[[View], list[Move]]) -> None:
 
 def send_sure_cards_home(hand: Hand) -> None:
     """Each new card that turns up on the way may show more to be sure."""
-    while line := sure_line(hand.view()):
+    while line := paying_line(hand.view()):
         for move in line:
             if move not in hand.legal_moves():  # a new card is forced home first
                 hand.play(moves_home(hand.view())[0])
@@ -77,7 +102,7 @@ def send_sure_cards_home(hand: Hand) -> None:
 def sure_cards(view: View) -> list[Card]:
     """The cards that can be sent home whatever the unseen ones are, in the order that they go."""
     cards = []
-    for move in sure_line(view):
+    for move in paying_line(view):
         if (move.target == "f" or move.source == "b") and (card := view.card(move)):
             cards.append(card)
         view = view.after(move)
@@ -86,8 +111,9 @@ def sure_cards(view: View) -> list[Card]:
 
 def finishing_moves(hand: Hand) -> tuple[Move, ...]:
     """The rest of the hand, if every card is known and clearing takes only turning the stock and
-    sending cards home."""
-    if hand.cards_seen < hand.rules.cards:
+    sending cards home, and no count on the way pays more."""
+    every = hand.rules.cards
+    if hand.cards_seen < every or best_count(hand.view(), every) < every:
         return ()
     trial, turnovers = hand.copy(), 0
     while trial.cards_home < hand.rules.cards:

@@ -1,6 +1,7 @@
 """What a settled hand could have paid with every card known, and where that was lost."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from casino.cards import Move
@@ -30,15 +31,35 @@ def look_back(record: HandRecord) -> Hindsight:
         raise InputError("the best play is shown only once the hand is settled")
     from casino.search.review import review
 
-    return tell(record, review(record.replay(0), record.moves))
+    return tell(record, review(record.replay(0), record.moves, aim=partial(_aim, record)))
+
+
+def _aim(record: HandRecord, most: int) -> int:
+    """The fewest cards that pay as well as any count up to `most`."""
+    pays, least = record.paytable.payouts(record.rules.decks), record.replay(0).cards_home
+    return pays.index(max(pays[least : most + 1]), least)
+
+
+def _as_far_as(record: HandRecord, line: tuple[Move, ...], cards: int) -> tuple[Move, ...]:
+    """The line until it first has so many cards home."""
+    hand = record.replay(0)
+    for move in line:
+        if hand.cards_home != cards:
+            hand.play(move)
+    return hand.moves
 
 
 def tell(record: HandRecord, review: "Review") -> Hindsight:
     """Put a review into words that claim no more than its search proved."""
     best, played = review.best, tuple(map(Move.parse, record.moves))
-    proven = best.cards == best.upper
-    payout = words.amount(record.paytable.payout(best.cards, record.rules.decks), record.staked)
-    worth = f"{payout} ({counted(best.cards, 'card')})"
+    pays, aim = record.paytable.payouts(record.rules.decks), _aim(record, best.cards)
+    proven = pays[aim] == pays[_aim(record, best.upper)]
+    worth = f"{words.amount(pays[aim], record.staked)} ({counted(aim, 'card')})"
+    ceiling = f"With every card known, this deal pays {'' if proven else 'at least '}{worth}."
+    if review.lost_at is None and pays[review.cards] < pays[aim]:
+        line = _as_far_as(record, played, aim)
+        verdict = f"{ceiling} You had that after move {len(line)}, and more cards paid less."
+        return Hindsight(record.id, verdict, line, len(line))
     if review.lost_at is None:
         verdict = (
             f"Nobody could have done better: {worth} is all that this deal can pay."
@@ -56,5 +77,5 @@ def tell(record: HandRecord, review: "Review") -> Hindsight:
             f"That was {'' if review.certain else 'probably '}lost at move {at + 1}: "
             f"{played[at]}, {describe(view, played[at])}. Better was {better}."
         )
-    ceiling = f"With every card known, this deal pays {'' if proven else 'at least '}{worth}."
-    return Hindsight(record.id, f"{ceiling} {loss}", played[:at] + review.instead, at)
+    line = played[:at] + _as_far_as(record, played[:at] + review.instead, aim)[at:]
+    return Hindsight(record.id, f"{ceiling} {loss}", line, at)

@@ -112,6 +112,8 @@ class Sitting:
 
     def finish(self) -> str:
         hand = self._trial()
+        if assists.best_count(self.view, self.view.rules.cards) < self.view.rules.cards:
+            raise InputError("a clear pays less than fewer cards here; play on by hand, and stop")
         if not self._finish:
             raise InputError(
                 "the rest is not forced yet; finishing needs every card seen, and nothing left "
@@ -232,7 +234,7 @@ class Sitting:
     def _commit(self, hand: Hand, said: str) -> str:
         played = len(hand.moves)
         if self.auto:
-            assists.play_all(hand, View.safe_moves)
+            assists.play_all(hand, assists.automatic_moves)
         self._save(hand.moves)
         if self._cleared:
             return self._settle()

@@ -1,6 +1,7 @@
 """Positions and moves in words. Cards are in notation; `Look.text` gives them their signs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
 
 from casino.cards import SUITS, Card
 from casino.explain import explain
@@ -8,7 +9,7 @@ from casino.phrases import counted
 from casino.play.look import rank_name
 from casino.rules import Rules
 from casino.view import View
-from casino.wager import Paytable, dollars
+from casino.wager import MOST_RECITED, Paytable, dollars, tables_of
 
 DEAD = "No move can make progress any more."
 
@@ -49,7 +50,12 @@ def outcome(home: int, rules: Rules, paytable: Paytable, staked: bool) -> str:
 
 
 def rules_and_wager(rules: Rules, paytable: Paytable) -> list[str]:
-    return [*explain(rules), f"The wager is {wager(rules, paytable)}."]
+    lines = [*explain(rules), f"The wager is {wager(rules, paytable)}."]
+    if steps := tables_of(paytable).get("pays") or tables_of(paytable).get("tiers"):
+        lead = "Each card pays" if paytable.tiers_cents else "The whole hand pays"
+        rows = ", ".join(f"{dollars(cents, short=True)} from {n}" for n, cents in steps)
+        lines += [f"{lead} {rows} cards home."] * (len(steps) > MOST_RECITED)
+    return lines
 
 
 def wager(rules: Rules, paytable: Paytable) -> str:
@@ -65,13 +71,13 @@ def game(rules: Rules, paytable: Paytable) -> str:
 def standing(view: View, paytable: Paytable, staked: bool) -> list[str]:
     """The base, the pass, the cards home, what they pay, and how far it is to break even."""
     rules, home = view.rules, view.cards_home
-    even = paytable.break_even(rules.decks)
-    payout = paytable.payout(home, rules.decks)
-    net = payout - paytable.stake(rules.decks)
+    pays, stake = paytable.payouts(rules.decks), paytable.stake(rules.decks)
+    even = next((n for n in range(home, len(pays)) if pays[n] >= stake), None)
+    payout, net = pays[home], pays[home] - stake
     limit = f" of {rules.passes}" if isinstance(rules.passes, int) else ""
     if net >= 0:
         outlook = f"{amount(net, staked)} ahead" if net else "even"
-    elif even is None or even <= home:
+    elif even is None:
         outlook = "cannot break even"
     else:
         outlook = f"{even - home} to break even"
@@ -81,7 +87,27 @@ def standing(view: View, paytable: Paytable, staked: bool) -> list[str]:
         f"home {home} of {rules.cards}",
         f"pays {amount(payout, staked)}" if staked else f"score {amount(net, staked, signed=True)}",
         outlook,
+        *_next_step(home, paytable, rules.decks, staked),
     ]
+
+
+def _next_step(home: int, paytable: Paytable, decks: int, staked: bool) -> Iterator[str]:
+    """That the next card lowers the pay, or else where a table of tiers or counts next steps up."""
+    pays = paytable.payouts(decks)
+    sign = "$" if staked else ""
+
+    def short(cents: int) -> str:
+        return dollars(cents, short=True).replace("$", sign)
+
+    if home + 1 < len(pays) and pays[home + 1] < pays[home]:
+        yield f"falls to {short(pays[home + 1])} at {home + 1}"
+    elif tables_of(paytable):
+        rises = (n for n in range(home + 1, len(pays)) if pays[n] > pays[home])
+        for (_, before), (card, cents) in pairwise(paytable.tiers_cents):
+            if home < card < len(pays) and cents > before:
+                yield f"{short(cents)} each from {card}"
+                return
+        yield from (f"next {short(pays[n])} at {n}" for n in islice(rises, 1))
 
 
 def amount(cents: int, staked: bool, *, signed: bool = False) -> str:

@@ -2,17 +2,20 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
 from casino.cards import Move, decode_move
+from casino.engine.frozen import Frozen
 from casino.engine.moves import DRAW
 from casino.policy.compiled import MIND, STOP, Compiled
 from casino.policy.driver import is_draw_until, wake_first
+from casino.rules import Rules
 from casino.runs import Parameter
 from casino.view import View
+from casino.wager import Paytable
 
 #: One hand's worth of a policy: given a view, a move (or its notation), or None to stop.
 Chooser = Callable[[View], Move | str | None]
@@ -26,6 +29,18 @@ def start_chooser(entry: Any, params: Mapping[str, Parameter]) -> Chooser:
         entry, params = entry(**params), {}
     chooser: Chooser = getattr(entry, "choose", entry)
     return partial(chooser, **params) if params else chooser
+
+
+@lru_cache(maxsize=256)
+def reads_pays(choose: Any) -> bool:
+    """Whether a compiled policy, or anything of its author's that it calls, names `mind.pays`."""
+    return "pays" in Frozen(choose).names
+
+
+def brief(mind: Any, choose: Any, rules: Rules, paytable: Paytable) -> None:
+    """Tell a compiled policy the paytable, if it would look."""
+    if reads_pays(choose):
+        mind["pays"][: rules.cards + 1] = paytable.payouts(rules.decks)
 
 
 class MeddlingError(Exception):
@@ -47,6 +62,7 @@ class CompiledChooser:
             return decode_move(DRAW)
         table = view.table
         if not self._awake:
+            brief(self._minds[0], self._choose, view.rules, view.paytable)
             wake_first(self._minds, table)
             self._awake = True
         answer = int(self._choose(table, self._minds[0]))

@@ -124,6 +124,7 @@ class Mind:
     moves: Row = field(np.int16, MAX_MOVES)  # room for `list_moves` or a plan; never cleared
     tables: Any = field(TABLE, SPARE_TABLES)  # room for copies of the view; never cleared
     world: Row = field(np.int8, MAX_CARDS)  # the last one that `sample_world` dealt
+    pays: Row = field(np.int64, MAX_CARDS + 1)  # in cents, by the cards home at the end
 
 
 MIND = record_dtype(Mind)

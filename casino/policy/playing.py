@@ -14,11 +14,12 @@ from casino.engine.deal import face_down_table
 from casino.engine.shuffle import fill_pack
 from casino.errors import IllegalMoveError, MalformedMoveError, PolicyError, quoted
 from casino.hand import Hand
-from casino.policy.choosers import MeddlingError
+from casino.policy.choosers import MeddlingError, brief, reads_pays
 from casino.policy.driver import BATCH, CIRCLE_LIMIT, batch_player
 from casino.policy.faults import describe_fault, own_lines
 from casino.policy.loading import Policy
 from casino.rules import Rules
+from casino.stakes import Stakes, Watch
 from casino.wager import Paytable
 
 __all__ = ["CIRCLE_LIMIT", "Outcome", "Packs", "play_deals", "play_hand"]
@@ -47,6 +48,8 @@ class Outcome:
     cards: NDArray[np.uint8]
     #: How many hands were ended at CIRCLE_LIMIT.
     circled: int
+    #: How much of the paytable the policy looked at.
+    stakes: Stakes = "none"
 
 
 def play_deals(
@@ -54,14 +57,14 @@ def play_deals(
 ) -> Outcome:
     """Play the deals in turn. A compiled policy does so without holding the GIL."""
     if policy.compiled:
-        return _play_compiled(policy, rules, deals)
-    cards, circled = np.empty(len(deals), np.uint8), 0
+        return _play_compiled(policy, rules, deals, paytable or Paytable())
+    cards, circled, watch = np.empty(len(deals), np.uint8), 0, Watch(paytable or Paytable())
     with policy.running():
         for i in range(len(deals)):
-            hand = _play_singly(policy, rules, paytable, deals, i)
+            hand = _play_singly(policy, rules, watch.paytable, deals, i)
             cards[i] = hand.cards_home
             circled += hand.stalled >= CIRCLE_LIMIT
-    return Outcome(cards, circled)
+    return Outcome(cards, circled, watch.stakes)
 
 
 def play_hand(policy: Policy, hand: Hand, label: str = "the hand") -> Iterator[Move]:
@@ -152,23 +155,26 @@ def _play_singly(
     return hand
 
 
-def _play_compiled(policy: Policy, rules: Rules, deals: Dealt) -> Outcome:
+def _play_compiled(policy: Policy, rules: Rules, deals: Dealt, paytable: Paytable) -> Outcome:
     policy.prepare()
     first, packs = _as_arguments(deals, rules)
     cards, batch = np.empty(len(deals), np.uint8), np.zeros(1, BATCH)
     batch["mind"]["params"][0, : len(policy.params)] = list(policy.params.values())
+    brief(batch["mind"][0], policy.entry.choose, rules, paytable)
     batch["guarded"] = policy.may_meddle
     play_batch = batch_player()
     with suppress(Exception):  # the policy's own; playing the hand again below reports it
         play_batch(policy.entry.choose, batch, face_down_table(rules), first, packs, cards)
     played = int(batch["played"][0])
     if played < len(deals):
-        _play_singly(policy, rules, None, deals, played)
+        _play_singly(policy, rules, paytable, deals, played)
         raise PolicyError(
             f"policy {policy.name} failed on {label_of(deals, played)}, but not when that was "
             "played again; it must depend only on its view and on what it wrote in this hand"
         )
-    return Outcome(cards, int(batch["circled"][0]))
+    return Outcome(
+        cards, int(batch["circled"][0]), "pays" if reads_pays(policy.entry.choose) else "none"
+    )
 
 
 def _as_arguments(deals: Dealt, rules: Rules) -> tuple[int, NDArray[np.int8]]:

@@ -5,13 +5,15 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from casino.cards import RANKS, SUITS, Card
 from casino.errors import InputError, quoted, suggest
 from casino.inputs.numbers import parse_cents, parse_count
+from casino.inputs.paytables.settings import TABLES, read_table
 from casino.inputs.rules import rules_named
 from casino.inputs.text import open_text
+from casino.phrases import listed
 from casino.position.checks import first_fault
 from casino.position.state import Cards, Position
 from casino.position.writing import AMOUNTS
@@ -24,7 +26,7 @@ MAX_CHARACTERS = 100_000
 _MOST_PASSES = 10**9
 
 _PILES = tuple(f"pile {number}" for number in range(1, 10))
-_LABELS = ("rules", "base", "home", "reserve", "waste", "stock", "pass", *_PILES, *AMOUNTS)
+_LABELS = ("rules", "base", "home", "reserve", "waste", "stock", "pass", *_PILES, *AMOUNTS, *TABLES)
 _SYNONYMS = {"foundation": "home", "foundations": "home", "game": "rules"}
 _LINE = re.compile(r"(?P<label>[^:=]*)[:=](?P<text>.*)")
 _PILE_LABEL = re.compile(r"(?:pile|p)? ?(?=\d+$)")
@@ -140,11 +142,16 @@ class _Text:
         return rules
 
     def _paytable(self) -> Paytable:
+        if len(kinds := sorted(self._lines.keys() & {"per card", *TABLES})) > 1:
+            raise self._refuse(kinds[0], f"{listed(kinds)} each say what cards pay; keep one")
         paytable = Paytable()
-        for label in AMOUNTS:
+        for label in (*AMOUNTS, *TABLES):
 
             def changed(text: str, label: str = label, base: Paytable = paytable) -> Paytable:
-                return replace(base, **{AMOUNTS[label]: parse_cents(text, label)})
+                value: Any = (
+                    read_table(label, text) if label in TABLES else parse_cents(text, label)
+                )
+                return replace(base, **{AMOUNTS.get(label, f"{label}_cents"): value})
 
             paytable = self._read(label, changed, paytable)
         return paytable
@@ -213,16 +220,16 @@ def _base(text: str) -> tuple[int | None, tuple[Card, ...]]:
 
 def _foundations(text: str, base: int | None, decks: int) -> tuple[tuple[Card, ...], ...]:
     """From the top card of each. With one pack, the cards under a top may be listed too."""
-    listed, foundations = _named(text), []
+    tops, foundations = _named(text), []
     if base is None:
-        if listed:
+        if tops:
             raise InputError("no card is home until the base is picked; give the base's rank")
         return ((),) * (4 * decks)
     for suit in SUITS:
         whole = tuple(Card((base - 1 + height) % 13 + 1, suit) for height in range(13))
-        heights = sorted((whole.index(c) + 1 for c in listed if c.suit == suit), reverse=True)
+        heights = sorted((whole.index(c) + 1 for c in tops if c.suit == suit), reverse=True)
         if len(heights) > decks and (decks > 1 or heights != list(range(len(heights), 0, -1))):
-            cards = " ".join(str(card) for card in listed if card.suit == suit)
+            cards = " ".join(str(card) for card in tops if card.suit == suit)
             raise InputError(f"{cards} cannot all be on top; give each foundation's top card")
         foundations += [whole[:height] for height in [*heights, 0, 0][:decks]]
     return tuple(foundations)

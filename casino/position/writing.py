@@ -5,7 +5,7 @@ from itertools import groupby
 
 from casino.cards import RANKS
 from casino.position.state import Cards, Position
-from casino.wager import Paytable, dollars
+from casino.wager import Paytable, dollars, spell_steps, tables_of
 
 #: More unknown cards in a row than this are counted, as in `?x12`.
 _MOST_MARKS = 3
@@ -19,9 +19,12 @@ def write_position(position: Position) -> str:
 
 def _lines(position: Position) -> Iterator[tuple[str, object]]:
     yield "rules", position.rules.name
+    tables = tables_of(position.paytable)
+    usual = Paytable(per_card_cents=0) if tables else Paytable()
     for label, field in AMOUNTS.items():
-        if (cents := getattr(position.paytable, field)) != getattr(Paytable, field):
+        if (cents := getattr(position.paytable, field)) != getattr(usual, field):
             yield label, dollars(cents, short=True)
+    yield from ((name, spell_steps(steps)) for name, steps in tables.items())
     if position.base is None:
         yield "base", f"pick from {_row(position.base_choices)}"
     else:

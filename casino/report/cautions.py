@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from casino.phrases import counted, listed
-from casino.report import cells, stronger
+from casino.report import cells, wording
 from casino.report.model import Paragraph, named
+from casino.report.tables import REPRICED
+from casino.rules import cards_home_at_once
 from casino.runs import Run
 from casino.stats.analysis import Analysis
 from casino.stats.figures import Figures
 from casino.stats.stopping import LOOKING
-from casino.wager import dollars
+from casino.wager import Paytable, dollars, tables_of
 
 
 def paragraphs(game: Analysis) -> list[Paragraph]:
@@ -29,8 +31,8 @@ def notes(game: Analysis) -> list[str]:
     ]
     if game.ceiling:
         found.append(" ".join(_ceiling(game, game.ceiling)))
-    found += filter(None, [ceiling_too_low(game), _other_stakes(game)])
-    return [*found, *_kinds_of_interval(game)]
+    found += filter(None, [ceiling_too_low(game)])
+    return [*found, *other_stakes(game.policies), *_about_paytable(game), *_kinds_of_interval(game)]
 
 
 def ceiling_too_low(game: Analysis) -> str:
@@ -60,18 +62,38 @@ def ceiling_too_low(game: Analysis) -> str:
     return " ".join(sentences)
 
 
-def _other_stakes(game: Analysis) -> str:
-    """No shipped policy looks at the paytable, but anybody's own may."""
-    names = {
-        tally.name: None
-        for run in game.counting
-        for tally in run.policies
-        if run.paytable != game.paytable and not stronger.is_shipped(tally)
-    }
-    return (
-        f"{listed([named(name) for name in names])} played for other stakes than these. If a "
-        f"policy reads {named('view.paytable')}, simulate it again at this paytable."
-    ) * bool(names)
+def other_stakes(policies: Sequence[Figures]) -> Iterator[str]:
+    """A sentence for each paytable that some of them played for, in place of their present one."""
+    groups: dict[Paytable, list[Figures]] = {}
+    for policy in policies:
+        if policy.played_for:
+            groups.setdefault(policy.played_for, []).append(policy)
+    for paytable, players in groups.items():
+        yield (
+            f"Repriced ({REPRICED}): {_names(players)} played for {wording.price(paytable)}, and "
+            "might play otherwise at this paytable and make more. Simulate again to find out."
+        )
+
+
+def _about_paytable(game: Analysis) -> Iterator[str]:
+    payouts, least = game.paytable.payouts(game.rules.decks), cards_home_at_once(game.rules)
+    if falls := [n for n in range(least, game.rules.cards) if payouts[n + 1] < payouts[n]]:
+        before, after = (dollars(payouts[n], short=True) for n in (falls[0], falls[0] + 1))
+        text = (
+            f"More cards can pay less here ({before} for {falls[0]}, then {after}), so a player "
+            "may stop early."
+        )
+        if game.ceiling and not game.ceiling.clears_only:
+            text += " The ceiling is paid for the best count on its way."
+        if heedless := [p for p in game.policies if p.tally.stakes == "none"]:
+            text += (
+                f" {_names(heedless)} did not look at the paytable and played on, which flatters "
+                "the house."
+            )
+        yield text
+    for steps in tables_of(game.paytable).values():
+        if steps[-1][0] > game.rules.cards:
+            yield f"The paytable has steps above {game.rules.cards} cards, which no hand reaches."
 
 
 def _partial(run: Run) -> str:
@@ -96,11 +118,6 @@ def _ceiling(game: Analysis, ceiling: Figures) -> Iterator[str]:
             f"{counted(ceiling.hands, 'deal')} undecided. The figure is the best that was found. "
             f"The interval also allows for the most that could not be ruled out ({at_most}), "
             "which no real player can pass on the same deals."
-        )
-    if ceiling.stops_short and not ceiling.clears_only:
-        yield (
-            f"A clear pays less than {game.rules.cards - 1} cards, so where the ceiling could "
-            f"clear it stops one card short and is paid {dollars(ceiling.payouts[-1], short=True)}."
         )
 
 

@@ -121,9 +121,8 @@ def distributions(players: Sequence[Figures], slug: str) -> Chart:
 
     bars = Bars(f"Hands by cards home: {players[0].name}", _binned(players[0]))
     caption = "The share of hands that ends with each number of cards home."
-    if short_of := next((player for player in players if player.stops_short), None):
-        paid = as_dollars(short_of.payouts[-1] / 100)
-        caption += f" Where the ceiling could clear, it stops one card short for {paid}."
+    if any(player.payouts != player.paytable.payouts(player.decks) for player in players):
+        caption += " The ceiling is shown at its most cards, but stops where it is paid best."
     return Chart(slug, caption, draw, height=1.1 + 0.95 * len(players), bars=bars)
 
 

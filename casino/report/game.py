@@ -115,6 +115,13 @@ class GameReport:
             "A run keeps cards and not dollars, so the same hands can be priced at any paytable. "
             "The policies were not re-tuned: one that knew of a bonus might play differently."
         )
+        others = [*self._side_by_side, *self._price_ladder]
+        if any(policy.played_for for game in others for policy in game.policies):
+            yield Paragraph(
+                f"A figure marked {tables.REPRICED} is of a policy that chose its moves for "
+                "another paytable.",
+                caution=True,
+            )
         for name in ("House edge", "Expected value"):
             yield self._by_paytable(f"{name} by paytable", self._side_by_side, name)
         yield charts.edge_against_price(self._price_ladder, self.game, f"{self.slug}prices")
@@ -178,6 +185,9 @@ def _repriced(game: Analysis) -> json_data.Json:
     ceiling = game.ceiling if game.ceiling and not game.ceiling.clears_only else None
     return {
         "paytable": game.paytable.in_dollars(),
-        "policies": [{"name": p.name} | json_data.estimates(p, measures) for p in game.policies],
+        "policies": [
+            {"name": p.name, "repriced": bool(p.played_for)} | json_data.estimates(p, measures)
+            for p in game.policies
+        ],
         "ceiling": ceiling and json_data.estimates(ceiling, measures),
     }

@@ -58,6 +58,8 @@ def _policy(figures: Figures) -> Json:
         "name": figures.name,
         "hands": figures.hands,
         "circled": figures.tally.circled,
+        "stakes": figures.tally.stakes,
+        "played_for": figures.played_for and figures.played_for.in_dollars(),
         "histogram": list(figures.tally.histogram),
         **estimates(figures, ESTIMATES),
     }

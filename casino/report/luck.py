@@ -102,7 +102,7 @@ class Luck:
         found, upper = self.found, self.upper
         if found.total > self.rivals.found.total:
             yield Paragraph(
-                "Where a clear pays less than one card fewer, the ceiling stops that card short.",
+                "Where more cards would pay less, the ceiling stops early.",
                 aside=True,
             )
         if undecided := sum(a < b for a, b in zip(found.cards, upper.cards, strict=True)):

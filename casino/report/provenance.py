@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import groupby
 
 from casino.explain import explain
 from casino.phrases import listed
@@ -12,6 +13,7 @@ from casino.rules import spell_options
 from casino.runs import Run
 from casino.stats.analysis import Analysis
 from casino.stats.figures import Figures
+from casino.wager import tables_of
 
 #: Enough of a source's SHA-256 to tell two versions apart.
 HASH_SHOWN = 10
@@ -24,6 +26,11 @@ def blocks(game: Analysis) -> Iterator[Block]:
     ]
     facts += [("Run" if run.id is None else f"Run {run.id}", _run(run, game)) for run in game.runs]
     yield Facts(facts)
+    if tables_of(game.paytable):
+        pays = enumerate(game.paytable.payouts(game.rules.decks))
+        steps = [next(same) for _, same in groupby(pays, key=lambda step: step[1])]
+        rows = [[cells.count(cards), cells.amount(cents / 100)] for cards, cents in steps]
+        yield Table("The paytable, count by count", ["From cards", "Pays"], rows, folded=True)
     rows = [
         [Cell(player.name), cells.count(player.hands), Cell(_sees(player)), Cell(_source(player))]
         for player in game.everyone

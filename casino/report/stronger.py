@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from casino.phrases import listed
-from casino.policy.catalog import SHIPPED_NAMES
 from casino.policy.parameters import split_spec
 from casino.report.model import named
 from casino.runs import Tally
@@ -52,10 +51,6 @@ def _namesake(game: Analysis) -> str:
 
 def _tallies(game: Analysis) -> list[Tally]:
     return [tally for run in game.runs for tally in run.policies]
-
-
-def is_shipped(tally: Tally) -> bool:
-    return _shipped_name(tally) in SHIPPED_NAMES
 
 
 def _shipped_name(tally: Tally) -> str:

@@ -1,6 +1,7 @@
 """The tables that the summary, the full report and the study have in common."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -11,6 +12,8 @@ from casino.stats.comparing import Comparison
 from casino.stats.figures import Figures
 from casino.stats.intervals import Estimate
 
+#: Marks a figure of a policy that played for another paytable.
+REPRICED = "*"
 #: By heading: the estimate's name in `Figures`, and how it is shown.
 MEASURES: Mapping[str, tuple[str, Callable[[Estimate], Cell]]] = {
     "Expected value": ("ev", cells.result),
@@ -34,7 +37,9 @@ def measure(figures: Figures | None, heading: str) -> Cell:
         return cells.count(figures.hands)
     name, show = MEASURES[heading]
     estimate = getattr(figures, name) if figures.has(name) else None
-    return show(estimate) if estimate else cells.BLANK
+    cell = show(estimate) if estimate else cells.BLANK
+    in_doubt = figures.played_for and name in ("ev", "house_edge")
+    return replace(cell, text=f"{cell.text}{REPRICED}") if in_doubt else cell
 
 
 def measures(title: str, players: Sequence[Figures], names: Sequence[str]) -> Table:

@@ -66,6 +66,10 @@ def result(analysis: Analysis) -> str:
     first, ceiling = analysis.everyone[0], analysis.ceiling
     at = "" if first.clears_only else f" at {price(analysis.paytable)}"
     text = f"On {named(analysis.rules.name)}{at}, {outcome(first)}."
+    if first.played_for:
+        text += (
+            " That is repriced: it played for another paytable, and might make more of this one."
+        )
     if not ceiling:
         return text
     if above := analysis.above_ceiling("ev"):

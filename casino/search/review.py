@@ -18,12 +18,12 @@ _TURN = Move("d")
 class Review:
     best: Solution  # from the deal, with every card known
     cards: int  # that the played moves brought home
-    #: The index of the move after which `best.cards` was out of reach. It is `len(moves)` if the
-    #: player stopped with that count still in reach, and None if they brought as many home.
+    #: The index of the move after which the count needed was out of reach. It is `len(moves)` if
+    #: the player stopped with that count still in reach, and None if they brought as many home.
     lost_at: int | None = None
     #: False if the search could not tell: then no way was found after that move, but one may exist.
     certain: bool = True
-    #: A line from the position before that move to `best.cards` or more.
+    #: A line from the position before that move to that count or more.
     instead: tuple[Move, ...] = ()
 
 
@@ -33,8 +33,12 @@ def review(
     *,
     budget: int = REVIEW_BUDGET,
     stop: Callable[[], bool] | None = None,
+    aim: Callable[[int], int] = int,
 ) -> Review:
-    """Compare the played moves with the best line. It searches about twice `budget` positions."""
+    """Compare the played moves with the best line. It searches about twice `budget` positions.
+
+    `aim` turns the most cards that can go home into the count that the player needed.
+    """
 
     def after(count: int) -> Hand:
         hand = dealt.copy()
@@ -44,9 +48,9 @@ def review(
 
     played = after(len(moves))
     best = solve(dealt, budget=budget, memory_mb=_MEMORY_MB, stop=stop)
-    if played.cards_home >= best.cards:
-        if played.cards_home > best.cards:  # the search ran out before it matched the player
-            best = Solution(played.cards_home, best.upper, played.moves, best.positions)
+    if played.cards_home > best.cards:  # the search ran out before it matched the player
+        best = Solution(played.cards_home, best.upper, played.moves, best.positions)
+    if played.cards_home >= (needed := aim(best.cards)):
         return Review(best, played.cards_home)
 
     # What is out of reach stays so, and bisection finds the last position that had it in reach.
@@ -62,10 +66,10 @@ def review(
         middle = (kept + lost) // 2
         found = solve(after(middle), budget=share, memory_mb=_MEMORY_MB, stop=stop)
         budget -= found.positions
-        if found.cards >= best.cards:
+        if found.cards >= needed:
             kept, instead = middle, found.moves
         else:
-            lost, certain = middle, found.upper < best.cards
+            lost, certain = middle, found.upper < needed
     certain &= lost - kept == 1
     return Review(best, played.cards_home, kept, certain, instead)
 

@@ -19,6 +19,7 @@ from casino.position.state import Position
 from casino.rules import Rules
 from casino.runs import Ceiling, Tally
 from casino.simulation.counts import Cells, Counts
+from casino.stakes import Stakes
 from casino.wager import Paytable
 
 FOUND = "solver (best found)"
@@ -45,6 +46,8 @@ class Batch:
     #: In a `detailed` job: a row of cards home for each tally, and the solver's lines.
     cards: list[NDArray[np.uint8]]
     solved: list[Solved]
+    #: How much of the paytable each policy looked at.
+    stakes: Sequence[Stakes] = ()
 
 
 @dataclass(frozen=True)
@@ -108,7 +111,8 @@ class Job:
         counts.count(cards, circled)
         if not self.detailed:
             cards, solved = [], []
-        return Batch(numbers(deals), counts.cells(), time.perf_counter() - started, cards, solved)
+        seconds, stakes = time.perf_counter() - started, [each.stakes for each in outcomes]
+        return Batch(numbers(deals), counts.cells(), seconds, cards, solved, stakes)
 
     def _hand(self, deals: Dealt, index: int) -> Hand:
         if self.position:

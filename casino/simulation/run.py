@@ -19,6 +19,7 @@ from casino.simulation.job import Batch, Job
 from casino.simulation.schedule import batches
 from casino.simulation.sources import Source, reopen
 from casino.simulation.workers import Cores, Workers, usable_cores
+from casino.stakes import most
 from casino.wager import Paytable
 
 CHECKPOINT_SECONDS = 1.0
@@ -155,6 +156,10 @@ class Simulation:
 
     def _count(self, batch: Batch, enough: Callable[[Run], bool] | None) -> None:
         self._counts.add(batch.cells)
+        tallies = list(self._run.tallies)
+        for index, stakes in enumerate(batch.stakes):
+            tallies[index] = replace(tallies[index], stakes=most(tallies[index].stakes, stakes))
+        self._run = replace(self._run, tallies=tuple(tallies))
         self.hands += len(batch.numbers)
         if self.hands == self._run.deals.count or (
             enough and _is_check_count(self.hands) and enough(self._run_without_joints())

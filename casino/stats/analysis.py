@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
-from casino.rules import Rules
+from casino.rules import Rules, cards_home_at_once
 from casino.runs import Run
 from casino.stats import pooling
 from casino.stats.comparing import Comparison, Pairing, ranks
@@ -146,7 +146,10 @@ def _figures(runs: Sequence[Run], player: pooling.Key, paytable: Paytable, level
 
     def of(runs: Sequence[Run]) -> Figures:
         bounds = pooling.total_bounds(runs) if player == pooling.FOUND else None
-        return Figures(pooling.total_tally(runs, player), paytable, pool.confidence, bounds)
+        tally, least = pooling.total_tally(runs, player), cards_home_at_once(runs[0].rules)
+        return Figures(
+            tally, paytable, pool.confidence, bounds, played_at=runs[0].paytable, least=least
+        )
 
     whole, basis = of(pool.runs), of(pool.basis)
     return whole if basis.hands == whole.hands else replace(whole, basis=basis)

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from casino.runs import Bounds, Tally
+from casino.stakes import look_alike
 from casino.stats.intervals import Confidence, Estimate, Floats, threshold
-from casino.wager import Paytable
+from casino.wager import Paytable, tables_of
 
 #: The label is part of the name, so that no table or chart can leave it off.
 CEILING = "ceiling (sees every card)"
@@ -21,12 +22,13 @@ VOLATILITY_Z = 1.645
 _NOT_BOUNDED = ("push_rate", "standard_deviation", "volatility_index")
 
 
-def best_payouts(paytable: Paytable, decks: int) -> list[int]:
-    """What the best play is paid, by the most cards that can go home.
+def best_payouts(paytable: Paytable, decks: int, least: int) -> list[int]:
+    """What the best play is paid, by the most cards that can go home, if `least` are home at once.
 
-    Where a clear pays less than one card fewer, it stops short.
+    Where more cards would pay less, it stops short.
     """
-    return list(accumulate(paytable.payouts(decks), max))
+    payouts = paytable.payouts(decks)
+    return [*payouts[:least], *accumulate(payouts[least:], max)]
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,10 @@ class Figures:
     bounds: Bounds | None = None
     #: The hands from which intervals are made, if not all of them. See `pooling.pool`.
     basis: "Figures | None" = None
+    #: The paytable at which the hands were played.
+    played_at: Paytable | None = None
+    #: The cards that are home before the first move, so that no play can stop at fewer.
+    least: int = 0
 
     @property
     def name(self) -> str:
@@ -81,17 +87,18 @@ class Figures:
     def counts(self) -> Floats:
         return np.array(self.tally.histogram, dtype=float)
 
-    @property
+    @cached_property
     def payouts(self) -> list[int]:
         """What a hand is paid in cents, by cards home."""
         if self.sees_every_card:
-            return best_payouts(self.paytable, self.decks)
+            return best_payouts(self.paytable, self.decks, self.least)
         return self.paytable.payouts(self.decks)
 
     @property
-    def stops_short(self) -> bool:
-        """It is paid for fewer cards than it could bring home, as they pay more."""
-        return self.payouts != self.paytable.payouts(self.decks)
+    def played_for(self) -> Paytable | None:
+        """The paytable for which it chose its moves, if it might choose others at this one."""
+        then = self.played_at or self.paytable
+        return None if look_alike(then, self.paytable, self.tally.stakes, self.decks) else then
 
     @cached_property
     def net_cents(self) -> Floats:
@@ -135,9 +142,11 @@ class Figures:
     def fair_per_card(self) -> Estimate | None:
         """The pay per card at which neither side is ahead, other things unchanged.
 
-        None if the hands leave it open: too few cards came home to put a limit on it, or the pay
-        for clears returns the stake by itself.
+        None if there is no one pay per card, or if the hands leave it open: too few cards came
+        home to put a limit on it, or the pay for clears returns the stake by itself.
         """
+        if tables_of(self.paytable):
+            return None
         if self.paytable.clear_pays_cents is None:
             known = self.mean_cards.low >= 0.01
             return self.mean_cards.map(lambda mean: self.stake / mean) if known else None

@@ -7,6 +7,7 @@ from itertools import combinations
 
 from casino.errors import InputError, quoted
 from casino.runs import Bounds, Joint, Run, Tally
+from casino.stakes import look_alike, most
 from casino.stats.intervals import Confidence
 
 #: What makes two tallies the same player: a policy's name, or one side of the ceiling.
@@ -63,6 +64,7 @@ def total_tally(runs: Sequence[Run], player: Key) -> Tally:
         parts[0],
         histogram=tuple(map(sum, zip(*(part.histogram for part in parts), strict=True))),
         circled=sum(part.circled for part in parts),
+        stakes=most(*(part.stakes for part in parts)),
     )
 
 
@@ -100,6 +102,8 @@ def _refuse_unlike(runs: Sequence[Run], player: Key) -> None:
         promised = a.version != b.version and first.spec == second.spec == "greedy"
         if first.source_hash != second.source_hash and not promised:
             raise PoolingError(a, b, f"the source of {_name(player)} changed between them")
+        if not look_alike(a.paytable, b.paytable, most(first.stakes, second.stakes), a.rules.decks):
+            raise PoolingError(a, b, f"{_name(player)} played for different paytables in them")
 
 
 def _coin_width(runs: Sequence[Run], confidence: Confidence) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from casino.rules import Rules
+from casino.rules import Rules, cards_home_at_once
 from casino.stats.figures import best_payouts
 from casino.stats.intervals import Confidence, Estimate
 from casino.wager import Paytable
@@ -22,8 +22,8 @@ class Wager:
 
     def best_net_cents(self, cards: int) -> int:
         """For the best play, of a deal on which at most so many cards can go home."""
-        decks = self.rules.decks
-        return best_payouts(self.paytable, decks)[cards] - self.paytable.stake(decks)
+        decks, least = self.rules.decks, cards_home_at_once(self.rules)
+        return best_payouts(self.paytable, decks, least)[cards] - self.paytable.stake(decks)
 
 
 @dataclass(frozen=True)

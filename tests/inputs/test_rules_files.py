@@ -4,7 +4,7 @@ import pytest
 
 from casino.errors import InputError
 from casino.inputs import load_rules
-from casino.inputs.rules import MAX_BYTES
+from casino.inputs.settings import MAX_BYTES
 from casino.rules import PRESETS, Rules
 
 WANTED = Rules.preset("demon").replace(draw=3, build="suit", build_on_base=False)

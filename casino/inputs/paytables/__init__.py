@@ -1,0 +1,1 @@
+"""A paytable from a file: TOML, or a table saved from a spreadsheet."""

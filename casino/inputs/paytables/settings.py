@@ -1,0 +1,88 @@
+"""A paytable in TOML: `price`, `clear_pays`, and one of `per_card`, `tiers` and `pays`."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from casino.errors import InputError, quoted, suggest
+from casino.inputs import settings
+from casino.inputs.numbers import parse_cents
+from casino.inputs.paytables.steps import on_line, read_row, read_steps
+from casino.wager import Paytable
+
+AMOUNTS, TABLES = ("price", "per_card", "clear_pays"), ("tiers", "pays")
+_NOTES = ("title", "description")  # for the file's readers only
+_KINDS_OF_PAY = {f"{key}_cents" for key in ("per_card", *TABLES)}
+
+
+def read_settings(lines: Sequence[str]) -> dict[str, Any]:
+    """The fields of a `Paytable` that the lines set."""
+    fields: dict[str, Any] = {}
+    for written, value in _flattened(_load(lines)):
+        key, line = settings.plain_key(written), settings.line_of(lines, written) or 1
+        if key in _NOTES:
+            continue
+        with on_line(line):
+            _check(key, value, fields)
+            if key in AMOUNTS:
+                fields[f"{key}_cents"] = parse_cents(value, key)
+                Paytable(**{f"{key}_cents": fields[f"{key}_cents"]})
+                continue
+        rows = [
+            read_row(settings.line_of(lines, cards, line) or line, cards, pay)
+            for cards, pay in value.items()
+        ]
+        fields[f"{key}_cents"] = read_steps(rows, key)
+    if not fields.keys() & _KINDS_OF_PAY:
+        raise InputError("it does not say what cards pay; add per_card, tiers or pays")
+    return fields
+
+
+def read_table(key: str, text: str) -> dict[int, int]:
+    """`1=4, 11=5` as the `tiers` or the `pays`, where the caller names the line."""
+    try:
+        steps: dict[int, int] = read_settings([f"{key} = {{{text.strip('{}')}}}"])[f"{key}_cents"]
+    except InputError as error:
+        raise InputError(str(error).removeprefix("line 1: ")) from None
+    return steps
+
+
+def _load(lines: Sequence[str]) -> dict[str, Any]:
+    try:
+        return settings.load(lines)
+    except (ValueError, RecursionError) as error:
+        line = re.search(r"at line (\d+)", str(error))
+        where = f"line {line[1]}: " if line else ""
+        if re.match("Duplicate|Cannot (overwrite|declare)", str(error)):
+            raise InputError(f"{where}a count or a setting is listed twice; keep one") from None
+        raise InputError(
+            f"{where}this is not TOML; write one setting a line, such as price = 50 "
+            "or tiers = { 1 = 4, 11 = 5 }, and start a comment with #"
+        ) from None
+
+
+def _flattened(document: Mapping[str, Any]) -> list[tuple[str, Any]]:
+    """Amounts that were typed under a heading, `[paytable]` or `[tiers]`, belong to the whole."""
+    found: list[tuple[str, Any]] = []
+    for key, value in document.items():
+        if isinstance(value, dict) and settings.plain_key(key) == "paytable":
+            found += _flattened(value)
+        elif isinstance(value, dict):
+            amounts = [(k, v) for k, v in value.items() if settings.plain_key(k) in AMOUNTS]
+            found += [(key, {k: v for k, v in value.items() if (k, v) not in amounts}), *amounts]
+        else:
+            found.append((key, value))
+    return found
+
+
+def _check(key: str, value: object, fields: Mapping[str, Any]) -> None:
+    if key not in (*AMOUNTS, *TABLES):
+        raise InputError(f"a paytable has no {quoted(key)}; {suggest(key, (*AMOUNTS, *TABLES))}")
+    if f"{key}_cents" in fields:
+        raise InputError(f"{key} is set twice; keep one")
+    if f"{key}_cents" in _KINDS_OF_PAY and fields.keys() & _KINDS_OF_PAY:
+        raise InputError("per_card, tiers and pays each say what cards pay; keep one")
+    if key in TABLES and not isinstance(value, dict):
+        raise InputError(
+            f"{key} is a table of cards and dollars; write {key} = {{ 1 = 4, 11 = 5 }}"
+        )
