@@ -8,6 +8,7 @@ and steady, and a t interval is then sure of the wrong answer. Both methods here
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -89,8 +90,14 @@ class Confidence:
         gaps, counts = top - values[seen], counts[seen]
         if not gaps.any():
             return top
-        bound = _betting_upper if self.anytime else _dirichlet_upper
-        return top - bound(gaps, counts, self.tail)
+        return top - _below_top(gaps.tobytes(), counts.tobytes(), self.tail, self.anytime)
+
+
+@lru_cache(maxsize=4096)
+def _below_top(gaps: bytes, counts: bytes, tail: float, anytime: bool) -> float:
+    """Kept, since a report prices the same hands many times, and no price changes the gaps."""
+    bound = _betting_upper if anytime else _dirichlet_upper
+    return bound(np.frombuffer(gaps), np.frombuffer(counts), tail)
 
 
 def _dirichlet_upper(gaps: Floats, counts: Floats, tail: float) -> float:
@@ -111,13 +118,14 @@ def _dirichlet_upper(gaps: Floats, counts: Floats, tail: float) -> float:
         gap = float(weights @ gaps / weights.sum())
         return gap, (gaps - gap) / (pole + gap)
 
-    def beyond(tilt: float) -> bool:
+    def beyond(tilt: float) -> float:
         _, shifts = tilted(tilt)
         w = math.sqrt(2 * float(counts @ np.log1p(shifts)))
         u = math.sqrt(float(counts @ (shifts / (1 + shifts)) ** 2))
-        return w + math.log(u / w) / w > z
+        return w + math.log(u / w) / w - z
 
-    return tilted(threshold(beyond, 0.0, 1.0))[0]
+    as_if_normal = z * mean_gap / math.sqrt(float(counts @ (gaps - mean_gap) ** 2))
+    return tilted(_crossing(beyond, 1.0, min(as_if_normal, 0.5)))[0]
 
 
 def _betting_upper(gaps: Floats, counts: Floats, tail: float) -> float:
@@ -132,11 +140,32 @@ def _betting_upper(gaps: Floats, counts: Floats, tail: float) -> float:
     """
     rich = math.log(len(_BETS) / tail)
 
-    def plausible(gap: float) -> bool:
+    def plausible(gap: float) -> float:
         log_wealth = np.log1p(np.outer(_BETS, gaps / gap - 1)) @ counts
-        return bool(np.logaddexp.reduce(log_wealth) < rich)
+        return rich - float(np.logaddexp.reduce(log_wealth))
 
-    return threshold(plausible, 0.0, float(gaps @ counts / counts.sum()))
+    mean_gap = float(gaps @ counts / counts.sum())
+    error = math.sqrt(float(counts @ (gaps - mean_gap) ** 2) + mean_gap**2) / float(counts.sum())
+    return _crossing(plausible, mean_gap, max(mean_gap - 3 * error, mean_gap / 2))
+
+
+def _crossing(rising: Callable[[float], float], high: float, guess: float) -> float:
+    """Where a smooth function rises through zero, between 0 and `high`.
+
+    Secants take a fifth of the steps of bisection, which is left for when they go astray.
+    """
+    low, finest = 0.0, high * 2.0**-41
+    before, then, point = guess, rising(guess), guess * 0.9999
+    for _ in range(12):
+        now = rising(point)
+        for at, value in ((before, then), (point, now)):
+            low, high = (low, min(high, at)) if value > 0 else (max(low, at), high)
+        step = now * (before - point) / (now - then) if now != then else math.inf
+        if abs(step) < finest:
+            return point + step
+        before, then = point, now
+        point = point + step if low < point + step < high else (low + high) / 2
+    return threshold(lambda at: rising(at) > 0, low, high)
 
 
 def threshold(holds: Callable[[float], bool], low: float, high: float, steps: int = 40) -> float:
