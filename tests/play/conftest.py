@@ -27,9 +27,9 @@ def ledger(ledger_path):
 def sit(ledger):
     """Seat ann at a known deal, staked unless `mode` says otherwise, after some moves."""
 
-    def seat(deal, rules=None, moves=(), mode="staked", auto=False):
+    def seat(deal, rules=None, moves=(), mode="staked", auto=False, paytable=None):
         rules = rules or Rules()
-        record = ledger.hands.start("ann", rules, Paytable(), deal, mode)
+        record = ledger.hands.start("ann", rules, paytable or Paytable(), deal, mode)
         ledger.hands.save(record, moves)
         return Sitting(ledger, "ann", Terms(mode=mode, rules=rules), auto)
 

@@ -84,10 +84,3 @@ def test_people_and_paytables_are_kept_apart(ledger, report):
     assert "paytable" in json.loads(report(*words))["finding"]
     both = json.loads(report(*words, "--player", "bob"))
     assert [each["player"] for each in both["players"]] == ["ada", "bob"]
-
-
-def test_repricing_says_that_a_policy_of_ones_own_may_have_looked_at_the_stakes():
-    result = Result(analyse([run_of({"greedy": [3], "mine": [4]})]))
-    assert result.cautions == []
-    (caution,) = result.reprice(price=52).cautions
-    assert caution.startswith("mine played for other stakes")

@@ -31,13 +31,17 @@ class _Line(NamedTuple):
     def columns(self, heading: re.Pattern[str]) -> list[int]:
         return [at for at, cell in enumerate(self.cells) if heading.fullmatch(_words(cell))]
 
+    @property
+    def is_heading(self) -> bool:
+        return bool(self.columns(_CARDS) and self.columns(_PAYS))
+
 
 def read_sheet(lines: Sequence[str]) -> dict[str, Any]:
     """The fields of a `Paytable`."""
     by_delimiter = {delimiter: _split(lines, delimiter) for delimiter in ",;\t"}
     for delimiter, table in by_delimiter.items():
         for at, line in enumerate(table):
-            if line.columns(_CARDS) and line.columns(_PAYS):
+            if line.is_heading:
                 _refuse_other_terms(table[:at])
                 return _under_headings(line, table[at + 1 :], delimiter)
     return _one_column(by_delimiter[max(";\t", key="".join(lines).count)])
@@ -78,7 +82,7 @@ def _under_headings(heading: _Line, body: Sequence[_Line], delimiter: str) -> di
     rows: list[Row] = []
     clear = None
     for line in body:
-        if line.cells == heading.cells:
+        if line.is_heading:
             continue
         count, pay = line.cell(cards), _pay(line, pays, heading, delimiter)
         if _CLEAR.fullmatch(_words(count)):

@@ -1,0 +1,139 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from casino import Hand, InputError, Paytable, View, load_paytable
+from casino.inputs.wagers import read_paytable
+
+TIERS = Paytable(
+    price_cents=47_50, tiers_cents={1: 4_00, 11: 5_00, 21: 7_00}, clear_pays_cents=1000_00
+)
+PAYS = Paytable(pays_cents={10: 50_00, 15: 100_00, 52: 1200_00})
+EVERY_COUNT = [f"{cards},{5 * cards}" for cards in range(53)]
+
+
+@pytest.fixture
+def load(tmp_path):
+    def read(name, text, encoding="utf-8"):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return load_paytable(tmp_path / name)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "price = 47.50\nclear_pays = 1000  # optional\ntiers = { 1 = 4, 11 = 5, 21 = 7 }\n",
+        "Price: $47.50\nClear pays = $1,000\nTiers = {1 = $4, 11 = $5.00, 21 = $7,}",
+        "price = 47.5\ntiers = {\n  21 = 7,  # high\n  1 = 4\n  11 = 5\n}\nclear-pays = 1_000",
+        'title = "Mine"\nprice = 47.5\n[tiers]\n1-10 = 4\n11-20 = 5\n21+ = 7\nclear_pays = 1000',
+        "[paytable]\nprice = '47.50'\nclear_pays = 1e3\n[paytable.tiers]\n0 = 4\n11 = 5\n21 = 7",
+    ],
+)
+def test_tiers_as_people_type_them(load, text):
+    assert load("a.toml", text) == load("a.txt", text.replace("\n", "\r\n"), "utf-16") == TIERS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cards,pays\n10,50\n15,100\n52,1200\n",
+        '\ufeffMy game, draft 2,\n,\nCARDS,Pays\n\n10,$50.00\n,\n15,$100.00\n52,"$1,200.00"\n',
+        "Cards home;Payout ($)\n52;1,200\n15;100\n10;50\n",
+        "note\tpays\tcards\nlow\t $50.00 \t10\n\t100\t15.0\ntop\t$1,200\t52\n",
+        "cards, pays\n10, $50\n15, $100\n52, $1,200.00\n",
+        ",cards,pays,\n,0-9, $-   ,\n,10–14,50,\n,15 to 51,100,\n,52 cards,1200,\n",
+        "cards,pays\n10+,50\n15 or more,100\nCards,Pays\n52,1200\n",
+        "Draft\nPays\n" + "0\n" * 10 + "$50\n" * 5 + "100\n" * 37 + '"$1,200.00"\n',
+    ],
+)
+def test_pays_as_spreadsheets_save_them(load, text):
+    assert load("a.csv", text) == PAYS
+
+
+def test_a_row_may_name_the_clear(load):
+    table = load("a.csv", "cards,pays\n10,50\nClear,900")
+    assert [table.payout(cards, 2) for cards in (9, 52, 104)] == [0, 50_00, 900_00]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "reason"),
+    [
+        ("a.csv", "cards,pays\n10,50\n\n10,60", "line 4: 10 cards is listed twice, also on line 2"),
+        ("a.csv", "cards,pays\n10-15,50\n15+,60", "line 3: 15 cards is listed twice"),
+        ("a.csv", "cards,pays\n10,50\n15,-5", "line 3: .* negative"),
+        ("a.csv", "cards,pays\n10,($5.00)", "line 2: .* negative"),
+        ("a.csv", "cards,pays\n10,50\n11,\n12,60", "line 3: .* 11 cards is empty, .* gap"),
+        ("a.csv", "cards,pays\n10,50\n,60", "line 3: '' is no count"),
+        ("a.csv", "cards,pays\n1-9,5\n12+,60", "line 3: .*gap.* 10 to 11 cards"),
+        ("a.csv", "cards,pays\n1-9,5\n10-20,60", "line 3: the table ends at 20"),
+        ("a.csv", "\n".join(["cards,pays", *EVERY_COUNT[:17], *EVERY_COUNT[18:]]), "19: .*gap.*17"),
+        ("a.csv", "cards,pays\n14-Oct,50", "line 2: '14-Oct' is no count"),
+        ("a.csv", "cards,pays\n10.5,50", "line 2: a count of cards cannot be"),
+        ("a.csv", "cards,pays\n105,50", "line 2: .* from 0 to 104"),
+        ("a.csv", "cards;pays\n10;47,50", "line 2: .* ambiguous"),
+        ("a.csv", "cards,pays\n10,47,50", "line 2: .* ambiguous"),
+        ("a.csv", "cards,pays,note\n52,$1,200.00", "line 2: .* put quotes"),
+        ("a.csv", "pays,cards\n$1,200,52", "line 2: .* put quotes"),
+        ("a.csv", "cards,pays,payout\n10,5,6", "line 1: two columns could be the pays"),
+        ("a.csv", "Price,52\ncards,pays\n10,50", "line 1: .* --price"),
+        ("a.csv", "10,50\n15,100", "no row names the columns"),
+        ("a.csv", "pays\n" + "5\n" * 50, "has 50 pays"),
+        ("a.csv", "pays\n0\n" + "5\n" * 51, "may start at 1 card, or at 0"),
+        ("a.csv", "cards,pays\n", "no rows"),
+        ("a.csv", "", "no row names"),
+        ("a.toml", "price = 5\ntiers = { 5 = 4, 11 = 5 }", "line 2: .*gap.* 1 to 4 cards"),
+        ("a.toml", "price = 5\npays = { 5 = 4, 5 = 6 }", "line 2: .* twice"),
+        ("a.toml", "[pays]\n5 = 4\n05 = 6", "line 3: 5 cards is listed twice"),
+        ("a.toml", "[pays]\n5 = 4\n6 = -1", "line 3: .* negative"),
+        ("a.toml", "per_card = 5\npays = { 5 = 4 }", "line 2: .* keep one"),
+        ("a.toml", "price = 0\nper_card = 5", "line 1: the price cannot be"),
+        ("a.toml", "price = 5\nteirs = { 1 = 4 }", "line 2: .* did you mean tiers"),
+        ("a.toml", "pays = [1, 2]", "line 1: pays is a table"),
+        ("a.toml", "pays = { 1 = [2] }", "line 1: the pay for 1 card cannot be"),
+        ("a.toml", "price = 50", "does not say what cards pay"),
+        ("a.toml", "price = 50\ntiers = { 1 = 4", "not TOML"),
+        ("a.toml", "x" * 1_000_001, "over the limit"),
+        ("a.xlsx", "PK", "save its sheet as CSV"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_faulty_table_is_refused_by_line(load, name, text, reason):
+    with pytest.raises(InputError, match=reason) as refusal:
+        load(name, text)
+    assert name in str(refusal.value)
+    assert "\n" not in str(refusal.value)
+
+
+def test_options_override_a_file_and_a_file_keeps_only_the_old_price():
+    sheet = "pays = {10 = 50, 15 = 100, 52 = 1200}"
+    assert read_paytable(None, None, None, TIERS, sheet) == load_paytable(sheet, price=47.5)
+    assert read_paytable(52, None, 9, None, f"price = 1; {sheet}").payouts(1)[51:] == [100_00, 9_00]
+    assert read_paytable(50, 6, None, PAYS) == Paytable(per_card_cents=6_00)
+    with pytest.raises(InputError, match="both say what cards pay"):
+        read_paytable(None, 6, None, None, sheet)
+
+
+cents = st.integers(0, 5000_00)
+steps = st.dictionaries(st.integers(1, 104), cents, max_size=60)
+paytables = st.builds(
+    lambda price, clear, kind, first, rest: Paytable(
+        price_cents=price, clear_pays_cents=clear, **{kind: {**rest, 1: first}}
+    ),
+    st.integers(1, 100_00),
+    st.none() | cents,
+    st.sampled_from(["tiers_cents", "pays_cents"]),
+    cents,
+    steps,
+)
+
+
+@given(paytables)
+def test_a_paytable_comes_back_from_all_that_prints_it(paytable):
+    words = paytable.as_options()
+    given = dict(zip(words[::2], words[1::2], strict=True))
+    amounts = map(given.get, ("--price", "--per-card", "--clear-pays"))
+    assert read_paytable(*amounts, Paytable(), given.get("--paytable")) == paytable
+    assert eval(repr(paytable)) == paytable
+    assert View.parse(Hand("casino", 1, paytable).view().to_text()).paytable == paytable
