@@ -13,6 +13,8 @@ from casino.errors import InputError, MalformedMoveError, quoted
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
+#: The source of a move that takes a card back, for each suit.
+FOUNDATIONS = ("fc", "fd", "fh", "fs")
 _SUIT_SIGNS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")  # less emoji selectors
 
 
@@ -91,11 +93,14 @@ def format_pack(pack: Iterable[Card]) -> str:
 
 
 # In compiled code a move is one integer: source | target << 4 | count << 8.
-# Piles are numbered from 0 there, and the other places follow them.
-_SOURCES = (*"123456789", "r", "w", "d", "b")
+# Piles are numbered from 0 there, and the other places follow them. The four foundations
+# share one number, so a card taken back has its suit in place of the count.
+_SOURCES = (*"123456789", "r", "w", "d", "b", *FOUNDATIONS)
+_FOUNDATION = _SOURCES.index(FOUNDATIONS[0])
 _TARGETS = (*"123456789", "f", "", "10")
 _NOTATION = re.compile(
-    r"d|b(?P<base>10|[1-9])|([rw1-9])([f1-9])(?:x(?P<count>10[0-4]|[1-9][0-9]?))?"
+    r"d|b(?P<base>10|[1-9])|(?P<foundation>f[cdhs])[1-9]"
+    r"|[rw1-9][f1-9](?:x(?P<count>10[0-4]|[1-9][0-9]?))?"
 )
 
 
@@ -105,6 +110,7 @@ class Move:
 
     `source` is `r`, `w` or a pile `1`-`9`, and `target` is `f` or a pile. Turning the stock has
     source `d` and no target; choosing the base has source `b` and the card's number as target.
+    Taking a card back has source `fc`, `fd`, `fh` or `fs`, by its suit.
     """
 
     source: str
@@ -118,17 +124,21 @@ class Move:
         if not (_NOTATION.fullmatch(text) and self.source in _SOURCES and self.target in _TARGETS):
             raise _malformed(text)
         target = int(self.target) - 1 if self.source == "b" else _TARGETS.index(self.target)
-        code = _SOURCES.index(self.source) | target << 4 | self.count << 8
-        object.__setattr__(self, "code", code)
+        source, count = _SOURCES.index(self.source), self.count
+        if source >= _FOUNDATION:
+            source, count = _FOUNDATION, source - _FOUNDATION
+        object.__setattr__(self, "code", source | target << 4 | count << 8)
         object.__setattr__(self, "_text", text)
 
     @staticmethod
     def parse(text: str) -> "Move":
-        """Read `rf`, `w2`, `13x4`, `d` or `b1`, in any case and spacing."""
-        bare = "".join(text.split()).lower().replace("×", "x")
+        """Read `rf`, `w2`, `13x4`, `d`, `b1` or `fh2`, in any case and spacing."""
+        bare = "".join(text.split()).translate(_SUIT_SIGNS).lower().replace("×", "x")
         match = _NOTATION.fullmatch(bare)
         if match is None:
             raise _malformed(text)
+        if match["foundation"]:
+            return Move(bare[:2], bare[2])
         return Move(bare[0], match["base"] or bare[1:2], int(match["count"] or 1))
 
     @staticmethod
@@ -188,10 +198,19 @@ def _warn_of_text(value: Card | Move, other: object) -> None:
 def decode_move(code: int) -> Move:
     """The move that compiled code means by `code`."""
     source, target = _SOURCES[code & 15], (code >> 4) & 15
+    if source in FOUNDATIONS:
+        if code & 15 != _FOUNDATION or not 0 <= code >> 8 < len(SUITS):
+            raise _malformed(str(code))
+        return Move(FOUNDATIONS[code >> 8], _TARGETS[target])
     return Move(source, str(target + 1) if source == "b" else _TARGETS[target], code >> 8)
 
 
 def _malformed(text: str) -> MalformedMoveError:
+    if text.strip()[:1] in ("f", "F"):
+        return MalformedMoveError(
+            f"{quoted(text)} is not a move; to take a card back, write f, its suit (c, d, h, s) "
+            "and a pile, such as fh2"
+        )
     return MalformedMoveError(
         f"{quoted(text)} is not a move; write a source (r, w, 1-9) and a target (f, 1-9), "
         "such as rf, w2 or 13x4, or d to turn the stock"

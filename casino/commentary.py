@@ -1,9 +1,9 @@
 """A move in words."""
 
-from casino.cards import Move
+from casino.cards import FOUNDATIONS, Move
 from casino.view import View
 
-_PLACES = {"r": "the reserve", "w": "the waste"}
+_PLACES = {"r": "the reserve", "w": "the waste"} | dict.fromkeys(FOUNDATIONS, "its foundation")
 
 
 def describe(view: View, move: Move) -> str:

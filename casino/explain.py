@@ -30,6 +30,8 @@ PRESET_NOTES = {
     "chameleon": "Rainbow on three piles",
     "variegated": "Variegated Demon, with two packs",
     "klondike": "Vegas Klondike, perhaps the house game",
+    "klondike-1911": "Klondike as Hoyle of 1911 is quoted",
+    "vegas": "Vegas scoring, as computers play it",
 }
 
 
@@ -79,13 +81,30 @@ def _foundations(rules: Rules) -> list[str]:
     wraps = rules.base != "A"
     said = [
         f"The {4 * rules.decks} foundations build up in suit {span}"
-        f"{', with Ace following King' * wraps}; a card there is home, and never comes back.",
+        f"{', with Ace following King' * wraps}; a card there is home"
+        f"{'' if rules.take_back else ', and never comes back'}.",
         f"The top card of {'the reserve, ' * bool(rules.reserve)}the waste or a pile may go "
         "to a foundation or a pile.",
     ]
+    if rules.take_back:
+        said += _taking_back(rules)
     if rules.forced_wrap and wraps:
         unless = "While" if rules.base in _RANK_NAMES else "Unless the base is Ace, while"
         said.append(f"{unless} a King or an Ace can continue a foundation, nothing else may move.")
+    return said
+
+
+def _taking_back(rules: Rules) -> list[str]:
+    which = "a foundation" if rules.decks == 1 else "a suit's taller foundation"
+    where = "a pile" if rules.spaces == "waste" else "a pile or a space"
+    said = [
+        f"The top card of {which} may be taken back to {where} that takes it, "
+        "and then no longer counts."
+    ]
+    if rules.base_laid:
+        said.append(f"The {_RANK_NAMES[rules.base]}s that start the foundations stay there.")
+    elif rules.base not in _RANK_NAMES:
+        said.append("The card that set the base stays home.")
     return said
 
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from casino.cards import RANKS, Card, Move
+from casino.cards import FOUNDATIONS, RANKS, Card, Move
 from casino.engine import moves as verdicts
 from casino.errors import IllegalMoveError
 
@@ -16,6 +16,8 @@ _FIXED = {
     verdicts.NOTHING_TO_TURN: "the stock and the waste are both empty",
     verdicts.SAME_PILE: "a pile cannot move onto itself",
     verdicts.CHANGES_NOTHING: "moving a whole pile into a space changes nothing",
+    verdicts.NO_TAKING_BACK: "no card comes back off a foundation unless take_back=true",
+    verdicts.DEALT_HOME: "a card that the deal laid home stays there",
 }
 _BY_THE_CARDS = (verdicts.NOT_WANTED_HOME, verdicts.DOES_NOT_FIT, verdicts.SPACE_REFUSES)
 _LIFTS = {
@@ -23,6 +25,7 @@ _LIFTS = {
     "pile": "only a whole pile moves onto another",
     "card-or-pile": "the top card or the whole pile may move, nothing in between",
 }
+_SUIT_NAMES = dict(zip(FOUNDATIONS, ("club", "diamond", "heart", "spade"), strict=True))
 _BUILDS = {"alternate": "in alternate colours", "suit": "in suit", "any": "in any suit"}
 
 
@@ -66,6 +69,8 @@ def _turns_on_unknown_card(view: "View", move: Move) -> bool:
 
 
 def _too_few(view: "View", move: Move) -> str:
+    if move.source in FOUNDATIONS:
+        return f"no {_SUIT_NAMES[move.source]} is home"
     if move.source in "rw":
         return f"the {'reserve' if move.source == 'r' else 'waste'} is empty"
     count = len(view.piles[int(move.source) - 1])

@@ -47,6 +47,7 @@ class Rules:
     spaces: str = "waste"
     draw: int = 3
     passes: int | str = UNLIMITED
+    take_back: bool = False
     forced_wrap: bool = False
 
     def __post_init__(self) -> None:
@@ -130,7 +131,8 @@ def _name(rules: Rules) -> str:
     labels: list[list[str]] = [
         [name, *(f"{key}={spell(value)}" for key, value in mine if theirs[key] != value)]
         for name, options in PRESETS.items()
-        if (theirs := {**defaults, **options})
+        # Klondike by threes keeps that name, and is not `vegas take_back=false`.
+        if (theirs := {**defaults, **options})["take_back"] <= rules.take_back
     ]
     nearest = min(labels, key=len)
     return " ".join(nearest)
@@ -161,6 +163,17 @@ def _check_option(key: str, value: object) -> None:
 
 _DEMON = {"draw": 1, "moves": "card", "spaces": "any", "forced_wrap": True}
 _RAINBOW = {"build": "any", "draw": 1, "passes": 1}
+_KLONDIKE = {
+    "piles": 7,
+    "layout": "staircase",
+    "reserve": 0,
+    "base": "A",
+    "build_on_base": False,
+    "moves": "run",
+    "spaces": "king",
+    "draw": 1,
+    "passes": 1,
+}
 
 #: Each preset, as the options in which it differs from the defaults.
 PRESETS: Mapping[str, Mapping[str, Any]] = {
@@ -184,15 +197,7 @@ PRESETS: Mapping[str, Mapping[str, Any]] = {
         "build_on_base": False,
         "passes": 3,
     },
-    "klondike": {
-        "piles": 7,
-        "layout": "staircase",
-        "reserve": 0,
-        "base": "A",
-        "build_on_base": False,
-        "moves": "run",
-        "spaces": "king",
-        "draw": 1,
-        "passes": 1,
-    },
+    "klondike": _KLONDIKE,
+    "klondike-1911": _KLONDIKE | {"moves": "pile"},
+    "vegas": _KLONDIKE | {"draw": 3, "passes": 3, "take_back": True},
 }

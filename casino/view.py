@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from casino.cards import Card, Move, Moves, decode_move
+from casino.cards import FOUNDATIONS, Card, Move, Moves, decode_move
 from casino.engine.game import GameBuffer, step
 from casino.engine.moves import LEGAL
 from casino.engine.table import BLANK, MAX_CARDS, NO_BASE, TABLE, Table, is_safe
@@ -161,6 +161,9 @@ class View:
         move = Move.parse(move) if isinstance(move, str) else move
         if move.source == "b":
             return next(iter(self.base_choices[int(move.target) - 1 :]), None)
+        if move.source in FOUNDATIONS:
+            taller = self.foundations[FOUNDATIONS.index(move.source) * self.rules.decks]
+            return taller[-1] if taller else None
         if move.source in "rwd":
             return (
                 self.reserve_top
@@ -177,6 +180,7 @@ class View:
         """Whether every card that could be laid on this one is home already.
 
         Playing a safe card from the waste still shifts the packets when `draw` is above 1.
+        Under `take_back` a safe card could still hold one that is taken back.
         """
         return is_safe(self.table, card.code)
 

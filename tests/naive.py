@@ -8,9 +8,9 @@ RANKS = "A23456789TJQK"
 
 
 class Card(str):
-    """A card's name, and whether the player has seen this very card."""
+    """A card's name, whether the player has seen this very card, and whether it was dealt home."""
 
-    seen = False
+    seen = stays = False
 
 
 def above(rank):
@@ -36,6 +36,8 @@ class NaiveGame:
         if rules.base_laid:
             self.foundations = [[card] for card in self.stock if card[0] == self.base]
             self.stock = [card for card in self.stock if card[0] != self.base]
+        for foundation in self.foundations:
+            foundation[0].stays = True
         self.reserve = self.take(rules.reserve)
         if rules.base == "chosen":
             self.base_choices = self.take(rules.piles + 1)
@@ -51,7 +53,7 @@ class NaiveGame:
         return [self.stock.pop() for _ in range(count)]
 
     def start_foundations(self, card):
-        self.base = card[0]
+        self.base, card.stays = card[0], True
         self.foundations.append([card])
 
     def settle(self):
@@ -110,11 +112,26 @@ class NaiveGame:
         takes = {"waste": source in "rw", "any": True, "king": card[0] == "K"}
         return takes[self.rules.spaces]
 
+    def taller_foundation(self, suit):
+        """Of two that are level, one whose top card is free to leave."""
+        ours = [cards for cards in self.foundations if cards[0][1] == suit.upper()]
+        return max(ours, key=lambda cards: (len(cards), not cards[-1].stays), default=[])
+
+    def allows_back(self, suit, target):
+        foundation = self.taller_foundation(suit)
+        if not self.rules.take_back or not foundation or foundation[-1].stays:
+            return False
+        if self.place(target):
+            return self.builds_on(foundation[-1], self.place(target)[-1])
+        return {"waste": False, "any": True, "king": foundation[-1][0] == "K"}[self.rules.spaces]
+
     def legal_moves(self):
         if self.base is None:
             return {f"b{n + 1}" for n in range(len(self.base_choices))}
         piles = "123456789"[: self.rules.piles]
-        moves = set()
+        if self.cards_home == 52 * self.rules.decks:
+            return set()
+        moves = {f"f{suit}{to}" for suit in "cdhs" for to in piles if self.allows_back(suit, to)}
         for source in "rw" + piles:
             movable = self.place(source)[-1:] if source in "rw" else self.place(source)
             for count in range(1, len(movable) + 1):
@@ -140,6 +157,9 @@ class NaiveGame:
         elif move == "d":
             self.stock, self.waste, self.packet = self.waste[::-1], [], []
             self.pass_number += 1
+        elif move[0] == "f":
+            self.place(move[2]).append(self.taller_foundation(move[1]).pop())
+            self.foundations = [cards for cards in self.foundations if cards]
         elif move[0] == "b":
             self.start_foundations(self.base_choices.pop(int(move[1:]) - 1))
             self.piles, self.base_choices = [[card] for card in self.base_choices], []

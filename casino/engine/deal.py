@@ -11,7 +11,7 @@ import numpy as np
 from casino.cards import RANKS
 from casino.engine.intrinsics import copy_record
 from casino.engine.jit import inline, kernel
-from casino.engine.play import note_top, send_home, set_base, show, turn_up_pile
+from casino.engine.play import note_dealt_home, note_top, send_home, set_base, show, turn_up_pile
 from casino.engine.records import Records, Row
 from casino.engine.table import ALL_CARDS, KINGS, NO_BASE, TABLE, Table, bit, card_at_height
 from casino.rules import CHOICES, UNLIMITED, Rules
@@ -60,6 +60,7 @@ def deal(table: Table, face_down: Table, dealt: Row) -> None:
     else:  # the piles wait until the player has picked the base
         for choice in range(table.piles + 1):
             table.base_choices[choice] = show(table, dealt, table.base_choices[choice])
+    note_dealt_home(table)
     for pile in range(table.piles):
         if table.size[pile]:
             turn_up_pile(table, dealt, pile)

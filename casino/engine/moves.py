@@ -13,13 +13,15 @@ from casino.engine.table import (
     bit,
     face_up,
     into_space,
+    may_come_back,
     reserve_bit,
     stock_size,
     waste_bit,
 )
 
 # A move is source | target << 4 | count << 8, as `Move.code` has it. Piles are 0 to 8.
-RESERVE, WASTE, STOCK, BASE = range(9, 13)
+# A move from a FOUNDATION has the suit in place of the count.
+RESERVE, WASTE, STOCK, BASE, FOUNDATION = range(9, 14)
 HOME = 9
 DRAW = STOCK | 10 << 4 | 1 << 8
 #: No position has more legal moves: each of 104 cards can lead a run to at most 8 piles.
@@ -44,12 +46,17 @@ MAX_MOVES = 1024
     DOES_NOT_FIT,
     SPACE_REFUSES,
     CHANGES_NOTHING,
-) = range(17)
+    NO_TAKING_BACK,
+    DEALT_HOME,
+) = range(19)
 
 
 @inline
 def move(source: int, target: int, count: int = 1) -> int:
-    """The move of `count` cards from a pile, RESERVE or WASTE to a pile or HOME."""
+    """The move of `count` cards from a pile, RESERVE or WASTE to a pile or HOME.
+
+    `move(FOUNDATION, pile, suit)` takes a card back.
+    """
     return source | target << 4 | count << 8
 
 
@@ -111,7 +118,7 @@ def refusal(table: Table, code: int) -> int:
     if code == DRAW:
         return WRAP_IS_FORCED if forced else _draw_refusal(table)
     if source > WASTE or table.piles <= source < RESERVE:
-        return NO_SUCH_PILE
+        return _take_back_refusal(table, count, target) if source == FOUNDATION else NO_SUCH_PILE
     if target > HOME or table.piles <= target < HOME:
         return NO_SUCH_PILE
     top = top_of(table, source)
@@ -158,6 +165,22 @@ def _pile_to_pile_refusal(table: Table, source: int, target: int, count: int) ->
     return _landing_refusal(table, bit(table.pile[source, table.size[source] - count]), target)
 
 
+@inline
+def _take_back_refusal(table: Table, suit: int, target: int) -> int:
+    if not table.take_back:
+        return NO_TAKING_BACK
+    if target >= table.piles or not 0 <= suit < 4:
+        return NO_SUCH_PILE
+    card = may_come_back(table, suit)
+    if not card:
+        return DEALT_HOME if table.foundation[suit, 0] else TOO_FEW_CARDS
+    if forced_cards(table):
+        return WRAP_IS_FORCED
+    if not table.size[target] and table.spaces == SPACES_WASTE:
+        return SPACE_REFUSES
+    return _landing_refusal(table, card, target)
+
+
 @kernel
 def is_legal(table: Table, code: int) -> bool:
     return refusal(table, code) == LEGAL
@@ -180,6 +203,10 @@ def list_moves(table: Table, found: Row) -> int:
             card = bit(table.pile[source, table.size[source] - count])
             if card & wanted:
                 total = _list_moves_of(table, card, source, count, found, total)
+    for suit in range(4 if table.take_back else 0):
+        if may_come_back(table, suit) & wanted:
+            for target in range(table.piles):
+                total = _keep_if_legal(table, move(FOUNDATION, target, suit), found, total)
     return total
 
 

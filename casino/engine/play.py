@@ -6,7 +6,7 @@ which card it is.
 
 from casino.engine.intrinsics import close_gap
 from casino.engine.jit import inline, kernel
-from casino.engine.moves import BASE, HOME, RESERVE, STOCK, WASTE, unpack
+from casino.engine.moves import BASE, FOUNDATION, HOME, RESERVE, STOCK, WASTE, unpack
 from casino.engine.records import Row
 from casino.engine.table import (
     ACE,
@@ -41,10 +41,12 @@ def apply(table: Table, dealt: Row, code: int) -> None:
     table.idle_passes = 0
     if source == BASE:
         pick_base(table, target)
+    elif source == FOUNDATION:
+        _take_back(table, count, target)
     elif count > 1 or (source < RESERVE and target != HOME):
         _move_between_piles(table, dealt, source, target, count)
     else:
-        table.stalled = 0
+        table.stalled = _regain(table, source) if table.below_peak and target == HOME else 0
         card = _lift(table, dealt, source)
         if target == HOME:
             send_home(table, card)
@@ -119,6 +121,36 @@ def send_home(table: Table, card: int) -> None:
 
 
 @kernel
+def _take_back(table: Table, suit: int, pile: int) -> None:
+    steps = table.foundation[suit, 0] - 1
+    # Of two foundations of one height it is the second that shrinks, so the taller stays first.
+    level = table.foundation[suit, 1] > steps
+    table.foundation[suit, int(level)] = steps
+    card = card_at_height(table, suit, steps)
+    if steps < 12 and not level:
+        table.wanted_home &= ~bit(card_at_height(table, suit, steps + 1))
+    table.wanted_home |= bit(card)
+    table.cards_home -= 1
+    table.below_peak += 1
+    table.stalled += 1
+    _lay(table, pile, card)
+
+
+@inline
+def _regain(table: Table, source: int) -> int:
+    """`stalled` once a card has made up for one taken back. From a pile, that may be a circle."""
+    table.below_peak -= 1
+    return table.stalled + 1 if source < RESERVE else 0
+
+
+@inline
+def note_dealt_home(table: Table) -> None:
+    """The cards that are home now are those that can never be taken back."""
+    for suit in range(4 if table.take_back else 0):
+        table.dealt_home[suit] = table.foundation[suit, 0] + table.foundation[suit, 1]
+
+
+@kernel
 def set_base(table: Table, rank: int) -> None:
     table.base = rank
     table.wanted_home = 15 << (4 * rank)
@@ -134,6 +166,7 @@ def set_base(table: Table, rank: int) -> None:
 def pick_base(table: Table, choice: int) -> None:
     set_base(table, table.base_choices[choice] >> 2)
     send_home(table, table.base_choices[choice])
+    note_dealt_home(table)
     for pile in range(table.piles):
         _lay(table, pile, table.base_choices[pile + (pile >= choice)])
 

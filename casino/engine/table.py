@@ -57,12 +57,17 @@ class Table:
     build_on_base: bool = field(np.bool_)
     auto_fill: bool = field(np.bool_)
     forced_wrap: bool = field(np.bool_)
+    take_back: bool = field(np.bool_)
 
     # The foundations.
     base: int = field()  # a rank from 0 (Ace) to 12, or NO_BASE until it is picked
     cards_home: int = field()
     foundation: Grid = field(np.int8, 4, 2)  # heights by suit and deck, the taller first
     base_choices: Row = field(np.int8, MAX_PILES + 1)
+    # These two are zero without `take_back`. Like it they lie in what would be padding, because the
+    # table's bytes seed a hand's random stream, and that must not change between releases.
+    dealt_home: Row = field(np.int8, 4)  # by suit: the cards that stay, as the deal laid them
+    below_peak: int = field(np.int8)  # how far `cards_home` is under the most that it has been
 
     # Sets of cards, kept up to date so that most questions cost one AND.
     wanted_home: int = field()  # could go to a foundation, wherever they lie
@@ -78,7 +83,7 @@ class Table:
     pass_number: int = field()  # from 1
     cards_seen: int = field()
     idle_passes: int = field()  # times the waste was turned over since a card last moved
-    stalled: int = field()  # moves since a card went home, left the reserve or waste, or showed
+    stalled: int = field()  # moves since a new peak, or a card showed or left reserve or waste
 
     # The stock and waste share `talon`: the waste is talon[:waste_size], top card last, and the
     # stock is talon[waste_size:talon_size], next card first. So turning cards moves none.
@@ -136,6 +141,15 @@ def height(table: Table, card: int) -> int:
 def card_at_height(table: Table, suit: int, steps: int) -> int:
     rank = table.base + steps
     return (rank - 13 if rank >= 13 else rank) * 4 + suit
+
+
+@inline
+def may_come_back(table: Table, suit: int) -> int:
+    """The top card of a suit's taller foundation as a set, if the rules let it be taken back."""
+    taller, shorter = table.foundation[suit, 0], table.foundation[suit, 1]
+    if not table.take_back or taller + shorter == table.dealt_home[suit]:
+        return 0
+    return bit(card_at_height(table, suit, taller - 1))
 
 
 @inline

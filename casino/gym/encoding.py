@@ -13,7 +13,17 @@ from casino.cards import decode_move
 from casino.engine.deal import face_down_table
 from casino.engine.game import GAME, Game, deal_game, play_move
 from casino.engine.jit import inline, kernel
-from casino.engine.moves import BASE, DRAW, HOME, RESERVE, WASTE, list_moves, move, unpack
+from casino.engine.moves import (
+    BASE,
+    DRAW,
+    FOUNDATION,
+    HOME,
+    RESERVE,
+    WASTE,
+    list_moves,
+    move,
+    unpack,
+)
 from casino.engine.records import Grid, Records, Row, field, record_dtype
 from casino.engine.shuffle import fill_pack
 from casino.engine.table import (
@@ -53,7 +63,7 @@ class Episode:
     observation: Row = field(np.int8, 2 * MAX_CARDS + _COUNTS + MAX_PILES)
     mask: Row = field(np.int8, _MOST_ACTIONS)
     move_of: Row = field(np.int16, _MOST_ACTIONS)  # for each action that the mask allows
-    action_of: Grid = field(np.int16, MAX_CARDS + 1, _ROUTES)  # by count and route
+    action_of: Grid = field(np.int16, MAX_CARDS + 1, _ROUTES)  # by count (or suit) and route
 
 
 EPISODE = record_dtype(Episode)
@@ -74,7 +84,8 @@ def _moves(rules: Rules) -> list[int]:
     singles += [(BASE, choice) for choice in range(rules.piles + 1) if rules.base == "chosen"]
     counts = range(1, _lengths(rules) + 1)
     between = [move(a, b, n) for a, b, n in product(piles, piles, counts) if a != b]
-    return [DRAW, *(move(*route) for route in singles), *between]
+    back = [move(FOUNDATION, pile, suit) for suit in range(4 * rules.take_back) for pile in piles]
+    return [DRAW, *(move(*route) for route in singles), *between, *back]
 
 
 def action_names(rules: Rules) -> tuple[str, ...]:
@@ -151,7 +162,9 @@ def _encode(episode: Episode) -> None:
         episode.mask[action] = action == STOP
     for i in range(episode.game.legal_count):
         code = episode.game.legal[i]
-        action = episode.action_of[min(unpack(code)[2], episode.lengths), code % _ROUTES]
+        source, _, count = unpack(code)
+        row = count if source == FOUNDATION else min(count, episode.lengths)
+        action = episode.action_of[row, code % _ROUTES]
         episode.mask[action], episode.move_of[action] = True, code
 
 

@@ -11,6 +11,7 @@ from casino.engine.intrinsics import copy_record, lowest_bit
 from casino.engine.jit import inline, jit, kernel
 from casino.engine.moves import (
     DRAW,
+    FOUNDATION,
     HOME,
     MAX_MOVES,
     RESERVE,
@@ -33,6 +34,7 @@ from casino.engine.table import (
     waste_bit,
 )
 from casino.planning.lookahead import BLANKS
+from casino.planning.returns import helps_to_uncover
 
 LONGEST_PLAN = 15
 NO_NODE = -1
@@ -102,14 +104,16 @@ def list_plan_steps(table: Table, moves: Row, steps: Row) -> int:
     """Write the steps worth trying into `steps`, and return how many. `moves` is scratch space.
 
     Once the stock is known, and if passes cost nothing, every card in reach is playable and a bare
-    turn of the stock is no step.
+    turn of the stock is no step. A card is taken back only where that could uncover another.
     """
     look_ahead = not table.passes and knows_stock(table)
     # Spaces are alike, so only the first is tried.
     later_spaces = table.empty_piles & (table.empty_piles - 1)
     total = 0
     for i in range(list_moves(table, moves)):
-        target = unpack(moves[i])[1]
+        source, target, suit = unpack(moves[i])
+        if source == FOUNDATION and not helps_to_uncover(table, suit):
+            continue
         second_space = target < HOME and (later_spaces >> target) & 1
         if not second_space and not (look_ahead and moves[i] == DRAW):
             steps[total] = moves[i]

@@ -42,7 +42,7 @@ def score(view: View, move: Move) -> int:
         return 3
     if move.source.isdigit():  # a part of a pile could go to and fro for ever
         return 2 if move.count == len(view.piles[int(move.source) - 1]) else -1
-    return 1 if move.source == "w" else 0
+    return {"w": 1, "d": 0}.get(move.source, -1)  # and so could a card that is taken back
 '''
 
 _COMPILED = '''\
@@ -53,6 +53,7 @@ This docstring is what `casino policies` shows, so state your idea here.
 
 from casino.policy.compiled import (
     DRAW,
+    FOUNDATION,
     HOME,
     RESERVE,
     STOP,
@@ -92,6 +93,8 @@ def score(view: Table, move: int) -> int:
         return 3
     if source < view.piles:  # a part of a pile could go to and fro for ever
         return 2 if count == face_up(view, source) else -1
+    if source == FOUNDATION:  # and so could a card that is taken back
+        return -1
     return 1 if source == WASTE else 0
 '''
 

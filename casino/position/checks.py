@@ -32,6 +32,12 @@ def _base(position: Position) -> Iterator[str]:
         yield f"the deal lays every {rank} home, but a foundation is empty; list it under home"
     if rules.base in ("dealt", "chosen") and not any(position.foundations):
         yield "no card is home, but the base card starts a foundation; list it under home"
+    elif rules.base in ("dealt", "chosen") and rules.take_back:
+        started = [cards[0] for cards in position.foundations if cards]
+        if position.base_card is None:
+            yield f"the card that set the base must stay home; name it, as in base: {started[0]}"
+        elif position.base_card not in started:
+            yield f"{position.base_card} set the base, so it stays home; list its suit under home"
 
 
 def _repeats(position: Position) -> Iterator[str]:

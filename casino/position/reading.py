@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -128,6 +129,8 @@ class _Text:
             stock=stock.cards,
             pass_number=self._read("pass", lambda t: parse_count(t, "pass", 1, _MOST_PASSES), 1),
         )
+        if base and rules.take_back and rules.base in ("dealt", "chosen"):
+            position = replace(position, base_card=self._base_card(position))
         hidden = (position.hidden_in_reserve, 0, position.hidden_in_stock, *position.face_down)
         for label, row, count in zip(labels, rows, hidden, strict=True):
             self._check_brackets(label, row, count, sees_all)
@@ -160,6 +163,13 @@ class _Text:
         if "base" not in self._lines and rules.base in ("dealt", "chosen"):
             raise InputError("the base is not given; add a line with its rank, such as base: 7")
         return self._read("base", _base, None) or _base(rules.base)
+
+    def _base_card(self, position: Position) -> Card | None:
+        """As the base's line names it. A rank is enough while only one suit has started."""
+        with suppress(InputError):
+            return Card.parse(self._lines["base"][1])
+        started = {cards[0] for cards in position.foundations if cards}
+        return started.pop() if len(started) == 1 else None
 
     def _check_brackets(self, label: str, row: _Row, hidden: int, sees_all: bool) -> None:
         last = len(row.cards)

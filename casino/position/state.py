@@ -33,6 +33,8 @@ class Position:
     packet_size: int
     stock: Cards
     pass_number: int
+    #: The card that set the base, where that matters: under `take_back` it alone stays home.
+    base_card: Card | None = None
 
     @property
     def hidden_in_reserve(self) -> int:

@@ -47,7 +47,15 @@ def position_of(rules: Rules, paytable: Paytable, table: Any, dealt: Any = None)
         packet_size=table.packet_size,
         stock=cards(table.talon[table.waste_size : table.talon_size]),
         pass_number=table.pass_number,
+        base_card=_base_card(table),
     )
+
+
+def _base_card(table: Any) -> Card | None:
+    if not table.take_back or sum(table.dealt_home) != 1:
+        return None
+    card: Card = FACES[4 * table.base + table.dealt_home[:].index(1)]
+    return card
 
 
 def game_at(position: Position) -> GameBuffer:
@@ -80,6 +88,10 @@ def game_at(position: Position) -> GameBuffer:
     for i, cards in enumerate(position.foundations):
         table.foundation[i // table.decks][i % table.decks] = len(cards)
     table.base = position.base - 1 if position.base else NO_BASE
+    if position.base_card:
+        table.dealt_home[position.base_card.code % 4] = 1
+    elif table.take_back and table.base_laid:
+        table.dealt_home[:] = [table.decks] * 4
     table.packet_size, table.pass_number = position.packet_size, position.pass_number
     resume(game.records)
     return game

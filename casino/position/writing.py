@@ -28,7 +28,7 @@ def _lines(position: Position) -> Iterator[tuple[str, object]]:
     if position.base is None:
         yield "base", f"pick from {_row(position.base_choices)}"
     else:
-        yield "base", RANKS[position.base - 1]
+        yield "base", position.base_card or RANKS[position.base - 1]
         yield "home", _row(tuple(cards[-1] for cards in position.foundations if cards))
         for index, cards in enumerate(position.piles):
             yield f"pile {index + 1}", _row(cards, position.face_down[index])

@@ -54,7 +54,7 @@ def plan(table: Table, shortcuts: int) -> Iterator[Attempt]:
     elif table.passes == table.pass_number or (table.draw == 1 and not table.passes):
         yield exact
     else:
-        if table.decks == 1 and not table.build_on_base:
+        if table.decks == 1 and not (table.build_on_base or table.take_back):
             yield replace(exact, share=0.5, most=1_000)
             yield from _ghost_ladder(table, shortcuts)
         yield replace(exact, share=0.95)
@@ -73,6 +73,8 @@ def _ghost_ladder(table: Table, shortcuts: int) -> Iterator[Attempt]:
 
 
 def _sound_shortcuts(table: Table) -> int:
+    if table.forced and table.take_back and table.decks > 1:
+        return 0  # a King taken back lets its twin go home, but only if the stock was turned first
     if table.forced:
         return SKIP_DRAWS | DEADLOCK | LAST_PASS
     return ~LAZY_SPLITS if table.build_on_base else ALL_SHORTCUTS
@@ -96,7 +98,7 @@ def with_ghosts(table: Table, shortcuts: int, kept: int) -> Attempt:
 
     A ghost is always in reach, and need not be played to link two cards in a pile. The first cards
     of a talon are the hard ones to get at, because few cards before them can shift the packets.
-    Only for one pack, and without building on a base card.
+    Only for one pack, without building on a base card, and without taking cards back.
     """
     easier = without_forced_wrap(table, shortcuts).table
     easier.waste_size = min(table.waste_size, kept)

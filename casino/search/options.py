@@ -27,6 +27,7 @@ UNDERSTOOD: dict[str, tuple[str, ...] | None] = {
     "spaces": ("waste", "any", "king"),
     "draw": _ANY_VALUE,
     "passes": _ANY_VALUE,
+    "take_back": _ANY_VALUE,
     "forced_wrap": _ANY_VALUE,
 }
 

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 
 from casino import Rules
-from casino.rules import PRESETS
 from casino.simulation import Ceiling
 
 #: No policy was tuned on these deals.
@@ -14,7 +13,11 @@ EXPERT, HARDER_EXPERT = "expert", "expert:effort=4"
 
 CANFIELD, CASINO, KLONDIKE = (Rules.preset(name) for name in ("canfield", "casino", "klondike"))
 KLONDIKE_BY_THREES = KLONDIKE.replace(draw=3, passes=3)
-GAMES = (*map(Rules.preset, PRESETS), KLONDIKE_BY_THREES)
+_PRESETS = (
+    *("canfield", "casino", "demon", "american", "demon-limited", "superior-demon", "thirteen-up"),
+    *("storehouse", "superior", "selective", "rainbow", "chameleon", "variegated", "klondike"),
+)
+GAMES = (*map(Rules.preset, _PRESETS), KLONDIKE_BY_THREES)
 #: The games with a claim to be the one played at Saratoga, and their hands for the slow players.
 CANDIDATES = {CANFIELD: 2_000, CASINO: 10_000, KLONDIKE: 2_000, KLONDIKE_BY_THREES: 500}
 #: Some games leave many deals unproven at any budget, and would spend all of the default on each.

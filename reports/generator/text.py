@@ -79,7 +79,7 @@ class Study:
             "pack for $50, or by other accounts $52, and been paid $5 for each card brought "
             "home to the foundations. Some accounts pay $500 for clearing them all. No source "
             "that we know gives the house's rules for the stock, and Canfield is said to have "
-            f"called the game Klondike. So this study tries every preset. {named('canfield')} is "
+            f"called the game Klondike. So this study tries many games. {named('canfield')} is "
             f"the game as it is played today, three cards at a time without limit; "
             f"{named('casino')} is a reconstruction of the house game, one card at a time and once "
             "through."

@@ -26,6 +26,7 @@ seeds = st.integers(0, 2**32)
 EVERY_MOVE = [
     "d",
     *[f"b{n}" for n in range(1, 11)],
+    *[f"f{suit}{pile}" for suit in "cdhs" for pile in range(1, 10)],
     *[
         notation(source, target, count)
         for source in "rw123456789"
@@ -35,8 +36,11 @@ EVERY_MOVE = [
 ]
 
 
-def positions(rules, random, length=100):
-    """Each position of a hand played in step by both, with part greedy and part random moves."""
+def positions(rules, random, length=100, keen=0):
+    """Each position of a hand played in step by both, with part greedy and part random moves.
+
+    `keen` is the chance of taking a card back where one can be.
+    """
     pack, care = some_pack(rules, random), random.choice([0, 0.7, 0.95])
     hand, model = Hand(rules, pack), NaiveGame(rules, pack)
     for _ in range(length * rules.decks):
@@ -45,6 +49,8 @@ def positions(rules, random, length=100):
         if not legal:
             return
         move = (random.random() < care and model.greedy_move()) or random.choice(legal)
+        if (backs := [move for move in legal if move[0] == "f"]) and random.random() < keen:
+            move = random.choice(backs)
         hand.play(move)
         model.play(move)
 
@@ -100,6 +106,21 @@ def test_every_position_agrees_on_the_presets(name):
 def test_every_position_agrees(rules, seed):
     for hand, model in positions(rules, Random(seed)):
         check_position(hand, model)
+
+
+def test_every_position_agrees_where_cards_are_taken_back():
+    taken = Counter()
+
+    @settings(max_examples=40)
+    @given(any_rules(), seeds)
+    def agrees(rules, seed):
+        rules, random = rules.replace(take_back=True), Random(seed)
+        for hand, model in positions(rules, random, keen=0.4):
+            check_position(hand, model)
+        taken[rules.decks] += sum(move.source[0] == "f" for move in hand.moves)
+
+    agrees()
+    assert min(taken[1], taken[2]) > 50
 
 
 @given(any_rules(), seeds)
@@ -162,4 +183,4 @@ def test_all_of_this_holds_with_bounds_checks_on():
         capture_output=True,
         text=True,
     )
-    assert "3 passed" in result.stdout, result.stdout + result.stderr
+    assert "4 passed" in result.stdout, result.stdout + result.stderr

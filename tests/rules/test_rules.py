@@ -7,10 +7,14 @@ from casino.rules import PRESETS
 from tests.games import any_rules
 
 DEMON = "draw=1 moves=card spaces=any forced_wrap=true"
+KLONDIKE = (
+    "piles=7 layout=staircase reserve=0 base=A build_on_base=false moves=run spaces=king draw=1 "
+    "passes=1"
+)
 SPELLED_OUT = {
     "canfield": "decks=1 piles=4 layout=flat reserve=13 reserve_open=false base=dealt "
     "base_laid=false build=alternate build_on_base=true moves=card-or-pile auto_fill=true "
-    "spaces=waste draw=3 passes=unlimited forced_wrap=false",
+    "spaces=waste draw=3 passes=unlimited take_back=false forced_wrap=false",
     "casino": "draw=1 passes=1",
     "demon": DEMON,
     "american": f"{DEMON} moves=run",
@@ -23,8 +27,9 @@ SPELLED_OUT = {
     "rainbow": "build=any draw=1 passes=1",
     "chameleon": "build=any draw=1 passes=1 reserve=12 piles=3",
     "variegated": "decks=2 piles=5 base=A base_laid=true build_on_base=false passes=3",
-    "klondike": "piles=7 layout=staircase reserve=0 base=A build_on_base=false moves=run "
-    "spaces=king draw=1 passes=1",
+    "klondike": KLONDIKE,
+    "klondike-1911": f"{KLONDIKE} moves=pile",
+    "vegas": f"{KLONDIKE} draw=3 passes=3 take_back=true",
 }
 
 
@@ -38,6 +43,10 @@ def test_a_preset_is_its_options(name):
 def test_rules_read_back_from_their_name_and_their_options(rules):
     preset, *overrides = rules.name.split()
     assert load_rules(preset, overrides) == Rules(**rules.to_dict()) == rules
+
+
+def test_a_game_without_take_backs_is_not_named_after_one_with_them():
+    assert Rules.preset("vegas").replace(take_back=False).name == "klondike draw=3 passes=3"
 
 
 @given(any_rules())

@@ -58,6 +58,9 @@ def endgame(random, **options):
         table.foundation[suit, : rules.decks] = sorted(pair, reverse=True)
         for height in pair[pair < 13]:
             table.wanted_home |= 1 << int((base + height) % 13 * 4 + suit)
+    if rules.take_back:  # as if the deal had laid home none, one or all of the base cards
+        laid = random.choice([[0] * 4, random.sample([1, 0, 0, 0], 4), [rules.decks] * 4])
+        table.dealt_home[:] = np.minimum(laid, (heights > 0).sum(axis=1))
     legal = np.zeros(MAX_MOVES, np.int16)
     for _ in range(random.choice([0, 0, 2, 5, 12])):
         if count := list_moves(table, legal):

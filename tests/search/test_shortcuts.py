@@ -24,6 +24,7 @@ SHORTCUTS = {
     "DEADLOCK": {"decks": 1, "build_on_base": True, "spaces": "waste", "moves": "card-or-pile"},
     "LAST_PASS": {"decks": 1, "passes": 1},
     "EASIER_GAMES": {"forced_wrap": True, "base": "Q"},
+    "LAZY_RETURNS": {"decks": 1, "take_back": True, "forced_wrap": False},
 }
 
 
@@ -60,6 +61,18 @@ def test_shortcuts_in_any_mixture_under_any_rules():
         check(case, random.randrange(ALL_SHORTCUTS))
 
 
+def test_shortcuts_in_any_mixture_where_cards_come_back():
+    random, needed = Random(0), 0
+    for case in cases(1000, take_back=True):
+        check(case, ALL_SHORTCUTS)
+        check(case, random.randrange(ALL_SHORTCUTS))
+        _, table, dealt, best = case
+        without = table.copy()
+        without.take_back = False
+        needed += 0 <= unpruned(without, dealt) < best
+    assert needed >= 10
+
+
 def test_winnable_gives_the_verdict_and_true_bounds():
     for rules, table, dealt, best in cases(1200):
         found = solve_world(table, dealt, 10**6, winnable=True)
@@ -67,20 +80,21 @@ def test_winnable_gives_the_verdict_and_true_bounds():
         assert (found.cards == rules.cards) == (found.upper == rules.cards) == (best == rules.cards)
 
 
-def test_whole_deals_with_few_piles():
+@pytest.mark.parametrize(("take_back", "least"), [(False, 80), (True, 70)])
+def test_whole_deals_with_few_piles(take_back, least):
     proven = 0
     for seed in range(200):
         random = Random(seed)
         options = random_options(random) | {"piles": random.randint(1, 3), "reserve": 13}
         if options["layout"] == "flat":
             options["base"] = random.choice(["chosen", "dealt"])
-        hand = Hand(Rules(**options), seed)
+        hand = Hand(Rules(**options, take_back=take_back), seed)
         if (best := unpruned(hand.table, hand.dealt)) >= 0:
             found = solve(hand, budget=50_000)
             assert replayed(hand.table, hand.dealt, found.moves) == found.cards
             assert found.cards <= best <= found.upper, hand.rules.name
             proven += found.cards == found.upper
-    assert proven > 80
+    assert proven > least
 
 
 @pytest.mark.parametrize("best_first", [1, 10**6])

@@ -18,6 +18,7 @@ from casino.search.core.puzzle import (
     lower_in_suit,
     unbroken,
 )
+from casino.search.core.returns import could_return, gone_for_good
 
 
 @inline
@@ -42,17 +43,17 @@ def _under_wraps(puzzle: Puzzle, position: Position) -> int:
     """Building on a base card puts high cards on low ones, which they may never be able to leave.
 
     Peel the piles: a card may come off if no lower card of its suit is still covered, or if it
-    may move singly and another card that could hold it is neither covered nor home.
+    may move singly and another card that could hold it is neither covered nor home for good.
     """
     covered = position.shown[0] & ~position.tops[0]
-    stuck = position.tops[0]
+    stuck, out_of_play = position.tops[0], gone_for_good(puzzle, position)
     while covered & BASES:
         waiting, stuck, before = stuck, 0, covered
         while waiting:
             card = lowest_bit(waiting)
             waiting &= waiting - 1
             while not position.heads[0] & face_bit(card):
-                refuges = HOLDERS[puzzle.build, card] & puzzle.lifts_tops & ~position.gone
+                refuges = HOLDERS[puzzle.build, card] & puzzle.lifts_tops & ~out_of_play
                 if covered & lower_in_suit(card) and not refuges & ~covered:
                     stuck |= face_bit(card)
                     break
@@ -100,6 +101,8 @@ def _in_last_pass(puzzle: Puzzle, position: Position, floor: int) -> int:
 
         leaders = (exposed & (puzzle.lifts_tops | heads)) | (heads & puzzle.lifts_heads)
         onward = fitting | (starting * puzzle.space_takes_piles)
+        if puzzle.take_back:
+            exposed |= could_return(puzzle, position, onward)
         leaving = shown & ~lifted & ((exposed & home) | ((leaders | puzzle.lifts_any) & onward))
         lifted |= leaving
         while leaving:

@@ -5,7 +5,7 @@ from math import ceil
 from casino.cards import Move, decode_move
 from casino.engine import moves
 from casino.search.core.explore import Workspace
-from casino.search.core.position import REDEAL, RESERVE, TALON, TURN, unpack_step
+from casino.search.core.position import REDEAL, RESERVE, RETURN, TALON, TURN, unpack_step
 from casino.search.core.puzzle import FOUNDATION, SPACE
 
 # Called as plain Python, these two need no compiling.
@@ -49,6 +49,10 @@ class _Player:
             self.codes.append(moves.DRAW)
             return
         target = moves.HOME if onto == FOUNDATION else self._pile_of(onto)
+        if source == RETURN:
+            self.piles[target].append(card)
+            self.codes.append(_move(moves.FOUNDATION, target, card & 3))
+            return
         if source == TALON:
             self._turn_to(cursor)
             origin, cards = moves.WASTE, [card]

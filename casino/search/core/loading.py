@@ -14,13 +14,15 @@ from casino.engine.table import (
     SPACES_WASTE,
     Table,
 )
-from casino.search.core.position import Position, add, safe_faces, settle_ghosts
+from casino.search.core.position import RETURN, TALON, Position, add, safe_faces, settle_ghosts
 from casino.search.core.puzzle import (
     BASES,
     CLUBS,
     CURSOR,
     DEADLOCK,
+    FOUNDATION,
     LAST_PASS,
+    LAZY_RETURNS,
     LAZY_SPLITS,
     LAZY_TALON,
     NOWHERE,
@@ -42,6 +44,9 @@ def load(puzzle: Puzzle, position: Position, table: Table, pack: Row, shortcuts:
     """
     _load_rules(puzzle, table)
     puzzle.shortcuts = shortcuts & _meaningful_shortcuts(table, shortcuts & SKIP_DRAWS != 0)
+    puzzle.lazy_source = TALON if puzzle.shortcuts & LAZY_TALON else -1
+    if puzzle.shortcuts & LAZY_RETURNS:
+        puzzle.lazy_source = RETURN
     position.key = position.regret = 0
     position.must_cover = position.must_send = NOWHERE
     for deck in range(2):
@@ -71,6 +76,10 @@ def _load_rules(puzzle: Puzzle, table: Table) -> None:
     puzzle.space_takes_piles = table.spaces != SPACES_WASTE
     puzzle.auto_fill = table.auto_fill
     puzzle.forced = _from_base(table, table.forced)
+    puzzle.take_back, puzzle.one_stays, puzzle.all_stay = table.take_back, 0, 0
+    for suit in range(4):
+        puzzle.one_stays |= (table.dealt_home[suit] > 0) << suit
+        puzzle.all_stay |= (table.dealt_home[suit] == table.decks) << suit
     puzzle.redeal_cost = 1 if table.passes else 0
     if puzzle.draw != table.draw:
         puzzle.draw, puzzle.packet_starts = table.draw, 0
@@ -83,8 +92,10 @@ def _load_rules(puzzle: Puzzle, table: Table) -> None:
 @inline
 def _meaningful_shortcuts(table: Table, skips_draws: bool) -> int:
     useless = 0 if skips_draws else CURSOR | LAZY_TALON
-    if table.draw > 1 or table.passes:
+    if table.draw > 1 or table.passes or table.take_back:
         useless |= LAZY_TALON
+    if table.decks > 1 or not table.take_back:
+        useless |= LAZY_RETURNS
     if table.moves != MOVES_RUN:
         useless |= LAZY_SPLITS
     # `ceilings._under_wraps` knows two ways off a card: home, and singly onto another card.
@@ -109,6 +120,9 @@ def _load_foundations(puzzle: Puzzle, position: Position, table: Table) -> None:
         position.started |= in_suit & on_taller
         position.gone |= in_suit & on_both
     position.safe = safe_faces(puzzle, position.gone)
+    # A card is home unless it is then found elsewhere.
+    for card in range(len(position.under) if table.take_back else 0):
+        position.under[card] = FOUNDATION
 
 
 @inline

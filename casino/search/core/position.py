@@ -18,12 +18,12 @@ from casino.search.core.puzzle import (
     CURSOR,
     FOUNDATION,
     HOLDERS,
-    LAZY_TALON,
     NOWHERE,
     PLACES,
     SAFE_HOME,
     SPACE,
     Puzzle,
+    and_higher,
     deck_of,
     face_bit,
     holders,
@@ -45,7 +45,7 @@ class Position:
     # Sets of faces.
     started: int = field()  # home at least once
     gone: int = field()  # home as often as there are decks
-    safe: int = field()  # can go home, and lose nothing by it
+    safe: int = field()  # can go home and lose nothing by it; under `take_back`, or stay there
 
     # How the search came here.
     parent: int = field(np.int32)
@@ -64,13 +64,14 @@ class Position:
     must_cover: int = field(np.int8)
     must_send: int = field(np.int8)
 
-    under: Row = field(np.int8, 64 + 52)  # the card beneath, SPACE, or NOWHERE if in no pile
+    under: Row = field(np.int8, 64 + 52)  # the card beneath, SPACE, FOUNDATION or NOWHERE
 
 
 POSITION = record_dtype(Position)
 
 # Where a step takes its card from. A HEAD or UPPER card brings along the cards that lie on it.
-TALON, RESERVE, HEAD, UPPER, TURN = range(5)  # a TURN of the stock moves no card
+# A TURN of the stock moves no card, and a RETURN takes one back from its foundation.
+TALON, RESERVE, HEAD, UPPER, TURN, RETURN = range(6)
 #: A cursor is the size of the waste, plus REDEAL if the waste has to be turned over first.
 REDEAL = 128
 
@@ -145,7 +146,7 @@ def memo_key(puzzle: Puzzle, position: Position, step: int) -> tuple[int, int]:
     """
     source, card, onto, cursor = unpack_step(step)
     key = key_after(puzzle, position, step)
-    if _obliges_cover(puzzle, source, onto):
+    if _obliges_cover(puzzle, source, card, onto):
         key += _CARD_KEYS[card] * _MUST_COVER
     elif _obliges_send(puzzle, source, onto):
         key += _CARD_KEYS[position.under[card]] * _MUST_SEND
@@ -164,8 +165,9 @@ def memo_key(puzzle: Puzzle, position: Position, step: int) -> tuple[int, int]:
 
 
 @inline
-def _obliges_cover(puzzle: Puzzle, source: int, onto: int) -> bool:
-    return puzzle.shortcuts & LAZY_TALON != 0 and source == TALON and onto != FOUNDATION
+def _obliges_cover(puzzle: Puzzle, source: int, card: int, onto: int) -> bool:
+    lazy = source == puzzle.lazy_source and onto != FOUNDATION
+    return lazy and not (source == RETURN and face_bit(card) & puzzle.wrap)
 
 
 @inline
@@ -179,7 +181,7 @@ def take_step(puzzle: Puzzle, position: Position, step: int) -> None:
     position.key = key_after(puzzle, position, step)
     position.waste_size = cursor & 127
     position.redeals -= (cursor >> 7) * puzzle.redeal_cost
-    position.must_cover = card if _obliges_cover(puzzle, source, onto) else NOWHERE
+    position.must_cover = card if _obliges_cover(puzzle, source, card, onto) else NOWHERE
     position.must_send = position.under[card] if _obliges_send(puzzle, source, onto) else NOWHERE
     if source != TURN:
         _lift(puzzle, position, source, card)
@@ -202,6 +204,17 @@ def _lift(puzzle: Puzzle, position: Position, source: int, card: int) -> None:
         _remove(position.talon, card)
         position.talon_size -= source == TALON
         position.reserve_size -= source == RESERVE
+        if source == RETURN:
+            _leave_home(puzzle, position, card)
+
+
+@kernel
+def _leave_home(puzzle: Puzzle, position: Position, card: int) -> None:
+    """No safe card comes back, and so none stops being safe."""
+    has_twin_home = position.gone if puzzle.decks == 2 else 0
+    position.started &= ~face_bit(card) | has_twin_home
+    position.gone &= ~face_bit(card)
+    position.cards_home -= 1
 
 
 @inline
@@ -234,6 +247,7 @@ def _lay(position: Position, card: int, onto: int) -> None:
 def _send_home(puzzle: Puzzle, position: Position, card: int) -> None:
     _remove(position.shown, card)
     _remove(position.tops, card)
+    position.under[card] = FOUNDATION
     position.gone |= face_bit(card) & (position.started if puzzle.decks == 2 else ALL_CARDS)
     position.started |= face_bit(card)
     position.cards_home += 1
@@ -266,9 +280,25 @@ def safe_faces(puzzle: Puzzle, gone: int) -> int:
     """
     safe = 0
     if puzzle.shortcuts & SAFE_HOME:
+        if puzzle.take_back:
+            return _safe_from_returns(puzzle, gone)
         for _ in range(3):
             safe = next_up(gone) & ~holders(puzzle, ALL_CARDS & ~gone & ~safe)
     return safe
+
+
+@kernel
+def _safe_from_returns(puzzle: Puzzle, gone: int) -> int:
+    """The faces, home or able to go, that no pile needs even if cards are taken back.
+
+    A pile may need any card that cannot go home yet, any that could hold a needed card, and any
+    that would have to leave the foundation before one.
+    """
+    needed, before = ALL_CARDS & ~(gone | next_up(gone)), 0
+    while needed != before:
+        before = needed
+        needed = and_higher(needed | (holders(puzzle, needed) & ~puzzle.all_stay))
+    return ALL_CARDS & ~needed
 
 
 @inline

@@ -28,7 +28,8 @@ LAZY_SPLITS = 16  # split a run only to send home the card beneath
 DEADLOCK = 32  # give up where cards are buried for good under a wrapped pile
 LAST_PASS = 64  # or, when the waste will not be turned over again, anywhere
 EASIER_GAMES = 128  # take ceilings from games that allow more
-ALL_SHORTCUTS = 255
+LAZY_RETURNS = 256  # send home any card that can come back, and take one back only to build on it
+ALL_SHORTCUTS = 511
 
 #: HOLDERS[build, face] is the set of faces on which `face` may be laid.
 HOLDERS: Grid = np.array(
@@ -64,6 +65,10 @@ class Puzzle:
     space_takes_piles: bool = field(np.bool_)
     auto_fill: bool = field(np.bool_)
     forced: int = field()  # faces that must go home when they can
+    take_back: bool = field(np.bool_)
+    one_stays: int = field()  # faces of which the deal laid a card home
+    all_stay: int = field()  # those of which it laid every card
+    lazy_source: int = field()  # a card laid from here must be built on next; -1 for nowhere
 
     draw: int = field()
     redeal_cost: int = field()  # 1, or 0 where passes are unlimited
@@ -105,12 +110,24 @@ def next_up(home: int) -> int:
 
 
 @inline
+def and_higher(faces: int) -> int:
+    """The faces, and all that follow any of them in its suit."""
+    for shift in (4, 8, 16, 32):
+        faces |= faces << shift
+    return faces & ALL_CARDS
+
+
+@inline
+def and_lower(faces: int) -> int:
+    for shift in (4, 8, 16, 32):
+        faces |= faces >> shift
+    return faces
+
+
+@inline
 def unbroken(faces: int) -> int:
     """Those of the faces that have all the lower cards of their suit among them."""
-    gaps = ~faces
-    for shift in (4, 8, 16, 32):
-        gaps |= gaps << shift
-    return ~gaps & ALL_CARDS
+    return ALL_CARDS ^ and_higher(~faces)
 
 
 @inline

@@ -1,13 +1,14 @@
 """List the steps that are worth trying from a position."""
 
 from casino.engine.intrinsics import lowest_bit
-from casino.engine.jit import inline
+from casino.engine.jit import inline, kernel
 from casino.engine.records import Row
 from casino.engine.table import ALL_CARDS
 from casino.search.core.machine import select
 from casino.search.core.position import (
     HEAD,
     RESERVE,
+    RETURN,
     TALON,
     UPPER,
     Position,
@@ -20,6 +21,7 @@ from casino.search.core.position import (
 from casino.search.core.puzzle import (
     FOUNDATION,
     HOLDERS,
+    LAZY_RETURNS,
     LAZY_SPLITS,
     LAZY_TALON,
     NOWHERE,
@@ -30,8 +32,10 @@ from casino.search.core.puzzle import (
     face_bit,
     followers,
     followers_through,
+    holders,
     holders_through,
 )
+from casino.search.core.returns import free_to_send, returnable, worth_returning
 from casino.search.core.talon import in_reach, list_turn, obey_forced_wrap
 
 #: More than there can be, even when ghosts let each of 52 cards go to every pile.
@@ -57,10 +61,40 @@ def list_steps(puzzle: Puzzle, position: Position, steps: Row) -> int:
     count = _list_deck(puzzle, position, 0, wanted, fitting, starting, steps, 0)
     if puzzle.decks == 2:
         count = _list_deck(puzzle, position, 1, wanted, fitting, starting, steps, count)
+    if puzzle.take_back:
+        count = _list_returns(puzzle, position, steps, count)
     if puzzle.forced or not puzzle.shortcuts & SKIP_DRAWS:
         count = list_turn(puzzle, position, steps, count)
         count = obey_forced_wrap(puzzle, position, steps, count)
-    return _prefer_safe(puzzle, position, steps, count) if position.safe & wanted else count
+    safe = position.safe
+    if puzzle.shortcuts & LAZY_RETURNS:
+        safe |= free_to_send(puzzle, position)
+    return _prefer_safe(puzzle, position, safe, steps, count) if safe & wanted else count
+
+
+@kernel
+def _list_returns(puzzle: Puzzle, position: Position, steps: Row, count: int) -> int:
+    """Add the steps that take a card back. One may follow another that is still to be built on."""
+    if position.must_send != NOWHERE:
+        return count
+    fitting = followers(puzzle, faces_of(position.tops))
+    starting = puzzle.space_takes if position.spaces and puzzle.space_takes_piles else 0
+    faces = returnable(puzzle, position) & (fitting | starting)
+    if faces and puzzle.shortcuts & LAZY_RETURNS:
+        liftable = _liftable(puzzle, position, 0)
+        faces &= worth_returning(puzzle, position, liftable, fitting, starting)
+    while faces:
+        face = lowest_bit(faces)
+        faces &= faces - 1
+        card = face if position.under[face] == FOUNDATION else face | 64
+        step = new_step(RETURN, card, 0, position.waste_size)
+        count = _put(steps, count, step | SPACE << 8, face_bit(face) & starting != 0)
+        for deck in range(puzzle.decks):
+            tops = position.tops[deck] & holders(puzzle, face_bit(face))
+            while tops:
+                count = _put(steps, count, step | (lowest_bit(tops) | deck << 6) << 8, True)
+                tops &= tops - 1
+    return count
 
 
 @inline
@@ -176,11 +210,11 @@ def _rests_on(position: Position, top: int, card: int) -> bool:
 
 
 @inline
-def _prefer_safe(puzzle: Puzzle, position: Position, steps: Row, count: int) -> int:
+def _prefer_safe(puzzle: Puzzle, position: Position, safe: int, steps: Row, count: int) -> int:
     """Keep only a step that sends a safe card home, if there is one that costs nothing else."""
     for i in range(count):
         source, card, onto, cursor = unpack_step(steps[i])
-        if onto == FOUNDATION and face_bit(card) & position.safe:
+        if onto == FOUNDATION and face_bit(card) & safe:
             # Taking a talon card shifts the packets, and reaching it may bury cards for good.
             buries = puzzle.redeal_cost and cursor > position.waste_size
             if source != TALON or (puzzle.draw == 1 and not buries):
