@@ -28,6 +28,7 @@ CASES = {
         "simulate --hands 20000 --seed 1 " + " ".join(f"--rules {name}" for name in GAMES),
         f"report {' '.join(str(n + 1) for n in range(len(GAMES)))} --out page.html",
     ),
+    "risk": ("simulate --seed 1", "report --hands 10000 --clear-pays 1000"),
 }
 
 

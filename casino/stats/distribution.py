@@ -12,14 +12,18 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from casino.stats.intervals import Floats
+from casino.stats.intervals import Floats, threshold
+from casino.stats.walks import Block, Walk, power, transform_size
 
 #: Outcomes with a chance below exp(-_NEGLIGIBLE), about 1 in 66 million, may be lost.
 _NEGLIGIBLE = 18
-#: The most grid points. A sum takes one transform, but a peak takes one for each hand.
-#: Both lie a little under a power of two, to which a transform's length is rounded up.
+#: The most grid points. A sum takes one transform, but a peak takes one for each block of hands.
 _SUM_POINTS = 2_000_000
 _PEAK_POINTS = 16_000
+#: The most entries in the matrix that corrects a block.
+_BLOCK_ENTRIES = 1_500_000
+#: The rates, a cent, at which Chernoff's bound is tried. Each gives a true bound.
+_RATES = 2.0 ** np.arange(-56, 6, 0.5)
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,10 @@ class Distribution:
         return cls(amounts[hands > 0], hands[hands > 0] / hands.sum())
 
     def __neg__(self) -> "Distribution":
+        return self._mirror
+
+    @cached_property
+    def _mirror(self) -> "Distribution":
         return Distribution(-self.cents[::-1], self.chances[::-1], self.exact)
 
     @cached_property
@@ -52,78 +60,124 @@ class Distribution:
         """The least amount that this share of outcomes does not exceed."""
         return int(self.cents[np.searchsorted(self.chances.cumsum(), share - 1e-9)])
 
+    def cover(self, chance: float) -> int:
+        """The least amount for which `above` is at most this chance."""
+        beyond = np.append(self.chances[:0:-1].cumsum()[::-1], 0).round(6)
+        return int(self.cents[np.argmax(beyond <= chance)])
+
     def total(self, hands: int) -> "Distribution":
         """The sum of so many independent hands."""
         low, high = self._window(hands)
-        step = _step(self.cents - self.cents[0], (high - low) / _SUM_POINTS)
-        return self._on_grid(int(self.cents[0]), step)._total(hands, step)
+        step = self._spacing * max(1, math.ceil((high - low) / _SUM_POINTS / self._spacing))
+        grid = self if step == self._spacing else self._on_grid(int(self.cents[0]), step)
+        return grid._total(hands, step, (low, high) if grid is self else None)
 
     def peak(self, hands: int) -> "Distribution":
         """The highest that the running sum gets within so many hands, counting 0 at the start."""
         early = min(hands, self.hands_until_drift_rules(_NEGLIGIBLE))
-        reach = min(early * max(0, self.mean) + self._radius(early), early * int(self.cents[-1]))
-        reach = math.ceil(max(0, reach))
+        reach = self._reach(early)
         # A fall from the very top to zero is as deep as a fall can matter.
         hand = Distribution.of(np.maximum(self.cents, -reach), self.chances)
-        step = _step(hand.cents, (reach + int(np.ptp(hand.cents))) / _PEAK_POINTS)
-        peak = hand._on_grid(0, step)._peak(early, step, reach // step + 2)
+        step = _step(self.cents, (reach + int(np.ptp(hand.cents))) / _PEAK_POINTS)
+        hand = Distribution.of(np.maximum(self.cents, -reach // step * step), self.chances)
+        hand = hand._on_grid(0, step)
+        peak = _spaced(0, step, np.diff(hand._peak(early, step), prepend=0), hand.exact)
         if self.mean <= 0 or early == hands:
             return peak
         # From here on the sum stays above its start, so the remaining hands simply add.
         rest = self._on_grid(0, step)._total(hands - early, step)
-        size = len(peak.cents) + len(rest.cents)
-        chances = _inverse(_transform(peak.chances, size) * _transform(rest.chances, size))
-        return _spaced(int(rest.cents[0]), step, chances, peak.exact)
+        size = transform_size(len(peak.cents) + len(rest.cents))
+        spectrum = np.fft.rfft(peak.chances, size) * np.fft.rfft(rest.chances, size)
+        chances = np.fft.irfft(spectrum, size)
+        return _spaced(int(rest.cents[0]), step, chances, peak.exact and rest.exact)
+
+    def endless_cover(self, chance: float) -> int | None:
+        """An amount that the running sum ever passes with at most this chance (Lundberg's bound).
+
+        None unless the sum drifts down.
+        """
+        if self.cents[-1] <= 0:
+            return 0
+        if self.mean >= 0 or not (falling := _RATES[self._growth < 0]).size:
+            return None
+        low = float(falling[-1])
+        rate = threshold(lambda rate: self._growth_at(np.array([rate])).item() > 0, low, 2 * low)
+        return math.ceil(-math.log(chance) / rate)
 
     def hands_until_drift_rules(self, rarity: float) -> int:
-        """Hands after which the sum has its mean's sign, but for a chance of exp(-rarity)."""
-        drift = max(abs(self.mean), 1e-9)
-        variance, swing = self._spread
-        return math.ceil(rarity * (2 * variance + 2 * swing * drift / 3) / drift**2) + 1
+        """Hands after which the sum keeps its mean's sign, but for a chance of exp(-rarity)."""
+        decay = -float((-self if self.mean > 0 else self)._growth.min())
+        return math.ceil(rarity / max(decay, 1e-15))
 
     @cached_property
-    def _spread(self) -> tuple[float, float]:
-        """The variance, and the farthest that a hand lies from the mean."""
-        gaps = np.abs(self.cents - self.mean)
-        return float(gaps**2 @ self.chances), float(gaps.max())
+    def _spacing(self) -> int:
+        return _step(self.cents - self.cents[0], 1)
 
-    def _radius(self, hands: int) -> float:
-        """How far from its mean a sum can stray, by Bernstein's inequality."""
-        variance, swing = self._spread
-        return math.sqrt(2 * _NEGLIGIBLE * hands * variance) + 2 * _NEGLIGIBLE * swing / 3
+    @cached_property
+    def _growth(self) -> Floats:
+        return self._growth_at(_RATES)
+
+    def _growth_at(self, rates: Floats) -> Floats:
+        """The logarithm of the mean of exp(rate × amount), from which Chernoff's bound is made."""
+        top = self.cents[-1]
+        growth: Floats = np.log(np.exp(np.outer(rates, self.cents - top)) @ self.chances)
+        return growth + rates * top
+
+    def _reach(self, hands: int, rarity: float = _NEGLIGIBLE) -> int:
+        """How high the running sum can get at any time within so many hands."""
+        bound = ((hands * self._growth.clip(0) + rarity) / _RATES).min()
+        return max(0, min(math.ceil(bound), hands * int(self.cents[-1])))
+
+    def _most(self, hands: int) -> float:
+        """How high the sum of so many hands can end."""
+        bound = float(((hands * self._growth + _NEGLIGIBLE) / _RATES).min())
+        return min(bound, hands * int(self.cents[-1]))
 
     def _window(self, hands: int) -> tuple[float, float]:
-        middle, radius = hands * self.mean, self._radius(hands)
-        least, most = hands * int(self.cents[0]), hands * int(self.cents[-1])
-        return max(least, middle - radius), min(most, middle + radius)
+        return -(-self)._most(hands), self._most(hands)
 
     def _on_grid(self, origin: int, step: int) -> "Distribution":
         over = (self.cents - origin) % step
+        if not over.any():
+            return self
         below, up = self.cents - over, self.chances * over / step
         split = Distribution.of(np.append(below, below + step), np.append(self.chances - up, up))
-        return replace(split, exact=not over.any())
+        return replace(split, exact=False)
 
-    def _total(self, hands: int, step: int) -> "Distribution":
+    def _total(
+        self, hands: int, step: int, window: tuple[float, float] | None = None
+    ) -> "Distribution":
         """The transform is circular, so it need only be as long as the window of likely sums."""
-        low, high = self._window(hands)
+        low, high = window or self._window(hands)
         least = hands * int(self.cents[0])
-        first = int((low - least) // step)
-        kernel = np.bincount((self.cents - self.cents[0]) // step, weights=self.chances)
-        size = max(len(kernel), int((high - low) // step) + 2)
-        chances = np.roll(_inverse(_transform(kernel, size) ** hands), -first)
+        first, size = int((low - least) // step), transform_size(int((high - low) // step) + 2)
+        spectrum = Walk((self.cents - self.cents[0]) // step, self.chances).spectrum(size)
+        circle, start = np.fft.irfft(power(spectrum, hands), size), first % size
+        chances = np.concatenate((circle[start:], circle[:start]))
         return _spaced(least + first * step, step, chances, self.exact)
 
-    def _peak(self, hands: int, step: int, points: int) -> "Distribution":
-        """Lindley's recursion: one more hand in front makes the peak max(0, hand + peak)."""
-        fall = max(0, -int(self.cents[0]) // step)
-        kernel = np.bincount(self.cents // step + fall, weights=self.chances)
-        size = points + max(len(kernel), fall)
-        spectrum, peak = _transform(kernel, size), np.ones(1)
-        for _ in range(hands):
-            moved = _inverse(_transform(peak, size) * spectrum)
-            peak = moved[fall : fall + points]
-            peak[0] += moved[:fall].sum()
-        return _spaced(0, step, peak, self.exact)
+    def _peak(self, hands: int, step: int) -> Floats:
+        """The chance that the peak is at most 0, at most one step of the grid, and so on."""
+        points = self._reach(hands) // step + 1
+        if points == 1:
+            return np.ones(1)
+        block = self._block(hands, step)
+        times, odd = divmod(hands, block.steps)
+        walk = Walk(self.cents // step, self.chances)
+        return walk.advance(self._peak(odd, step), points, block, times)
+
+    def _block(self, hands: int, step: int) -> Block:
+        """As many hands at a time as pays for the making of their matrix."""
+        rarity = _NEGLIGIBLE + math.log(hands)  # each block may lose a little
+
+        def of(steps: int) -> Block:
+            fall, rise = (side._reach(steps, rarity) // step + 1 for side in (-self, self))
+            return Block(steps, fall, rise)
+
+        block = of(math.isqrt(hands))
+        while block.steps > 1 and block.fall * block.rise > min(_BLOCK_ENTRIES, 1000 * hands):
+            block = of(block.steps * 2 // 3)
+        return block
 
 
 def _step(cents: NDArray[np.int64], at_least: float) -> int:
@@ -132,13 +186,5 @@ def _step(cents: NDArray[np.int64], at_least: float) -> int:
 
 
 def _spaced(first: int, step: int, chances: Floats, exact: bool) -> Distribution:
-    chances = chances.clip(0)
+    chances = np.maximum(chances, 0)
     return Distribution(first + step * np.arange(len(chances)), chances / chances.sum(), exact)
-
-
-def _transform(chances: ArrayLike, size: int) -> NDArray[np.complex128]:
-    return np.fft.rfft(np.asarray(chances, dtype=float), 2 ** size.bit_length())
-
-
-def _inverse(spectrum: NDArray[np.complex128]) -> Floats:
-    return np.fft.irfft(spectrum)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from casino.runs import Bounds, Tally
 from casino.stakes import look_alike
-from casino.stats.intervals import Confidence, Estimate, Floats, threshold
+from casino.stats.intervals import Confidence, Estimate, Floats
 from casino.wager import Paytable, tables_of
 
 #: The label is part of the name, so that no table or chart can leave it off.
@@ -156,17 +156,16 @@ class Figures:
             paid = np.append(pay * np.arange(52 * self.decks), prize)
             return (np.maximum.accumulate(paid) if self.sees_every_card else paid) - self.stake
 
+        @cache
         def ev(pay: float) -> Estimate:
             return self._mean(net(pay))
 
         most = 100 * self.stake
         if ev(0).value >= 0 or ev(most).low <= 0:
             return None
-        return Estimate(
-            threshold(lambda pay: bool(net(pay) @ self.counts > 0), 0, most, steps=64),
-            threshold(lambda pay: ev(pay).high > 0, 0, most, steps=28),
-            threshold(lambda pay: ev(pay).low > 0, 0, most, steps=28),
-        )
+        value = _root(lambda pay: ev(pay).value, 0, most)
+        low = 0.0 if ev(0).high >= 0 else _root(lambda pay: ev(pay).high, 0, value)
+        return Estimate(value, low, _root(lambda pay: ev(pay).low, value, most))
 
     @cached_property
     def standard_deviation(self) -> Estimate:
@@ -237,3 +236,18 @@ class PayoutRow:
     probability: Estimate
     payout: float
     share_of_return: float
+
+
+def _root(rising: Callable[[float], float], low: float, high: float) -> float:
+    """Where a function that is close to a line passes 0, by false position (Illinois)."""
+    (far, at_far), (near, at_near) = (low, rising(low)), (high, rising(high))
+    for _ in range(60):
+        if at_near * at_far >= 0:
+            break
+        point = near - at_near * (near - far) / (at_near - at_far)
+        at_point = rising(point)
+        if abs(at_point) <= 1e-7 * abs(rising(low)):
+            return point
+        far, at_far = (near, at_near) if at_point * at_near < 0 else (far, at_far / 2)
+        near, at_near = point, at_point
+    return near if abs(at_near) < abs(at_far) else far

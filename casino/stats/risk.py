@@ -139,11 +139,16 @@ def _long_run(gain: Distribution) -> int | None:
     The search goes down from a number that is sure to do. Going up would stop too soon where a
     rare, large payout leaves the house ahead after one hand more often than after a hundred.
     """
+    rarity = -math.log(1 - EDGE_SHOWS)
+    sure = gain.hands_until_drift_rules(rarity) if gain.mean > 0 else math.inf
 
     def shows(hands: int) -> bool:
-        return gain.total(hands).above(0) >= EDGE_SHOWS
+        return hands >= sure or gain.total(hands).above(0) >= EDGE_SHOWS
 
-    hands = min(LONGEST_RUN, gain.hands_until_drift_rules(-math.log(1 - EDGE_SHOWS)))
+    # Bernstein's inequality gives the start.
+    gaps, drift = np.abs(gain.cents - gain.mean), max(abs(gain.mean), 1e-9)
+    swing = 2 * float(gaps**2 @ gain.chances) + 2 * float(gaps.max()) * drift / 3
+    hands = min(LONGEST_RUN, math.ceil(rarity * swing / drift**2) + 1)
     if not shows(hands):
         return None
     for stride in (0.8, 0.97):
