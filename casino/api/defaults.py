@@ -16,6 +16,8 @@ LISTED_DEALS, MOST_LISTED_DEALS = 5, 10_000
 #: The session that a report's risk figures suppose. Its bankroll is at least so many stakes.
 SESSION_HANDS, MOST_SESSION_HANDS = 100, 100_000
 BANKROLL_CENTS, BANKROLL_STAKES = 1_000_00, 10
+#: The risk figures leave out the very rarest outcomes, so a smaller risk would not be met surely.
+LEAST_RUIN = 0.0001
 #: How many of a person's latest deals `expert` and the solver play too.
 RIVAL_HANDS, MOST_RIVAL_HANDS = 30, 10_000
 #: A table of the books shows this many of the latest rows.

@@ -5,17 +5,20 @@ from copy import copy
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, Self
 
-from casino.api import defaults
+from casino.api import defaults, questions
 from casino.api.reports import FullReport
 from casino.api.shown import Json, Shown, flat
 from casino.errors import InputError, quoted, suggest
-from casino.inputs.numbers import Number, parse_cents, parse_confidence, parse_count
+from casino.inputs.mixes import MixLike
+from casino.inputs.numbers import Number, parse_cents, parse_confidence
 from casino.inputs.rules import RulesLike, as_rules
 from casino.inputs.wagers import PaytableLike, read_paytable
 from casino.report import json_data, summary, tables
+from casino.report.answers import Questions
 from casino.report.model import Block
 from casino.rules import Rules
 from casino.runs import Parameter
+from casino.stats import design, risk
 from casino.stats.analysis import Analysis, analyse
 from casino.stats.figures import Figures
 from casino.stats.intervals import Estimate
@@ -62,11 +65,29 @@ class Score(Shown):
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *_ESTIMATES]
 
+    def price_for_edge(self, edge: Number) -> Estimate:
+        """The price of a pack that gives the house this edge, such as `"4.5%"` or `0.045`."""
+        if self._figures.clears_only:
+            raise InputError("the solver was asked only about clears; solve without winnable")
+        return design.price_for_edge(self._figures, questions.read_edge(edge))
+
+    def bankroll_for_ruin(
+        self, ruin: Number, *, hands: Number | None = None, house: bool = False
+    ) -> float:
+        """The dollars that keep the player's risk of ruin in a session to this, or the house's."""
+        figures, session = self._figures, questions.read_session_hands(hands)
+        if figures.sees_every_card:
+            raise InputError("the ceiling has no risk figures; ask this of a policy")
+        chance = questions.read_ruin(ruin)
+        if house:
+            return risk.house_bankroll([(figures, 1)], figures.ev, session, chance).session
+        return risk.player_bankroll(figures, session, chance).session
+
     def to_dict(self) -> Json:
         """Its entry in the document of `report --format json`."""
         if self._figures.sees_every_card:
             return dict(json_data.game(self._game)["ceiling"])
-        entries: list[Json] = _report([self._game]).to_dict()["policies"]
+        entries: list[Json] = _report([self._game], Questions()).to_dict()["policies"]
         return next(entry for entry in entries if entry["name"] == self.name)
 
     def to_records(self) -> list[Json]:
@@ -129,9 +150,18 @@ class _Games(Shown):
         ]
         return other
 
-    def report(self, *, bankroll: Number | None = None, hands: Number | None = None) -> FullReport:
+    def report(
+        self,
+        *,
+        bankroll: Number | None = None,
+        hands: Number | None = None,
+        target_edge: Number | None = None,
+        mix: MixLike | None = None,
+        ruin: Number | None = None,
+    ) -> FullReport:
         """The full report. Its risk figures are for a session of so many hands."""
-        return _report(self._games, bankroll, hands)
+        asked = questions.read_questions(self._games, target_edge, mix, ruin)
+        return _report(self._games, asked, bankroll, hands)
 
     def charts(self) -> dict[str, "Figure"]:
         """The report's charts by name, as Matplotlib figures."""
@@ -184,6 +214,12 @@ class Result(_Games):
         }
         return Difference(**json_data.comparison(pair) | estimates)
 
+    def mix(self, shares: MixLike) -> questions.MixScore:
+        """The figures for a mix of the policies, such as `{"greedy": 0.7, "random": 0.3}`."""
+        found = design.mix_of(self._games[0], questions.read_shares(shares, self._games))
+        assert found
+        return questions.MixScore(found)
+
     def __getattr__(self, key: str) -> Any:
         """The other keys of the document, such as `hands`, `seed` and `run`."""
         if not key.startswith("_") and key in (document := self.to_dict()):
@@ -233,21 +269,18 @@ def _players(game: Analysis) -> list[Figures]:
 
 
 def _report(
-    games: Sequence[Analysis], bankroll: Number | None = None, hands: Number | None = None
+    games: Sequence[Analysis],
+    asked: Questions,
+    bankroll: Number | None = None,
+    hands: Number | None = None,
 ) -> FullReport:
     from casino.report.on_runs import runs_report
-    from casino.stats.risk import Session
 
     dearest = max((game.paytable.stake(game.rules.decks) for game in games), default=0)
     cents = max(defaults.BANKROLL_CENTS, defaults.BANKROLL_STAKES * dearest)
-    session = Session(
+    session = risk.Session(
         bankroll_cents=cents if bankroll is None else parse_cents(bankroll, "--bankroll"),
-        hands=parse_count(
-            defaults.SESSION_HANDS if hands is None else hands,
-            "--hands",
-            1,
-            defaults.MOST_SESSION_HANDS,
-        ),
+        hands=questions.read_session_hands(hands),
     )
     numbers = [str(run.id) for game in games for run in game.runs if run.id is not None]
-    return FullReport(runs_report(games, session), "-".join(["run", *numbers]))
+    return FullReport(runs_report(games, session, asked), "-".join(["run", *numbers]))

@@ -15,7 +15,7 @@ from casino.report.formats import Format
 if TYPE_CHECKING:
     from casino.api.reports import FullReport
 
-_RISK, _PERSON = "Risk, on runs", "On a person"
+_DESIGN, _RISK, _PERSON = "Designing a game, on runs", "Risk, on runs", "On a person"
 
 
 def _option(flag: str, metavar: str, text: str, panel: str | None = None) -> object:
@@ -40,6 +40,20 @@ def report(
     per_card: options.PerCardOption = None,
     clear_pays: options.ClearPaysOption = None,
     confidence: options.ConfidenceOption = None,
+    target_edge: Annotated[
+        str | None,
+        _option("--target-edge", "PERCENT", "Find the price that gives this house edge.", _DESIGN),
+    ] = None,
+    mix: Annotated[
+        list[str] | None,
+        _option(
+            "--mix", "POLICY=PERCENT,...", "Find the edge against this mix of players.", _DESIGN
+        ),
+    ] = None,
+    ruin: Annotated[
+        str | None,
+        _option("--ruin", "PERCENT", "Find each side's bankroll for this risk of ruin.", _DESIGN),
+    ] = None,
     bankroll: Annotated[
         str | None, _option("--bankroll", "DOLLARS", "What you start with. Default: 1000.", _RISK)
     ] = None,
@@ -76,6 +90,7 @@ def report(
       casino report 3 --price 52 --clear-pays 500
       casino report 3 4 5 --format html
       casino report --bankroll 2000 --hands 500 --out risk.md
+      casino report --target-edge 4.5% --mix greedy=70%,random=30% --ruin 5%
       casino report --player ada --since 2025-01-01
     """
     wager = {
@@ -85,6 +100,7 @@ def report(
         "--clear-pays": clear_pays,
     }
     on_runs = {"a run's number": runs or None, **wager, "--bankroll": bankroll, "--hands": hands}
+    on_runs |= {"--target-edge": target_edge, "--mix": mix or None, "--ruin": ruin}
     on_person = {"--since": since, "--until": until, "--compare": compare}
     books = casino.Books(path)
     if players:
@@ -96,7 +112,13 @@ def report(
         result = books.result(*runs or []).reprice(
             paytable, price=price, per_card=per_card, clear_pays=clear_pays, confidence=confidence
         )
-        found = result.report(bankroll=bankroll, hands=hands)
+        found = result.report(
+            bankroll=bankroll,
+            hands=hands,
+            target_edge=target_edge,
+            mix=",".join(mix) if mix else None,
+            ruin=ruin,
+        )
     _deliver(found, form, out)
 
 

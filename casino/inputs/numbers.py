@@ -1,4 +1,4 @@
-"""Amounts and counts: `$52`, `52.00`, `1,000,000`, `1e6`, `10k`."""
+"""Amounts, counts and shares: `$52`, `52.00`, `1,000,000`, `1e6`, `10k`, `4.5%`."""
 
 import re
 import unicodedata
@@ -25,6 +25,7 @@ _NUMBER = re.compile(
 )
 _POWERS = {None: 0, "k": 3, "m": 6, "million": 6}
 _CURRENCY = re.compile(r"^([-+]?)\s*(?:us\$|\$|usd)|(?:\$|usd|dollars?)$")
+_PERCENT = re.compile(r"\s*(?:%|per ?cent|pct)$")
 #: A point before exactly three digits marks thousands in much of the world.
 _POINT_OR_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 
@@ -50,6 +51,22 @@ def parse_count(text: Number, what: str, low: int, high: int) -> int:
     if number.denominator != 1 or not low <= number <= high:
         raise InputError(f"{what} cannot be {quoted(text)}; {mend}")
     return int(number)
+
+
+def parse_share(text: Number, what: str, low: float, high: float) -> float:
+    """Read `4.5%` or `0.045`, from `low` to `high`. A bare number above 1 is a percentage."""
+    text = _as_text(text, what)
+    span = f"from {100 * low:g}% to {100 * high:g}%"
+    mend = f"write a share {span}, such as 4.5% or 0.045"
+    bare, marked = _PERCENT.subn("", _tidy(text))
+    # No share runs to thousands, so the point in 33.333 is plain.
+    number = _number(bare + "0" * bool(_POINT_OR_THOUSANDS.fullmatch(bare)), text, what, mend)
+    if abs(number) == 1 and not marked and high < 1:
+        raise _refusal(what, text, f"it could mean {number}% or {100 * number}%; {mend}")
+    share = number / 100 if marked or abs(number) > 1 else number
+    if abs(share) > 1 or not low <= float(share) <= high:
+        raise InputError(f"{what} cannot be {quoted(text)}; give a share {span}")
+    return float(share)
 
 
 def parse_confidence(given: Number) -> float:

@@ -50,6 +50,11 @@ def money(estimate: Estimate, *, signed: bool = False) -> Cell:
     return _cell(estimate, places, prefix="$", signed=signed)
 
 
+def price(estimate: Estimate) -> Cell:
+    """In cents however wide its interval, since it is an amount to charge."""
+    return _cell(estimate, 2, prefix="$")
+
+
 def percent(estimate: Estimate, most: int = 5, *, keep_ends: bool = False) -> Cell:
     places = decimals(100 * estimate.margin, most) if estimate.margin else 0
     # Rounding error must not pass for a value: a fair game's edge may come out as 1e-17.

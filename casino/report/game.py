@@ -8,6 +8,7 @@ from itertools import combinations
 
 from casino.errors import InputError
 from casino.report import cautions, cells, charts, json_data, provenance, tables, wording
+from casino.report.answers import Answers, Questions
 from casino.report.glossary import Glossary
 from casino.report.model import Block, Cell, Paragraph, Section, Table, named, plain
 from casino.report.risks import Risks
@@ -20,7 +21,7 @@ from casino.wager import MAX_CENTS, Paytable, dollars
 class GameReport:
     """`slug` starts the names of its charts, to keep them apart from another game's."""
 
-    def __init__(self, game: Analysis, session: Session, slug: str = "") -> None:
+    def __init__(self, game: Analysis, session: Session, asked: Questions, slug: str = "") -> None:
         stake = game.paytable.stake(game.rules.decks)
         if session.bankroll_cents < stake:
             raise InputError(
@@ -28,9 +29,12 @@ class GameReport:
                 f"{game.rules.name}; give --bankroll {dollars(stake, short=True)[1:]} or more"
             )
         self.game, self.session, self.slug = game, session, slug
+        self.answers = Answers(game, asked, session.hands)
 
     def sections(self, glossary: Glossary) -> Iterator[Section]:
         game = self.game
+        if answers := list(self.answers.blocks(glossary)):
+            yield Section("What you asked", answers)
         yield Section("The estimates, and how sure they are", list(self._estimates(glossary)))
         if game.comparisons:
             yield Section("Which policy is best", list(self._ranking(glossary)))
@@ -52,6 +56,7 @@ class GameReport:
                 "payouts": [asdict(row) for row in policy.payout_table()],
                 "risk": self._risks.data(policy),
             }
+        self.answers.add_to(data)
         return data | {
             "cautions": [*data["cautions"], *map(plain, self._risks.cautions())],
             "sources": [

@@ -43,6 +43,15 @@ TERMS = {
     "House reserve": (
         f"What the house must hold to pay this player throughout {RESERVE_HOLDS:.0%} of sessions."
     ),
+    "Price a pack": (
+        "The price that gives the house this edge, with the pays unchanged. To be sure of at least "
+        "this edge, charge the top of the range."
+    ),
+    "No end": (
+        "Enough for that risk however long play goes on, even if the edge is the least in its "
+        "range. A dash means that the side is not shown to have the edge; without it no bankroll "
+        "lasts."
+    ),
 }
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from casino.phrases import listed
 from casino.report import charts, json_data, stronger, tables, wording
+from casino.report.answers import Questions
 from casino.report.game import GameReport
 from casino.report.glossary import Glossary
 from casino.report.model import Block, Commands, Paragraph, Report, Section, named
@@ -12,19 +13,19 @@ from casino.stats.analysis import Analysis
 from casino.stats.risk import Session
 
 
-def runs_report(games: Sequence[Analysis], session: Session) -> Report:
+def runs_report(games: Sequence[Analysis], session: Session, asked: Questions) -> Report:
     if not games:
         return _nothing_yet()
     glossary = Glossary()
     if len(games) == 1:
-        (game,), part = games, GameReport(games[0], session)
+        (game,), part = games, GameReport(games[0], session, asked)
         return Report(
             title=f"Payout report: {game.rules.name}",
             finding=wording.finding(game),
             sections=list(part.sections(glossary)),
             data=part.data(),
         )
-    parts = [GameReport(game, session, f"{n}-") for n, game in enumerate(games, start=1)]
+    parts = [GameReport(game, session, asked, f"{n}-") for n, game in enumerate(games, start=1)]
     sections = [Section("Across the rules", list(_across(games, glossary)))]
     sections += [
         replace(section, title=f"{part.game.rules.name}: {section.title}")

@@ -13,7 +13,11 @@ from casino.stats.risk import LONGEST_RUN, Risk, Session, risk
 from casino.wager import dollars
 
 #: With fewer hands than this, the measured payouts are too rough a guide to risk to go unremarked.
-_FEW_HANDS = 1000
+FEW_HANDS = 1000
+COARSE_GRID = (
+    "Some amounts were rounded to a coarser grid, keeping their mean, so these figures are close "
+    "but not exact."
+)
 
 
 class Risks:
@@ -25,7 +29,7 @@ class Risks:
         return asdict(self._risks[policy.name])
 
     def cautions(self) -> Iterator[str]:
-        if rough := [named(p.name) for p in self.ranked if p.hands < _FEW_HANDS or not p.ev.sign]:
+        if rough := [named(p.name) for p in self.ranked if p.hands < FEW_HANDS or not p.ev.sign]:
             yield (
                 f"For {listed(rough)} the payout table rests on too few hands to fix the edge, so "
                 "take the risk figures as rough."
@@ -68,11 +72,7 @@ class Risks:
         rows = [[Cell(name), *_risk_cells(found)] for name, found in risks]
         yield from glossary.explaining(Table("Risk to each side", columns, rows))
         if not all(found.exact for _, found in risks):
-            yield Paragraph(
-                "Some amounts were rounded to a coarser grid, keeping their mean, so these "
-                "figures are close but not exact.",
-                aside=True,
-            )
+            yield Paragraph(COARSE_GRID, aside=True)
 
     def _prizes(self) -> Table:
         rows = [

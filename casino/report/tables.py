@@ -39,7 +39,11 @@ def measure(figures: Figures | None, heading: str) -> Cell:
     estimate = getattr(figures, name) if figures.has(name) else None
     cell = show(estimate) if estimate else cells.BLANK
     in_doubt = figures.played_for and name in ("ev", "house_edge")
-    return replace(cell, text=f"{cell.text}{REPRICED}") if in_doubt else cell
+    return repriced(cell) if in_doubt else cell
+
+
+def repriced(cell: Cell) -> Cell:
+    return replace(cell, text=f"{cell.text}{REPRICED}")
 
 
 def measures(title: str, players: Sequence[Figures], names: Sequence[str]) -> Table:

@@ -1,6 +1,6 @@
 """Figures as sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from casino.deals import DEALS_PER_SEED
 from casino.phrases import counted, listed
@@ -19,6 +19,11 @@ def capital(text: str) -> str:
 
 def level(confidence: float) -> str:
     return f"{100 * confidence:g}%"
+
+
+def shares(mix: Mapping[str, float]) -> str:
+    """`70% greedy and 30% random`."""
+    return listed([f"{100 * share:.4g}% {named(name)}" for name, share in mix.items()])
 
 
 def price(paytable: Paytable) -> str:

@@ -121,7 +121,8 @@ class Distribution:
         """The logarithm of the mean of exp(rate × amount), from which Chernoff's bound is made."""
         top = self.cents[-1]
         growth: Floats = np.log(np.exp(np.outer(rates, self.cents - top)) @ self.chances)
-        return growth + rates * top
+        growth += rates * top
+        return growth
 
     def _reach(self, hands: int, rarity: float = _NEGLIGIBLE) -> int:
         """How high the running sum can get at any time within so many hands."""

@@ -5,6 +5,7 @@ least. So each figure takes that chance from the end of its interval that is the
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -61,6 +62,18 @@ class Risk:
     rare_prize: Prize | None
     #: Which side has the edge depends on where in its interval that chance lies.
     prize_decides_edge: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bankroll:
+    """The dollars that keep one side's risk of ruin to a given chance."""
+
+    #: The least that does so for a session.
+    session: float
+    #: Enough however long play goes on. None unless this side is shown to have the edge.
+    endless: float | None
+    #: False if amounts had to be rounded to a coarser grid.
+    exact: bool
 
 
 @dataclass(frozen=True)
@@ -123,6 +136,36 @@ def risk(figures: Figures, session: Session) -> Risk:
         exact=all(each.exact for each in (total.measured, total.lean, total.rich, best, worst)),
         rare_prize=rare_prize(figures),
         prize_decides_edge=undecided,
+    )
+
+
+def player_bankroll(figures: Figures, hands: int, ruin: float) -> Bankroll:
+    """The player must have a stake left before each hand."""
+    loss, stake = -_Outlook.of(figures).lean, figures.paytable.stake(figures.decks)
+    return _bankroll(loss, -figures.ev.low, hands - 1, ruin, stake)
+
+
+def house_bankroll(
+    players: Sequence[tuple[Figures, float]], ev: Estimate, hands: int, ruin: float
+) -> Bankroll:
+    """Each hand is played by one of the players, with the chance given. `ev` is of them all."""
+    parts = [(_Outlook.of(figures).rich, share) for figures, share in players]
+    cents = np.concatenate([part.cents for part, _ in parts])
+    chances = np.concatenate([share * part.chances for part, share in parts])
+    return _bankroll(Distribution.of(cents, chances), ev.high, hands, ruin, 0)
+
+
+def _bankroll(loss: Distribution, most: float, hands: int, ruin: float, kept: int) -> Bankroll:
+    """For a side that must keep so many cents, and loses at `most` so many dollars a hand.
+
+    Without an end the answer goes as one over the edge, so it takes the edge at its least.
+    """
+    deepest, shift = loss.peak(hands), max(0, math.ceil(100 * most - loss.mean))
+    endless = Distribution(loss.cents + shift, loss.chances).endless_cover(ruin)
+    return Bankroll(
+        session=(max(0, deepest.cover(ruin)) + kept) / 100,
+        endless=None if endless is None else float(math.ceil((endless + kept) / 100)),
+        exact=deepest.exact,
     )
 
 

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from casino.errors import InputError
 from casino.inputs import parse_cents, parse_count
+from casino.inputs.numbers import parse_share
 from casino.wager import MAX_CENTS, dollars
 
 
@@ -69,3 +70,33 @@ def test_a_large_count_is_exact():
 def test_refused_counts_state_the_range(text):
     with pytest.raises(InputError, match=r"^--hands cannot be .*from 1 to 100$"):
         parse_count(text, "--hands", 1, 100)
+
+
+@pytest.mark.parametrize(
+    ("text", "share"),
+    [
+        *[(text, 0.045) for text in ("4.5%", "4.5 %", "0.045", ".045", "4.5", "4.5 percent")],
+        *[(text, 0.045) for text in ("4.500%", "4.5\u202f％", "+4.5%", 0.045, 4.5)],
+        ("33.333%", 0.33333),
+        ("0.5%", 0.005),
+        ("1%", 0.01),
+        ("−2%", -0.02),
+        ("0", 0),
+    ],
+)
+def test_shares(text, share):
+    assert parse_share(text, "--target-edge", -0.99, 0.99) == share
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("1", "could mean 1% or 100%"),
+        ("4,5%", "ambiguous"),
+        *[(text, "from -99% to 99%") for text in ("100%", "450", "1e999", "-100%")],
+        *[(text, "such as 4.5% or 0.045") for text in ("", "%", "nan", "4.5%%", "$4.50", "3-6%")],
+    ],
+)
+def test_shares_that_are_refused(text, why):
+    with pytest.raises(InputError, match=why):
+        parse_share(text, "--target-edge", -0.99, 0.99)

@@ -1,0 +1,84 @@
+"""What a game's designer asks of the figures: a price for an edge, and the edge against a mix."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from casino.stats.analysis import Analysis
+from casino.stats.comparing import Comparison
+from casino.stats.figures import Figures
+from casino.stats.intervals import Estimate
+
+
+def price_for_edge(figures: Figures, edge: float) -> Estimate:
+    """The price of one pack at which the house keeps this share of it, the pays being unchanged."""
+    return figures.fair_price.map(lambda paid: paid / (1 - edge))
+
+
+@dataclass(frozen=True)
+class Mix:
+    """Several policies, each of which plays its share of the hands."""
+
+    game: Analysis
+    #: By the names in `game`. They add up to 1.
+    shares: Mapping[str, float]
+
+    @cached_property
+    def players(self) -> list[tuple[Figures, float]]:
+        by_name = {policy.name: policy for policy in self.game.policies}
+        return [(by_name[name], share) for name, share in self.shares.items() if share]
+
+    @cached_property
+    def pair(self) -> Comparison | None:
+        """If it is of two policies, and all their hands were played side by side."""
+        if len(self.players) != 2:
+            return None
+        pair = self.game.compare(*(policy for policy, _ in self.players))
+        return pair if pair.all_paired else None
+
+    @cached_property
+    def ev(self) -> Estimate:
+        """Policies that share deals share luck, so their errors do not cancel as if independent.
+
+        A run knows how two fared on each deal, but not how three did. Without that the margins are
+        added, which is what the errors do at worst.
+        """
+        value, low, high = (
+            sum(share * getattr(policy.ev, part) for policy, share in self.players)
+            for part in ("value", "low", "high")
+        )
+        if self.pair is None:
+            return Estimate(value, low, high)
+        (_, first), (_, second) = self.players
+        net, pairing = self.pair.a.net_cents / 100, self.pair.pairing
+        a, b = np.array(list(pairing.basis)).T
+        results = np.append(first * net[a] + second * net[b], [net.min(), net.max()])
+        return pairing.confidence.mean(results, [*pairing.basis.values(), 0, 0]).around(value)
+
+    @property
+    def house_edge(self) -> Estimate:
+        return self.ev.map(lambda ev: (0 - ev) / self._stake)
+
+    def price_for_edge(self, edge: float) -> Estimate:
+        return self.ev.map(lambda ev: (ev + self._stake) / self.game.rules.decks / (1 - edge))
+
+    @property
+    def _stake(self) -> float:
+        return self.players[0][0].stake
+
+
+def mix_of(game: Analysis, shares: Mapping[str, float]) -> Mix | None:
+    """None if one of them did not play this game, or if two of the names mean one policy."""
+    names = names_in(game)
+    found = {names[name]: share for name, share in shares.items() if name in names}
+    return Mix(game, found) if len(found) == len(shares) else None
+
+
+def names_in(game: Analysis) -> dict[str, str]:
+    """Each policy by its name, and without its parameters too if no other shares the rest."""
+    bare = [policy.name.partition(":")[0] for policy in game.policies]
+    pairs = zip(bare, game.policies, strict=True)
+    short = {name: policy.name for name, policy in pairs if bare.count(name) == 1}
+    return short | {policy.name: policy.name for policy in game.policies}
