@@ -111,9 +111,9 @@ class Hand:
         self._moves.append(move)
 
     def undo(self) -> Move:
-        """Take back the last move, and return it."""
+        """Undo the last move, and return it."""
         if not self._moves:
-            raise InputError("there is no move to take back")
+            raise InputError("there is no move to undo")
         *kept, last = self._moves
         self._take_up(GameBuffer(self._opening), [])
         _played(self, kept)

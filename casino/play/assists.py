@@ -1,15 +1,15 @@
 """Moves made on the player's behalf. None of them depends on a hidden card."""
 
-from collections.abc import Callable
-from itertools import accumulate
+from collections import Counter
+from collections.abc import Callable, Container, Sequence
+from typing import NamedTuple
 
-from casino.cards import Card, Move
+from casino.cards import FOUNDATIONS, Card, Move
 from casino.errors import IllegalMoveError
 from casino.hand import Hand
-from casino.play.known_cards import sure_line
+from casino.play.known_cards import best_count, sure_line
 from casino.play.words import cards_at, rule_in
 from casino.view import View
-from casino.wager import best_stop
 
 DRAW = Move("d")
 
@@ -41,7 +41,8 @@ def why_no_move(hand: Hand, source: str) -> str:
         for number, pile in enumerate(view.piles, 1)
         if str(number) != source and (not pile or pile[-1].rank == cards[-count].rank % 13 + 1)
     ]
-    reason = _refusal(hand, near[0] if near else Move(source, "f"))
+    far = Move(source, "1" if source in FOUNDATIONS else "f")
+    reason = _refusal(hand, near[0] if near else far)
     if not cards:
         return reason
     return f"{cards[-1]} has no move: {reason}" + ("" if near else ", and no pile takes it")
@@ -60,27 +61,27 @@ def moves_home(view: View) -> list[Move]:
     return [move for move in view.legal_moves() if move.target == "f"]
 
 
-def automatic_moves(view: View) -> list[Move]:
-    """The safe cards, unless a card more would lower the pay."""
+def taken_back(dealt: Hand, moves: Sequence[Move]) -> set[Card | None]:
+    """Play the moves on `dealt`, and return the cards taken back and not sent home again."""
+    cards: set[Card | None] = set()
+    for move in moves if dealt.rules.take_back else ():
+        if move.source in FOUNDATIONS:
+            cards.add(dealt.view().card(move))
+        elif cards and move.target == "f":
+            cards.discard(dealt.view().card(move))
+        dealt.play(move)
+    return cards
+
+
+def automatic_moves(view: View, spared: Container[Card | None] = ()) -> list[Move]:
+    """The safe cards that are not to be `spared`, unless a card more would lower the pay."""
     home, decks = view.cards_home, view.rules.decks
-    moves = view.safe_moves()
+    moves = [move for move in view.safe_moves() if view.card(move) not in spared]
     return (
         moves
         if moves and view.paytable.payout(home + 1, decks) >= view.paytable.payout(home, decks)
         else []
     )
-
-
-def best_count(view: View, most: int) -> int:
-    """Where to stop, on the way to so many cards home."""
-    return best_stop(view.paytable.payouts(view.rules.decks), view.cards_home, most)
-
-
-def paying_line(view: View) -> list[Move]:
-    """The sure line, as far as it pays to follow it."""
-    views = list(accumulate(line := sure_line(view), View.after, initial=view))
-    counts = [each.cards_home for each in views]
-    return line[: counts.index(best_count(view, counts[-1]))]
 
 
 def play_all(hand: Hand, candidates: Callable[[View], list[Move]]) -> None:
@@ -91,7 +92,7 @@ def play_all(hand: Hand, candidates: Callable[[View], list[Move]]) -> None:
 
 def send_sure_cards_home(hand: Hand) -> None:
     """Each new card that turns up on the way may show more to be sure."""
-    while line := paying_line(hand.view()):
+    while line := sure_line(hand.view()):
         for move in line:
             if move not in hand.legal_moves():  # a new card is forced home first
                 hand.play(moves_home(hand.view())[0])
@@ -99,21 +100,28 @@ def send_sure_cards_home(hand: Hand) -> None:
             hand.play(move)
 
 
-def sure_cards(view: View) -> list[Card]:
-    """The cards that can be sent home whatever the unseen ones are, in the order that they go."""
-    cards = []
-    for move in paying_line(view):
-        if (move.target == "f" or move.source == "b") and (card := view.card(move)):
-            cards.append(card)
+class SureCards(NamedTuple):
+    """What the best line that needs no unseen card does to the foundations."""
+
+    sent: list[Card]  # in the order that they go
+    returned: list[Card]  # home now, and not at its end
+
+
+def sure_cards(view: View) -> SureCards:
+    gains: Counter[Card] = Counter()
+    for move in sure_line(view):
+        change = (move.target == "f" or move.source == "b") - (move.source in FOUNDATIONS)
+        if change and (card := view.card(move)):
+            gains[card] += change
         view = view.after(move)
-    return cards
+    return SureCards(list(gains.elements()), list((-gains).elements()))
 
 
 def finishing_moves(hand: Hand) -> tuple[Move, ...]:
     """The rest of the hand, if every card is known and clearing takes only turning the stock and
     sending cards home, and no count on the way pays more."""
     every = hand.rules.cards
-    if hand.cards_seen < every or best_count(hand.view(), every) < every:
+    if hand.cards_seen < every or best_count(hand.view()) < every:
         return ()
     trial, turnovers = hand.copy(), 0
     while trial.cards_home < hand.rules.cards:

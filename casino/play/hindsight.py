@@ -40,10 +40,12 @@ def _aim(record: HandRecord, most: int) -> int:
     return pays.index(max(pays[least : most + 1]), least)
 
 
-def _as_far_as(record: HandRecord, line: tuple[Move, ...], cards: int) -> tuple[Move, ...]:
-    """The line until it first has so many cards home."""
-    hand = record.replay(0)
-    for move in line:
+def _as_far_as(
+    record: HandRecord, line: tuple[Move, ...], cards: int, shared: int = 0
+) -> tuple[Move, ...]:
+    """The line until it first has so many cards home, after the `shared` moves that were played."""
+    hand = record.replay(shared)
+    for move in line[shared:]:
         if hand.cards_home != cards:
             hand.play(move)
     return hand.moves
@@ -68,8 +70,9 @@ def tell(record: HandRecord, review: "Review") -> Hindsight:
         )
         return Hindsight(record.id, verdict, played, len(played))
     at, view = review.lost_at, record.replay(review.lost_at).view()
-    instead = review.instead[0]
-    better = f"{instead}, {describe(view, instead)}"
+    better = "to stop"
+    if review.instead:
+        better = f"{review.instead[0]}, {describe(view, review.instead[0])}"
     if at == len(played):
         loss = f"It was still in reach when you stopped; the next move was {better}."
     else:
@@ -77,5 +80,5 @@ def tell(record: HandRecord, review: "Review") -> Hindsight:
             f"That was {'' if review.certain else 'probably '}lost at move {at + 1}: "
             f"{played[at]}, {describe(view, played[at])}. Better was {better}."
         )
-    line = played[:at] + _as_far_as(record, played[:at] + review.instead, aim)[at:]
+    line = _as_far_as(record, played[:at] + review.instead, aim, at)
     return Hindsight(record.id, f"{ceiling} {loss}", line, at)

@@ -12,6 +12,7 @@ from typing import Any
 from casino.cards import Move, decode_move
 from casino.engine.game import step
 from casino.view import View, blank_game
+from casino.wager import best_stop
 
 #: The moves tried before giving up. The first keeps the answer within any key press, and the
 #: second within a short pause.
@@ -24,22 +25,32 @@ _Line = tuple[int, "_Line"] | None
 
 
 def is_dead(view: View, move_limit: int = MOVE_LIMIT) -> bool:
-    """True only if no series of moves sends a card home or shows a new one."""
-    start = view.cards_home, view.table.cards_seen
+    """True only if no series of moves has more cards home than now, or shows a new one."""
+    home, seen = view.cards_home, view.table.cards_seen
     for tried, (table, _) in enumerate(_walk(view)):
-        if tried >= move_limit or (table.cards_home, table.cards_seen) != start:
+        if tried >= move_limit or table.cards_home > home or table.cards_seen > seen:
             return False
     return True
 
 
+def best_count(view: View) -> int:
+    """The count to stop at, if every card could go home and, where the rules allow, come back."""
+    least = 0 if view.rules.take_back else view.cards_home
+    return best_stop(view.paytable.payouts(view.rules.decks), least, view.rules.cards)
+
+
 def sure_line(view: View) -> list[Move]:
-    """The line found that sends most cards home, whatever the unseen cards are."""
-    most, best = view.cards_home, None
+    """The line found that pays most whatever the unseen cards are; of equals, with most cards.
+
+    Where more cards can pay less, it may stop early or end by taking cards back.
+    """
+    worth = [(pay, cards) for cards, pay in enumerate(view.paytable.payouts(view.rules.decks))]
+    home, best, goal = view.cards_home, None, best_count(view)
     for table, line in islice(_walk(view), SURE_MOVE_LIMIT):
-        if table.cards_home > most:
-            most, best = table.cards_home, line
-            if most == view.rules.cards:
-                break
+        if home == goal:
+            break
+        if worth[table.cards_home] > worth[home]:
+            home, best = table.cards_home, line
     moves = []
     while best:
         code, best = best

@@ -1,11 +1,12 @@
 """The line front end, for pipes and screen readers: a move or a command in, whole lines out."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import TextIO
 
 from rich.console import Console
 
-from casino.cards import Move
+from casino.cards import FOUNDATIONS, Move
 from casino.errors import CasinoError, IllegalMoveError, InputError, MalformedMoveError, quoted
 from casino.ledger.records import ConflictError
 from casino.play import assists, words
@@ -18,15 +19,16 @@ HELP = """\
 A move is a source (r reserve, w waste, 1-9 pile) and a target (f foundation, 1-9 pile).
   rf, w2, 13   move one card
   13x4         move four cards from pile 1 to pile 3
-  r, w, 3      a source alone makes its obvious move
+  fh2          take the top heart back onto pile 2, where the rules let you
+  r, w, 3, fh  a source alone makes its obvious move
   d            turn the stock, or turn the waste over
   b1, b2       pick the base, where the rules let you
   moves        list the legal moves
   table        show the table again
   seen         list the stock cards seen so far
   hint, h      ask a fair policy, which sees only what you do
-  undo, u      take back a move; with a stake, not one that showed a new card
-  restart      take back all that can be
+  undo, u      undo a move; with a stake, not one that showed a new card
+  restart      undo all that can be
   auto         send safe cards home by themselves, on or off
   finish       play the rest, once it is forced
   rules        explain this game
@@ -103,11 +105,13 @@ class LineTable:
         sitting = self._sitting
         if line in self._commands:
             return self._commands[line]()
-        if line in ("r", "w", *"123456789"):
+        if line in ("r", "w", *"123456789", *FOUNDATIONS):
             return sitting.play_obvious(line)
         try:
             move = Move.parse(line)
         except MalformedMoveError:
+            if sitting.view.rules.take_back and re.fullmatch(r"f\w?\d+", line):
+                raise
             raise InputError(
                 f"{quoted(line)} is neither a move, such as rf, w2, 13x4 or d, nor a command; "
                 "type help to list them"
@@ -127,7 +131,8 @@ class LineTable:
         """Offer to send cards home first. With no answer, the hand settles as it stands."""
         offer = self._sitting.offer()
         while offer:
-            self._say(f"{offer} Send home first? (yes, no, or back to play on)")
+            action = self._sitting.offered_action.capitalize()
+            self._say(f"{offer} {action} first? (yes, no, or back to play on)")
             answer = self._next_line()
             if answer == "back":
                 return "Playing on."

@@ -8,7 +8,7 @@ from the books.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from casino.api.bots import Bot
@@ -21,7 +21,7 @@ from casino.ledger.names import default_player
 from casino.ledger.records import ConflictError, HandRecord
 from casino.phrases import counted
 from casino.play import assists, words
-from casino.play.known_cards import is_dead
+from casino.play.known_cards import best_count, is_dead
 from casino.play.terms import Terms
 from casino.rules import Rules
 from casino.view import View
@@ -51,7 +51,7 @@ class Sitting:
     can_finish: bool
     #: It is proven that no move can make progress any more.
     dead: bool
-    _sure: list[Card] | None
+    _sure: assists.SureCards | None
 
     def __init__(self, ledger: Ledger, player: str, terms: Terms, auto: bool = False) -> None:
         self._ledger, self._terms, self.auto = ledger, terms, auto
@@ -90,18 +90,18 @@ class Sitting:
         raise IllegalMoveError(assists.why_no_move(hand, source))
 
     def undo(self, everything: bool = False) -> str:
-        """Take back the last action, with the moves that were made for the player after it."""
+        """Undo the last action, with the moves that were made for the player after it."""
         hand = self._trial()
         played = len(hand.moves)
         if not played:
-            raise InputError("there is no move to take back")
+            raise InputError("there is no move to undo")
         if played == self._undo_floor:
             raise InputError("in a staked hand, undo stops at the last move that showed a new card")
         keep = max(self._undo_floor, 0 if everything else self._actions[-1])
         self._save(hand.moves[:keep])
         if played - keep > 1:
-            return f"Took back {played - keep} moves."
-        return f"Took back: {describe(self.view, hand.moves[-1])}."
+            return f"Undid {played - keep} moves."
+        return f"Undid: {describe(self.view, hand.moves[-1])}."
 
     def toggle_auto(self) -> str:
         self.auto = not self.auto
@@ -112,7 +112,7 @@ class Sitting:
 
     def finish(self) -> str:
         hand = self._trial()
-        if assists.best_count(self.view, self.view.rules.cards) < self.view.rules.cards:
+        if best_count(self.view) < self.view.rules.cards:
             raise InputError("a clear pays less than fewer cards here; play on by hand, and stop")
         if not self._finish:
             raise InputError(
@@ -124,15 +124,28 @@ class Sitting:
         return self._commit(hand, "")
 
     def offer(self) -> str:
-        """What is sure to go home, to be offered before stopping; or "" if nothing is."""
+        """What is sure to be gained, to be offered before stopping; or "" if nothing is."""
         self._require_open()
-        if self._sure is None:
-            self._sure = [] if self._finish else assists.sure_cards(self.view)
-        cards = self._sure
-        if self._finish or self.view.cards_home + len(cards) == self.view.rules.cards:
+        if self._finish:
             return "Every card can still go home."
-        named = words.listed(cards) if len(cards) <= _NAMED_IN_OFFER else f"{len(cards)} cards"
-        return f"{named} can still go home." if cards else ""
+        sent, returned = self._sure_cards()
+        if self.view.cards_home + len(sent) == self.view.rules.cards and not returned:
+            return "Every card can still go home."
+        if len(returned) > len(sent):
+            swap = f", and sending {_named(sent)} home," * bool(sent)
+            return f"Taking back {_named(returned)}{swap} pays more."
+        swap = f", in exchange for {_named(returned)}" * bool(returned)
+        return f"{_named(sent)} can still go home{swap}." if sent else ""
+
+    @property
+    def offered_action(self) -> str:
+        """What accepting the offer does."""
+        sent, returned = ([], []) if self._finish else self._sure_cards()
+        return "take back" if len(returned) > len(sent) else "send home"
+
+    def _sure_cards(self) -> assists.SureCards:
+        self._sure = self._sure or assists.sure_cards(self.view)
+        return self._sure
 
     def stop(self, send_home: bool) -> str:
         hand = self._trial()
@@ -234,7 +247,8 @@ class Sitting:
     def _commit(self, hand: Hand, said: str) -> str:
         played = len(hand.moves)
         if self.auto:
-            assists.play_all(hand, assists.automatic_moves)
+            spared = assists.taken_back(self.record.replay(0), hand.moves)
+            assists.play_all(hand, partial(assists.automatic_moves, spared=spared))
         self._save(hand.moves)
         if self._cleared:
             return self._settle()
@@ -285,6 +299,10 @@ class Sitting:
         self._sure = None
         self.can_finish = bool(self._finish)
         self.dead = not (self.settled or self._cleared) and is_dead(self.view)
+
+
+def _named(cards: list[Card]) -> str:
+    return words.listed(cards) if len(cards) <= _NAMED_IN_OFFER else f"{len(cards)} cards"
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 
-from casino.cards import SUITS, Card
+from casino.cards import FOUNDATIONS, SUITS, Card
 from casino.explain import explain
 from casino.phrases import counted
 from casino.play.look import rank_name
@@ -22,7 +22,9 @@ def cards_at(view: View, place: str) -> Sequence[Card]:
     """The cards that a hand could take hold of at a place, top card last."""
     if place.isdigit():
         return view.piles[int(place) - 1] if int(place) <= view.rules.piles else ()
-    top = view.card(place if place.startswith("b") else f"{place}f") if place not in "df" else None
+    if place in ("d", "f"):
+        return ()
+    top = view.card(f"{place}1" if place in ("r", "w", *FOUNDATIONS) else place)
     return [top] if top else []
 
 

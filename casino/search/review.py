@@ -23,7 +23,8 @@ class Review:
     lost_at: int | None = None
     #: False if the search could not tell: then no way was found after that move, but one may exist.
     certain: bool = True
-    #: A line from the position before that move to that count or more.
+    #: A line from the position before that move to that count or more. It is empty if the count
+    #: stood there already, and then cards were taken back.
     instead: tuple[Move, ...] = ()
 
 
@@ -46,15 +47,21 @@ def review(
             hand.play(move)
         return hand
 
-    played = after(len(moves))
+    played = dealt.copy()
+    last_had = {played.cards_home: 0}  # by count: the moves played when it last stood
+    for number, move in enumerate(moves, 1):
+        played.play(move)
+        last_had[played.cards_home] = number
     best = solve(dealt, budget=budget, memory_mb=_MEMORY_MB, stop=stop)
-    if played.cards_home > best.cards:  # the search ran out before it matched the player
-        best = Solution(played.cards_home, best.upper, played.moves, best.positions)
+    if (peak := max(last_had)) > best.cards:  # the search ran out before it matched the player
+        best = Solution(peak, best.upper, after(last_had[peak]).moves, best.positions)
     if played.cards_home >= (needed := aim(best.cards)):
         return Review(best, played.cards_home)
 
     # What is out of reach stays so, and bisection finds the last position that had it in reach.
     kept, lost, instead, certain = 0, len(moves) + 1, best.moves, True
+    if needed in last_had:  # and then cards were taken back
+        kept, instead = last_had[needed], ()
     share = max(budget // lost.bit_length(), 1)
     while True:
         while kept < len(moves) and (line := _line_after(after(kept), moves[kept], instead)):
@@ -79,9 +86,9 @@ def _line_after(hand: Hand, move: Move | str, line: tuple[Move, ...]) -> tuple[M
 
     The move may be the line's first, or a turn of a stock that comes round again for free.
     """
-    if str(move) == str(line[0]):
+    if line and str(move) == str(line[0]):
         return line[1:]
-    if str(move) != "d" or hand.rules.passes != UNLIMITED:
+    if not line or str(move) != "d" or hand.rules.passes != UNLIMITED:
         return ()
     waste = hand.view().waste
     hand.play(move)

@@ -10,18 +10,19 @@ GAMES = [Rules.preset(name) for name in PRESETS] + [
     Rules(moves="run", spaces="any"),
     Rules(passes=3, auto_fill=False, build="any", reserve_open=True),
     Rules.preset("klondike").replace(draw=3, passes="unlimited"),
+    Rules(take_back=True),
 ]
 
 
 def can_progress(hand, limit=400):
     """Try every series of moves on the real hand. None if there are too many positions."""
-    start, tried, waiting = (hand.cards_home, hand.cards_seen), set(), [hand]
+    tried, waiting = set(), [hand]
     while waiting:
         before = waiting.pop()
         for move in before.legal_moves():
             after = before.copy()
             after.play(move)
-            if (after.cards_home, after.cards_seen) != start:
+            if after.cards_home > hand.cards_home or after.cards_seen > hand.cards_seen:
                 return True
             view = after.view()
             passes = view.pass_number if hand.rules.passes != "unlimited" else 0

@@ -35,7 +35,8 @@ def written_at(canvas, look, card):
 def assert_all_on_view(view, size, look):
     canvas = draw(view, *size, look, Marks())
     wanted = [(card, Spot("w", 1)) for card in view.packet[-3:]]
-    wanted += [(cards[-1], Spot("f")) for cards in view.foundations if cards]
+    for card in (cards[-1] for cards in view.foundations if cards):
+        wanted += [(card, Spot(f"f{card.suit.lower()}", 1) if view.rules.take_back else Spot("f"))]
     wanted += [(card, Spot(f"b{n}", 1)) for n, card in enumerate(view.base_choices, 1)]
     wanted += [(card, Spot("r", n)) for n, card in enumerate(view.reserve[::-1][:13], 1) if card]
     for number, cards in enumerate(view.piles, 1):

@@ -98,7 +98,7 @@ def test_the_aids_answer(play):
         "Hint: ",
         "the last pile is pile 4",
         "only once the hand is settled",
-        "Took back: ",
+        "Undid: ",
         "pass 1 of 3",
     ):
         assert part in printed

@@ -190,10 +190,10 @@ def test_stop_offers_a_card_that_has_been_seen_in_the_stock(sit):
     sitting = sit(1, moves=["d"] * 13)
     assert not assists.moves_home(sitting.view)
     assert "4S" in sitting.offer()
-    sure = sitting.view.cards_home + len(assists.sure_cards(sitting.view))
+    sure = sitting.view.cards_home + len(assists.sure_cards(sitting.view).sent)
     sitting.stop(send_home=True)
     assert sitting.record.cards >= sure > 1
-    assert not assists.sure_cards(sitting.view)
+    assert assists.sure_cards(sitting.view) == ([], [])
 
 
 @pytest.mark.parametrize("preset", ["canfield", "casino", "demon", "klondike", "selective"])
@@ -204,7 +204,7 @@ def test_the_sure_cards_go_home_whatever_the_unseen_ones_are(greedy_hand, preset
         moves = greedy_hand(deal, hand.rules).moves
         for move in moves[: max((i for i, m in enumerate(moves) if m.target == "f"), default=0)]:
             hand.play(move)
-        sure = set(assists.sure_cards(hand.view()))
+        sure = set(assists.sure_cards(hand.view()).sent)
         offered += len(sure)
         assert sure.isdisjoint(hand.view().unseen)
         for world in (hand.view().sample(seed) for seed in range(3)):

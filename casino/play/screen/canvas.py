@@ -8,8 +8,8 @@ from rich.style import Style
 
 
 class Spot(NamedTuple):
-    """A place as the notation names it (`d`, `w`, `r`, `f`, `3`, `b2`), and how many of its
-    cards are meant, counted from the top. A depth of 0 means the place as a whole."""
+    """A place as the notation names it (`d`, `w`, `r`, `f`, `fh`, `3`, `b2`), and how many of
+    its cards are meant, counted from the top. A depth of 0 means the place as a whole."""
 
     place: str
     depth: int = 0

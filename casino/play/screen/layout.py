@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from casino.cards import Card, Move
+from casino.cards import FOUNDATIONS, Card, Move
 from casino.play import words
 from casino.play.look import Look
 from casino.play.screen.canvas import Canvas, Spot
@@ -161,12 +161,18 @@ class _Dealer:
         view, paint = self.view, self.paint
         columns = self._columns(len(view.foundations))
         self._label(columns[0], y, "f", "f", "foundations")
-        for x, cards, first in zip(columns, view.foundations, words.first_cards(view), strict=True):
-            if cards:
-                paint.face(x, y, cards[-1], paint.height)
-            else:
-                paint.place(x, y, paint.look.card(first) if first else "?")
         paint.canvas.claim(columns[0], y - 1, self.right - columns[0], paint.height + 1, Spot("f"))
+        rows = zip(columns, view.foundations, words.first_cards(view), strict=True)
+        for index, (x, cards, first) in enumerate(rows):
+            suit, is_shorter = divmod(index, view.rules.decks)
+            place = FOUNDATIONS[suit] if view.rules.take_back and not is_shorter else ""
+            if not cards:
+                paint.place(x, y, paint.look.card(first) if first else "?")
+                continue
+            lit = self._lit(place) or place == self.marks.cursor
+            paint.face(x, y, cards[-1], paint.height, lit)
+            if place:
+                paint.canvas.claim(x, y, paint.width, paint.height, Spot(place, 1))
 
     def _reserve(self, x: int, y: int) -> None:
         cards = [card for card in self.view.reserve if card is not None]

@@ -2,7 +2,7 @@
 
 from textual import events
 
-from casino.cards import Move
+from casino.cards import FOUNDATIONS, Move
 from casino.errors import IllegalMoveError
 from casino.phrases import counted
 from casino.play import assists, words
@@ -19,6 +19,7 @@ d or space   Turn the stock, or turn the waste over.
 r w 1-9      The obvious move from the reserve, the waste or a pile:
              home if it can go, else onto a pile, else into a space.
 m            Choose the move yourself: m, the source, the target (f is home).
+t            Take a card back, if the rules let you: t, its suit, the pile.
 arrows       Move the cursor. Enter picks a card up, and Enter puts it down.
              While you hold cards, up and down take more or fewer.
 mouse        Click a card for its obvious move, or drag it where you want.
@@ -37,7 +38,7 @@ After the hand: n deals again, p replays, b shows the best that was possible."""
 
 _LEFT_BUTTON = 1
 _TARGETS = frozenset("f0123456789")
-_COMMANDS = frozenset([*"huafmsn", "backspace", "ctrl+z", "escape"])
+_COMMANDS = frozenset([*"huafmtsn", "backspace", "ctrl+z", "escape"])
 
 
 class PlayScreen(Frame):
@@ -54,7 +55,7 @@ class PlayScreen(Frame):
         self._held: Spot | None = None
         self._pointer: tuple[int, int] | None = None
         self._hinted: Move | None = None
-        self._choosing = self._stopping = False
+        self._choosing = self._choosing_suit = self._stopping = False
         #: Why the source of a chosen move was refused. Its target may still be on the way.
         self._refusal = ""
 
@@ -80,6 +81,11 @@ class PlayScreen(Frame):
             refusal = self._refusal
             self._let_go()
             raise IllegalMoveError(refusal)
+        elif self._choosing_suit and key != "escape":
+            if f"f{key}" in FOUNDATIONS:
+                self._choose_source(f"f{key}")
+        elif self._choosing and key == "f" and sitting.view.rules.take_back:
+            self._command("t")
         elif self._choosing and key in _TARGETS | {"r", "w"} and sitting.view.base:
             self._choose_source(key)
         elif (place := self._place_of(key)) and (key != "f" or self._held):
@@ -89,7 +95,7 @@ class PlayScreen(Frame):
 
     def _choose_source(self, place: str) -> None:
         try:
-            if place in "f0":
+            if place in ("f", "0"):
                 raise IllegalMoveError("a move starts at the reserve, the waste or a pile")
             self._touch(Spot(place), pick_up=True)
         except IllegalMoveError as error:
@@ -118,6 +124,11 @@ class PlayScreen(Frame):
                 self.message = sitting.finish()
             case "m":
                 self._choosing, self.message = True, "Move from where? Press r, w or a pile."
+            case "t" if not sitting.view.rules.take_back:
+                raise IllegalMoveError("under these rules no card comes back off a foundation")
+            case "t":
+                self._choosing_suit = True
+                self.message = "Take back which suit? Press c, d, h or s."
             case "s":
                 self._stopping = True
             case "n":
@@ -157,7 +168,11 @@ class PlayScreen(Frame):
         """A key, a click or Enter on a place."""
         sitting, held, place = self.sitting, self._held, spot.place
         self._let_go()
-        if held and place != held.place and place in "f123456789":
+        if held and place in FOUNDATIONS:
+            place = "f"
+        if held and held.place in FOUNDATIONS and place == "f":
+            self.message = ""
+        elif held and place != held.place and place in "f123456789":
             move = assists.move_between(sitting.view, held.place, place, held.depth)
             self.message = sitting.play(move or Move(held.place, place, held.depth))
         elif held or place == "f":
@@ -188,7 +203,12 @@ class PlayScreen(Frame):
         if view.base is None:
             return [f"b{number}" for number in range(1, len(view.base_choices) + 1)]
         piles = [str(number) for number in range(1, view.rules.piles + 1)]
-        return [*piles, "f"] if self._held else ["d", "w", *"r" * bool(view.rules.reserve), *piles]
+        if self._held:
+            return piles if self._held.place in FOUNDATIONS else [*piles, "f"]
+        homes = [
+            home for home in FOUNDATIONS if view.rules.take_back and words.cards_at(view, home)
+        ]
+        return ["d", "w", *"r" * bool(view.rules.reserve), *piles, *homes]
 
     def _steer(self, key: str) -> None:
         places, held = self._places(), self._held
@@ -257,16 +277,26 @@ class PlayScreen(Frame):
         if sitting.settled:
             return message, [("n", "deal again"), ("b", "best possible"), ("p", "replay"), *last]
         if self._stopping and (offer := sitting.offer()):
-            keys = [("y", "send home and settle"), ("n", "settle as it stands")]
-            return f"{offer} Send home first?", [*keys, ("esc", "play on")]
+            action = sitting.offered_action
+            keys = [("y", f"{action} and settle"), ("n", "settle as it stands")]
+            return f"{offer} {action.capitalize()} first?", [*keys, ("esc", "play on")]
         if self._stopping:
             home = counted(sitting.view.cards_home, "card")
             return f"Stop and settle with {home} home?", [("y", "settle"), ("esc", "play on")]
+        if self._choosing_suit:
+            suits = [("c", "clubs"), ("d", "diamonds"), ("h", "hearts"), ("s", "spades")]
+            return message, [*suits, ("esc", "play on")]
         if self._held:
             piles = f"1-{sitting.view.rules.piles}"
+            if self._held.place in FOUNDATIONS:
+                return message, [(piles, "pile"), ("esc", "put back")]
             keys = [("f", "home"), (piles, "pile"), ("up", "more cards"), ("down", "fewer")]
             return message, [*keys, ("esc", "put back")]
-        keys = [("h", "hint"), ("u", "undo"), ("m", "move"), ("v", "seen"), ("i", "rules")]
+        keys = [("h", "hint"), ("u", "undo"), ("m", "move")]
+        if sitting.view.rules.take_back:  # 80 columns have no room for all, and the help has them
+            keys += [("t", "take back")]
+        else:
+            keys += [("v", "seen"), ("i", "rules")]
         keys += [("a", "auto on" if sitting.auto else "auto off"), ("s", "stop"), *last]
         if sitting.can_finish:
             message, keys[0] = f"{message} The rest is forced: press f to finish.", ("f", "finish")
