@@ -2,11 +2,14 @@
 
     python benchmarks/solver.py proven canfield --deals 1000
     python benchmarks/solver.py published --deals 10000 --budget 1000000
+    python benchmarks/solver.py answers klondike.jsonl.gz
 
 Times are CPU times on one core. Peak memory needs a POSIX system.
 """
 
 import argparse
+import gzip
+import json
 import resource
 import sys
 import time
@@ -58,14 +61,32 @@ def winnability(rules: Rules, cards: np.ndarray, upper: np.ndarray) -> str:
     return f"{won:,} cleared, {perhaps - won} undecided: {low:.2%} to {high:.2%} at 95%"
 
 
+def check_answers(path: str, budget: int) -> None:
+    """Compare with another solver's verdicts, in the form of tests/data/klondike.jsonl."""
+    with (gzip.open if path.endswith(".gz") else open)(path, "rt", encoding="utf-8") as lines:
+        rows = list(map(json.loads, lines))
+    decided = agreed = 0
+    for row in rows:
+        rules = Rules(**row["rules"])
+        found = solve(Hand(rules, row["pack"]), budget=budget, winnable=True)
+        if found.cards == rules.cards or found.upper < rules.cards:
+            decided += 1
+            agreed += (found.cards == rules.cards) == row["winnable"]
+    print(f"{path}: {decided} of {len(rows)} decided, and {agreed} of those agree")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("what", choices=["proven", "published"])
-    parser.add_argument("games", nargs="*", help='for proven: "casino", "canfield passes=3", ...')
+    parser.add_argument("what", choices=["proven", "published", "answers"])
+    parser.add_argument("games", nargs="*", help='such as "canfield passes=3"; for answers, files')
     parser.add_argument("--deals", type=int, default=1000)
     parser.add_argument("--budget", type=int, default=DEFAULT_BUDGET)
     args = parser.parse_args()
 
+    if args.what == "answers":
+        for path in args.games:
+            check_answers(path, args.budget)
+        return
     if args.what == "published":
         for figure, rules in PUBLISHED.items():
             found = solve_all(rules, args.deals, args.budget, winnable=True)

@@ -1,5 +1,6 @@
 import copy
 import warnings
+from itertools import takewhile
 from random import Random
 
 import gymnasium
@@ -13,6 +14,7 @@ from casino import Hand, Paytable, Rules
 from casino.cards import CARDS
 from casino.errors import PolicyError
 from casino.gym import Agent, CanfieldEnv
+from casino.search.solver import solve
 from casino.simulation import cards_home
 from tests.games import any_rules
 
@@ -65,6 +67,24 @@ def test_an_episode_is_a_hand(rules, deal):
     assert won == pytest.approx(net / 100)
     with pytest.raises(gymnasium.error.ResetNeeded):
         env.step(0)
+
+
+def test_taking_back_adds_its_actions_after_all_the_others():
+    before, after = (CanfieldEnv(Rules(take_back=on)).action_names for on in (False, True))
+    assert after == (*before, *(f"f{suit}{pile}" for suit in "cdhs" for pile in "1234"))
+
+
+def test_a_circle_through_a_foundation_is_cut_and_wins_nothing():
+    env = CanfieldEnv("vegas")
+    env.reset(options={"deal": 8})
+    line = list(map(str, solve(Hand("vegas", 8)).moves))
+    back = next(move for move in line if move[0] == "f")
+    for move in line[: line.index(back)]:
+        env.step(env.action_names.index(move))
+    circle = [env.action_names.index(move) for move in (back, f"{back[2]}f")]
+    steps = list(takewhile(lambda step: not step[3], map(env.step, circle * 500)))
+    assert 900 < len(steps) < 1000
+    assert [step[1] for step in steps[:4]] == [-5, 5, -5, 5]
 
 
 def test_a_forbidden_action_changes_nothing_and_the_episode_is_cut_in_the_end():

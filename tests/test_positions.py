@@ -211,6 +211,16 @@ def test_an_impossible_position_is_refused_with_the_reason(old, new, reason):
     assert "\n" not in str(refusal.value)
 
 
+def test_under_take_back_the_text_says_which_base_card_stays_home():
+    typed = TYPED.replace("canfield", "canfield take_back=true").replace("9S", "8D")
+    assert "fc4" in View.parse(typed.replace("base: 7", "base: 7H")).legal_moves()
+    assert "fc4" not in View.parse(typed.replace("base: 7", "base: 7C")).legal_moves()
+    with pytest.raises(InputError, match="name it, as in base: 7C"):
+        View.parse(typed)
+    with pytest.raises(InputError, match="7S set the base, so it stays home"):
+        View.parse(typed.replace("base: 7", "base: 7S"))
+
+
 def test_rules_that_the_text_contradicts_and_passes_beyond_them_are_refused():
     with pytest.raises(InputError, match="is one of canfield"):
         View.parse(TYPED, "casino")

@@ -162,9 +162,52 @@ def test_two_packs_build_two_foundations_of_a_suit():
     assert [text(cards) for cards in hand.view().foundations[:2]] == ["9C TC", "9C TC"]
 
 
+def test_a_card_taken_back_no_longer_counts_and_can_go_home_again():
+    hand = dealt("5H 6H 7S 9D KC", "1f", take_back=True)
+    assert {move for move in legal(hand) if move[0] == "f"} == {"fh2"}
+    refuses(hand, "fh1", "a space takes only the top card of the waste")
+    refuses(hand, "fh3", "6H cannot go on 9D")
+    refuses(hand, "fh5", "the last pile is pile 4")
+    refuses(hand, "fs2", "no spade is home")
+    hand.play("fh2")
+    assert (hand.cards_home, text(hand.view().piles[1])) == (1, "7S 6H")
+    hand.play("2f")
+    assert hand.cards_home == 2
+
+
+def test_nothing_comes_back_without_the_option():
+    refuses(dealt("5H 6H 7S", "1f"), "fh2", "unless take_back=true")
+
+
+@pytest.mark.parametrize(
+    ("top", "played", "options"),
+    [
+        ("5H 6S", "", {}),
+        ("5H 6S", "b1", {"base": "chosen"}),
+        ("6S", "", {"base": "5", "base_laid": True}),
+    ],
+)
+def test_the_cards_that_start_the_hand_at_home_stay(top, played, options):
+    refuses(dealt(top, played, take_back=True, **options), "fh1", "the deal laid home stays")
+
+
+def test_a_base_card_that_was_played_home_may_come_back():
+    assert "fd2" in legal(dealt("5H 5D 6S", "1f", take_back=True))
+
+
+def test_with_two_packs_the_taller_foundation_gives_the_card():
+    hand = dealt("5H 5H 6H 7S 6C", "1f 2f fh3 fh4", decks=2, take_back=True)
+    assert [text(pile) for pile in hand.view().piles[2:]] == ["7S 6H", "6C 5H"]
+
+
+def test_going_back_and_forth_through_a_foundation_is_no_progress():
+    hand = dealt("5H 6H 7S", "1f" + " fh2 2f" * 5, take_back=True)
+    assert hand.stalled == 10
+
+
 def test_what_is_no_move_and_no_undo():
     hand = Hand(Rules(), 0)
     with pytest.raises(MalformedMoveError):
         hand.play("fr")
-    with pytest.raises(InputError, match="no move to take back"):
+    with pytest.raises(InputError, match="no move to undo"):
         hand.undo()

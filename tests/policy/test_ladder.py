@@ -55,6 +55,22 @@ def test_it_leaves_no_card_that_could_go_home(spec, preset):
             hand.play("d")
 
 
+@pytest.mark.parametrize("spec", ["foundation-only", "greedy", "reserve-first", "waste-first"])
+def test_rules_of_thumb_play_alike_where_cards_could_come_back(spec):
+    for rules in (Rules(), Rules.preset("klondike")):
+        assert (cards(spec, rules.replace(take_back=True), 200) == cards(spec, rules, 200)).all()
+
+
+@pytest.mark.parametrize(("spec", "count"), [("counter", 300), (EXPERT, 30)])
+def test_a_planner_takes_cards_back_and_never_circles(spec, count):
+    taken = 0
+    for deal in deals(count):
+        hand = Hand(Rules.preset("vegas"), deal)
+        taken += sum(move.source[0] == "f" for move in play_hand(load_policy(spec), hand))
+        assert hand.stalled < 200
+    assert taken > 0
+
+
 def first_move(spec, hand):
     return str(load_policy(spec).start()(hand.view()))
 

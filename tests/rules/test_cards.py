@@ -38,18 +38,22 @@ def test_every_move_has_a_code_of_its_own():
         for target in "f123456789"
         for count in ("", "x2", "x99")
     ]
+    texts += [f"f{suit}{pile}" for suit in "cdhs" for pile in "123456789"]
     assert [str(decode_move(Move.parse(text).code)) for text in texts] == texts
 
 
 @pytest.mark.parametrize(
-    ("text", "move"), [(" R f", "rf"), ("13 × 4", "13x4"), ("13x1", "13"), ("D", "d")]
+    ("text", "move"),
+    [(" R f", "rf"), ("13 × 4", "13x4"), ("13x1", "13"), ("D", "d"), ("F♥ 2", "fh2")],
 )
 def test_ways_to_write_a_move(text, move):
     assert Move.parse(text) == Move.parse(move)
     assert str(Move.parse(text)) == move
 
 
-@pytest.mark.parametrize("text", ["", "r", "f1", "rw", "01", "13x0", "13x", "b0", "b11", "dd"])
+@pytest.mark.parametrize(
+    "text", ["", "r", "f1", "rw", "01", "13x0", "13x", "b0", "b11", "dd", "fh", "fhf", "fh2x2"]
+)
 def test_what_is_not_a_move(text):
     with pytest.raises(MalformedMoveError, match="is not a move"):
         Move.parse(text)
