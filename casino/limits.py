@@ -1,4 +1,4 @@
-"""The solver's defaults and limits. They stand apart so that `--help` need not import Numba."""
+"""Defaults and limits, which stand apart so that `--help` need not import Numba."""
 
 #: Positions searched for one deal before it is left undecided.
 DEFAULT_BUDGET = 30_000_000
@@ -8,3 +8,6 @@ MAX_BUDGET = 10**12
 DEFAULT_MEMORY_MB = 1024
 MIN_MEMORY_MB = 16
 MAX_MEMORY_MB = 1 << 20
+
+#: The most games that one command plays.
+MOST_GAMES = 1000

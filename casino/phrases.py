@@ -1,6 +1,7 @@
 """Counts and lists in running text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -11,6 +12,13 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 def listed(words: Sequence[str], last: str = "and") -> str:
     """`a, b and c`."""
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def spans(numbers: Iterable[int | None], between: str = ",") -> str:
+    """`1,3-29`, of those that have a number."""
+    rising = enumerate(sorted({number for number in numbers if number is not None}))
+    groups = ([n for _, n in group] for _, group in groupby(rising, lambda at: at[1] - at[0]))
+    return between.join(f"{g[0]}-{g[-1]}" if len(g) > 1 else str(g[0]) for g in groups)
 
 
 def ordinal(number: int) -> str:

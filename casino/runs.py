@@ -91,6 +91,22 @@ Joint = Mapping[tuple[int, int], int]
 
 
 @dataclass(frozen=True, kw_only=True)
+class Sweep:
+    """A run's place among the games of one command. A ledger numbers them in a row."""
+
+    #: From 0.
+    place: int
+    games: int
+    #: The name of the rules that were swept, and the options that this game changes in them.
+    base: str
+    options: Mapping[str, Parameter]
+    #: The swept parameters of policies, as `effort` or, where that is ambiguous, `expert:effort`.
+    params: Mapping[str, Parameter]
+    #: The policies' names without those parameters, which are the same in every game.
+    players: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Run:
     """Several policies, or the solver, on the same deals."""
 
@@ -110,6 +126,20 @@ class Run:
     tallies: tuple[Tally, ...]
     #: A joint histogram for each pair (i, j) of indexes into `tallies`, i < j.
     joints: Mapping[tuple[int, int], Joint] = field(default_factory=dict)
+    sweep: Sweep | None = None
+
+    @property
+    def fellows(self) -> range:
+        """The numbers of the runs that one command recorded with it, and its own."""
+        if self.id is None:
+            return range(0)
+        first = self.id - (self.sweep.place if self.sweep else 0)
+        return range(first, first + (self.sweep.games if self.sweep else 1))
+
+    @property
+    def swept(self) -> dict[str, Parameter]:
+        """What a sweep set for this game."""
+        return {**self.sweep.options, **self.sweep.params} if self.sweep else {}
 
     @property
     def hands(self) -> int:

@@ -97,17 +97,22 @@ class DealChoice:
         is_file = isinstance(packs, str | os.PathLike)
         self._packs = Path(str(packs)) if is_file else None if packs is None else several(packs)
         self._form = packs_format
+        self._files = sources.Files()
+        self._listed: sources.Source | None = None
 
     def source(self, rules: Rules, usual_hands: int) -> sources.Source:
+        """A list is checked once, however many games play it."""
         if self._deals is not None:
-            return _numbers(self._deals)
+            self._listed = self._listed or _numbers(self._deals)
+            return self._listed
         if self._packs is None:
             return sources.numbered(self._seed, self._hands or usual_hands)
         if isinstance(self._packs, Path):
-            source = sources.from_file(self._packs, rules, self._form)
-        else:
-            source = sources.from_packs(self._packs, rules.decks)
-        return sources.first_packs(source, self._hands)
+            return sources.first_packs(
+                self._files.read(self._packs, rules, self._form), self._hands
+            )
+        self._listed = self._listed or sources.from_packs(self._packs, rules.decks)
+        return sources.first_packs(self._listed, self._hands)
 
 
 def _numbers(deals: range | list[Any]) -> sources.Source:

@@ -17,7 +17,9 @@ from casino.api.shown import Answer, Json
 from casino.deals import MAX_DEAL
 from casino.errors import InputError, quoted, suggest
 from casino.inputs.numbers import Number, parse_cents, parse_confidence, parse_count
+from casino.inputs.run_numbers import RunsLike, read_runs
 from casino.ledger.names import clean_name, default_player
+from casino.phrases import spans
 from casino.report.model import Block
 from casino.runs import Run
 
@@ -41,8 +43,10 @@ class Books:
 
     def run(self, number: Number) -> Run:
         """One run as it is recorded."""
-        with self._open() as ledger:
-            return ledger.runs.load(parse_count(number, "a run", 1, MAX_DEAL))
+        first, *others = load_runs(self._path, [number])
+        if others:
+            raise InputError(f"{quoted(number)} is several runs; name one, or ask for result()")
+        return first
 
     def hand(self, number: Number | None = None) -> "HandRecord":
         """One hand, by default the last settled. Its `replay()` is a `Hand` with its moves made."""
@@ -50,15 +54,18 @@ class Books:
         with self._open() as ledger:
             return ledger.hands.load(wanted)
 
-    def result(self, *runs: Number) -> "Result | Results":
-        """The runs of these numbers, or the latest, pooled by their rules."""
+    def result(self, *runs: RunsLike) -> "Result | Results":
+        """The runs of these numbers or ranges, pooled by game. By default, the latest command's."""
         from casino.api.results import one_or_several  # imports SciPy
         from casino.stats.analysis import analyse, by_rules
 
-        numbers = dict.fromkeys(parse_count(run, "a run", 1, MAX_DEAL) for run in runs)
-        with self._open() as ledger:
-            found = list(map(ledger.runs.load, numbers)) or ledger.runs.all(limit=1)
-        return one_or_several([analyse(game) for game in by_rules(found)])
+        found = load_runs(self._path, runs)
+        if found and not any(run.hands for run in found):
+            raise InputError(
+                f"run {found[0].id} has not begun; "
+                f"play it with: casino simulate --resume {spans(found[0].fellows)}"
+            )
+        return one_or_several([analyse(game) for game in by_rules([r for r in found if r.hands])])
 
     def player_report(
         self,
@@ -164,6 +171,15 @@ class Books:
 
     def __repr__(self) -> str:
         return f"Books({'' if self._path is None else repr(str(self._path))})"
+
+
+def load_runs(path: Path | None, given: Sequence[RunsLike]) -> list[Run]:
+    """Without any numbers: the latest run, and those that were begun with it."""
+    with storage.open_ledger(path) as ledger:
+        latest = ledger.runs.latest()
+        if given:
+            return list(map(ledger.runs.load, read_runs(given, latest)))
+        return list(map(ledger.runs.load, ledger.runs.load().fellows)) if latest else []
 
 
 def _limit(limit: Number | None) -> int | None:

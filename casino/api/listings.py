@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from casino.api.shown import Answer, Json
 from casino.deals import DEALS_PER_SEED
 from casino.ledger.records import OPENING_DEPOSIT_CENTS, Entry, HandRecord, Player
-from casino.phrases import counted
+from casino.phrases import counted, spans
 from casino.report.model import Block, Cell, Lines, Table
 from casino.runs import Run
 from casino.wager import dollars
@@ -86,7 +86,7 @@ def runs(found: Iterable[Run]) -> Block:
             _local(run.created),
             run.rules.name,
             ", ".join([tally.name for tally in run.policies] + ["the solver"] * bool(run.bounds)),
-            Cell(f"{run.hands:,}" + ("" if run.complete else " (partial)"), value=run.hands),
+            Cell(_hands(run), value=run.hands),
             _deals(run),
         )
         for run in found
@@ -108,6 +108,7 @@ def run_row(run: Run) -> Json:
         "complete": run.complete,
         "first_deal": run.deals.first,
         "packs": run.deals.packs_path,
+        "begun_with": spans(run.fellows),
     }
 
 
@@ -126,6 +127,10 @@ def audit(ledger: "Ledger", found: "Audit") -> Block:
     else:
         lines.append(f"The audit passed: the books balance and every hand replays ({checked}).")
     return Lines(lines)
+
+
+def _hands(run: Run) -> str:
+    return f"{run.hands:,}{'' if run.complete else ' (partial)'}" if run.hands else "not begun"
 
 
 def _deals(run: Run) -> str:

@@ -13,6 +13,7 @@ from casino.inputs.mixes import MixLike
 from casino.inputs.numbers import Number, parse_cents, parse_confidence
 from casino.inputs.rules import RulesLike, as_rules
 from casino.inputs.wagers import PaytableLike, read_paytable
+from casino.phrases import spans
 from casino.report import json_data, summary, tables
 from casino.report.answers import Questions
 from casino.report.model import Block
@@ -260,6 +261,13 @@ class Results(_Games):
         raise UnknownNameError(f"{as_rules(which).name} was not played; choose from {played}")
 
 
+class Swept(Results):
+    """The games of a sweep, whose document has one shape however many they are."""
+
+    def to_dict(self) -> Json:
+        return {"runs": [json_data.game(game) for game in self._games]}
+
+
 def one_or_several(games: Sequence[Analysis]) -> Result | Results:
     return Result(games[0]) if len(games) == 1 else Results(games)
 
@@ -282,5 +290,5 @@ def _report(
         bankroll_cents=cents if bankroll is None else parse_cents(bankroll, "--bankroll"),
         hands=questions.read_session_hands(hands),
     )
-    numbers = [str(run.id) for game in games for run in game.runs if run.id is not None]
-    return FullReport(runs_report(games, session, asked), "-".join(["run", *numbers]))
+    numbers = spans((run.id for game in games for run in game.runs), "_")
+    return FullReport(runs_report(games, session, asked), f"run-{numbers}".rstrip("-"))

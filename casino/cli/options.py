@@ -88,7 +88,10 @@ SchedulerOption = Annotated[
     typer.Option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
 ]
 ResumeOption = Annotated[
-    str | None, typer.Option("--resume", metavar="RUN", help="Finish a run that was interrupted.")
+    str | None,
+    typer.Option(
+        "--resume", metavar="RUN", help="Finish a run that was interrupted, or runs: 3-29."
+    ),
 ]
 BudgetOption = Annotated[
     str | None,

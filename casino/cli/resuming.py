@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import typer
 
-import casino
 from casino.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,17 +14,21 @@ if TYPE_CHECKING:
 _FREE = {"resume", "jobs", "scheduler", "ledger", "json", "per_hand"}
 
 
-def run_to_resume(context: typer.Context, ledger: Path | None, number: str) -> "Run":
-    """The run of that number, if nothing else on the command line would change it."""
+def run_to_resume(context: typer.Context, ledger: Path | None, numbers: str) -> list["Run"]:
+    """The runs of those numbers, if nothing else on the command line would change them."""
+    from casino.api.books import load_runs
+
     for option in context.command.params:
         if option.name not in _FREE and context.params.get(str(option.name)):
             raise InputError(
                 f"{option.opts[0]} cannot go with --resume, since a run keeps the settings "
                 "that it began with; leave it out"
             )
-    run = casino.Books(ledger).run(number)
-    if run.command != context.command.name:
-        raise InputError(
-            f"run {run.id} was begun by {run.command}; use: casino {run.command} --resume {run.id}"
-        )
-    return run
+    runs = load_runs(ledger, [numbers])
+    for run in runs:
+        if run.command != context.command.name:
+            raise InputError(
+                f"run {run.id} was begun by {run.command}; "
+                f"use: casino {run.command} --resume {run.id}"
+            )
+    return runs

@@ -11,7 +11,7 @@ from casino.cli.options import JsonOption, SetOption, complete_rules
 
 def rules(
     name: Annotated[
-        str | None,
+        list[str] | None,
         typer.Argument(
             metavar="[NAME|FILE.toml]", autocompletion=complete_rules, help="The game to explain."
         ),
@@ -23,8 +23,8 @@ def rules(
 
     Examples:
       casino rules
-      casino rules klondike
+      casino rules klondike draw=3
       casino rules canfield --set passes=3 --json
     """
-    game = options.game(name, overrides)
+    game = options.game(" ".join(name) if name else None, overrides)
     output.show(casino.describe_rules(game) if game else casino.list_rules(), as_json)

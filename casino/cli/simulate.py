@@ -10,7 +10,10 @@ from casino.api import defaults
 from casino.cli import options, output
 from casino.cli.resuming import run_to_resume
 from casino.inputs import load_rules
+from casino.inputs.rules import read_overrides
 from casino.inputs.wagers import read_paytable
+from casino.limits import MOST_GAMES
+from casino.rules import spell
 
 
 def simulate(
@@ -32,6 +35,14 @@ def simulate(
         ),
     ] = None,
     overrides: options.SetOption = None,
+    sweep: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KEY=A,B,C",
+            help="Try each value of a rule option or a policy's parameter, on the same deals: "
+            f"1,3 or 1..5 or 9..15:2. Repeats, up to {MOST_GAMES:,} games.",
+        ),
+    ] = None,
     hands: Annotated[
         str | None,
         typer.Option(
@@ -76,6 +87,7 @@ def simulate(
       casino simulate
       casino simulate --policy greedy --policy mine.py --hands 10k --seed 1
       casino simulate --rules canfield --rules casino --price 52
+      casino simulate --policy greedy --sweep draw=1,3 --sweep passes=1..3,unlimited
       casino simulate --policy greedy --precision 0.05
       casino simulate --resume 7
     """
@@ -86,8 +98,12 @@ def simulate(
         run = run_to_resume(context, ledger, resume)
         output.deliver(lambda: casino.resume(run, **venue), json)
         return
+    if sweep:  # with the sweep, since some of them may make sense only together
+        fixed = read_overrides(overrides or []).items()
+        sweep, overrides = [*(f"rules:{key}={spell(value)}" for key, value in fixed), *sweep], []
     games = [load_rules(name, overrides or []) for name in rules or ["canfield"]]
     terms = options.given(
+        sweep=sweep or None,
         hands=hands,
         seed=seed,
         packs=packs,

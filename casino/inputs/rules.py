@@ -34,8 +34,7 @@ def load_rules(name_or_path: str | Path, overrides: Iterable[str] = ()) -> Rules
         isinstance(name_or_path, Path) or bool(re.search(r"[./\\]", source))
     )
     options = _read_file(source) if is_file else rules_named(source).to_dict()
-    for override in overrides:
-        options.update(_read_override(override))
+    options |= read_overrides(overrides)
     try:
         return Rules(**options)
     except InputError as error:
@@ -58,6 +57,15 @@ def as_rules(rules: RulesLike) -> Rules:
     if not isinstance(rules, str | Path):
         raise InputError(f"{quoted(rules)} are no rules; give Rules, a preset's name or a file")
     return load_rules(rules)
+
+
+def read_option(key: str, text: str) -> Any:
+    """The value of one option."""
+    return _option(key, text)[1]
+
+
+def read_overrides(overrides: Iterable[str]) -> dict[str, object]:
+    return dict(setting for override in overrides for setting in _read_override(override))
 
 
 def _read_override(text: str) -> Iterator[tuple[str, object]]:

@@ -46,6 +46,11 @@ class Ledger:
         self.accounts = Accounts(database)
         self.hands = Hands(database)
 
+    @property
+    def is_default(self) -> bool:
+        """Whether a command finds it without `--ledger`."""
+        return self.path == _locate(None)
+
     def close(self) -> None:
         self.database.close()
 
@@ -60,15 +65,19 @@ def default_path() -> Path:
     return user_data_path("canfield-casino", appauthor=False) / "ledger.sqlite"
 
 
+def _locate(path: str | Path | None) -> Path:
+    if path is None:
+        path = os.environ.get("CASINO_LEDGER") or default_path()
+    return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 (never raises)
+
+
 def open_ledger(path: str | Path | None = None, *, write: bool = False) -> Ledger:
     """Open the ledger at `path`, or at `CASINO_LEDGER`, or in the user's data folder.
 
     With `write` it is created or upgraded as needed. Without, nothing on disk changes: a missing
     ledger reads as empty, and an older one is upgraded in memory.
     """
-    if path is None:
-        path = os.environ.get("CASINO_LEDGER") or default_path()
-    file = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 (never raises)
+    file = _locate(path)
     try:
         if file.parent == Path(os.path.realpath(default_path().parent)):
             if write:

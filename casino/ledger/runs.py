@@ -1,18 +1,19 @@
 """Keeping runs."""
 
 import json
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from datetime import datetime
 from typing import Any, cast
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from casino.errors import InputError
 from casino.ledger import columns
 from casino.ledger.database import Database, by_number
 from casino.ledger.records import ConflictError
 from casino.ledger.tables import JointRow, RunRow, TallyRow
-from casino.runs import Deals, Joint, Run, Tally
+from casino.runs import Deals, Joint, Run, Sweep, Tally
 
 
 class Runs:
@@ -21,12 +22,19 @@ class Runs:
 
     def save(self, run: Run) -> Run:
         """Record a new run, and return it with its number."""
+        return self.save_all([run])[0]
+
+    def save_all(self, runs: Sequence[Run]) -> list[Run]:
+        """Record all or none, under numbers that follow one another."""
+        saved = []
         with self._database.writing() as session:
-            row = _run_row(run)
-            session.add(row)
-            session.flush()
-            session.add_all(_tally_rows(run, row.id))
-            return replace(run, id=row.id)
+            for run in runs:
+                row = _run_row(run)
+                session.add(row)
+                session.flush()
+                session.add_all(_tally_rows(run, row.id))
+                saved.append(replace(run, id=row.id))
+        return saved
 
     def checkpoint(self, run: Run, hands_before: int) -> None:
         """Record how far a saved run has come, unless someone else has taken it further."""
@@ -46,6 +54,11 @@ class Runs:
         """A run by its number, or the latest."""
         with self._database.reading() as session:
             return read_run(session, _find(session, id))
+
+    def latest(self) -> int:
+        """The highest number, or 0 if there is no run."""
+        with self._database.reading() as session:
+            return session.exec(select(func.max(RunRow.id))).one() or 0
 
     def all(self, limit: int | None = None) -> list[Run]:
         """Every run, or the latest `limit`, oldest first."""
@@ -83,6 +96,7 @@ def _run_row(run: Run) -> RunRow:
         precision_cents=run.precision_cents,
         hands=int(run.hands),
         complete=run.complete,
+        sweep=columns.to_json(asdict(run.sweep)) if run.sweep else None,
     )
 
 
@@ -148,7 +162,17 @@ def read_run(session: Session, row: RunRow) -> Run:
             complete=row.complete,
             tallies=(first, *others),
             joints={(j.a, j.b): _from_rows(json.loads(j.counts)) for j in session.exec(joints)},
+            sweep=None if row.sweep is None else _read_sweep(row.sweep),
         )
+
+
+def _read_sweep(text: str) -> Sweep:
+    stored = dict(json.loads(text))
+    kinds = {"place": int, "games": int, "base": str, "options": dict, "params": dict}
+    sweep = Sweep(**{key: kinds.get(key, tuple)(value) for key, value in stored.items()})
+    if not 0 <= sweep.place < sweep.games:
+        raise ValueError(text)
+    return sweep
 
 
 def _read_tally(row: TallyRow) -> Tally:

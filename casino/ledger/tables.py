@@ -40,6 +40,7 @@ class RunRow(GameRow, table=True):
     precision_cents: float | None
     hands: int
     complete: bool
+    sweep: str | None = None
 
 
 class TallyRow(SQLModel, table=True):

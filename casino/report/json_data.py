@@ -45,7 +45,7 @@ def game(analysis: Analysis) -> Json:
         "ceiling": analysis.ceiling and _ceiling(analysis.ceiling, analysis),
         "stronger_not_run": stronger.not_run(analysis),
         "cautions": [plain(note) for note in cautions.notes(analysis)],
-    }
+    } | ({"swept": swept} if (swept := analysis.runs[-1].swept) else {})
 
 
 def estimates(figures: Figures, names: Sequence[str]) -> Json:

@@ -14,12 +14,14 @@ import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache, partial
 from queue import SimpleQueue
 from typing import IO, Any, NamedTuple, TypeVar
 
 from casino.engine import notice
 from casino.errors import CasinoError
+from casino.policy.loading import Policy
 from casino.policy.playing import Dealt, numbers
 from casino.simulation.job import Batch, Job
 
@@ -107,10 +109,22 @@ def _play(job: bytes, deals: Dealt, _: Tell) -> Batch:
     return _unpickled(job).play(deals)
 
 
+def pickled(job: Job, crew: object) -> bytes:
+    """For `Child.play`. The jobs of one `crew` share the policies that they have in common."""
+    return pickle.dumps((replace(job, policies=()), crew, tuple(map(pickle.dumps, job.policies))))
+
+
 @lru_cache(maxsize=1)
 def _unpickled(job: bytes) -> Job:
-    """Kept, so that its policies are loaded once and not for each batch."""
-    loaded: Job = pickle.loads(job)
+    bare, crew, policies = pickle.loads(job)
+    loaded: Job = replace(bare, policies=tuple(_policy(crew, policy) for policy in policies))
+    return loaded
+
+
+@lru_cache(maxsize=64)
+def _policy(crew: object, policy: bytes) -> Policy:
+    """Kept, so that it is loaded once and not for each batch or game."""
+    loaded: Policy = pickle.loads(policy)
     return loaded
 
 

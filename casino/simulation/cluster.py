@@ -12,12 +12,13 @@ from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from typing import Any
+from uuid import uuid4
 
 import casino
 from casino.errors import CasinoError, InputError, quoted
 from casino.fingerprint import fingerprint
 from casino.policy.playing import Dealt
-from casino.simulation.child import Child
+from casino.simulation.child import Child, pickled
 from casino.simulation.job import Batch, Job
 
 _PATIENCE_SECONDS = 10
@@ -28,7 +29,10 @@ _BATCHES_A_SECOND = 100
 
 class Cluster:
     def __init__(self, job: Job, address: str, jobs: int | None) -> None:
-        self._pickled, self._address, self._jobs = pickle.dumps(job), address, jobs
+        self._address, self._jobs = address, jobs
+        # A worker's child outlives its client, and must load afresh for the next.
+        self._name = uuid4()
+        self._pickled = pickled(job, self._name)
         self._closed = threading.Event()
         # Dask's futures cancel their tasks once nothing refers to them.
         self._pending: set[Any] = set()
@@ -47,6 +51,9 @@ class Cluster:
     @property
     def batch_seconds(self) -> float:
         return max(0.5, self._threads / _BATCHES_A_SECOND)
+
+    def assign(self, job: Job) -> None:
+        self._pickled = pickled(job, self._name)
 
     def submit(self, deals: Dealt) -> Future[Batch]:
         future: Future[Batch] = Future()

@@ -1,7 +1,7 @@
 """The work itself: everyone plays one batch of deals, wherever the batch has been sent."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from random import Random
 from typing import Any, NamedTuple
@@ -67,18 +67,16 @@ class Job:
 
     def empty_tallies(self) -> tuple[Tally, ...]:
         empty = (0,) * (self.rules.cards + 1)
-        tallies: list[Tally] = []
-        for index, policy in enumerate(self.policies):
-            namesakes = sum(other.name == policy.name for other in self.policies[:index])
-            tallies.append(
-                Tally(
-                    name=f"{policy.name} ({namesakes + 1})" if namesakes else policy.name,
-                    params=policy.params,
-                    spec=policy.spec,
-                    source_hash=policy.source_hash,
-                    histogram=empty,
-                )
+        tallies = [
+            Tally(
+                name=name,
+                params=policy.params,
+                spec=policy.spec,
+                source_hash=policy.source_hash,
+                histogram=empty,
             )
+            for name, policy in zip(names_apart(self.policies), self.policies, strict=True)
+        ]
         if self.ceiling:
             found = Tally(
                 name=FOUND,
@@ -118,6 +116,13 @@ class Job:
         if self.position:
             return hand_at(self.position.dealt(Random(numbers(deals)[index])))
         return deal_hand(self.rules, None, deals, index)
+
+
+def names_apart(policies: Sequence[Policy]) -> Iterator[str]:
+    """Of two with one name, the second is `NAME (2)`."""
+    for index, policy in enumerate(policies):
+        namesakes = sum(other.name == policy.name for other in policies[:index])
+        yield f"{policy.name} ({namesakes + 1})" if namesakes else policy.name
 
 
 def _solve(hand: Hand, number: int, ceiling: Ceiling, stop: Callable[[], bool] | None) -> Solved:

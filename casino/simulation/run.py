@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Protocol
@@ -12,13 +12,13 @@ from casino.errors import InputError, PolicyError, quoted
 from casino.policy.loading import Policy, PolicyLike, load_policy
 from casino.position.state import Position
 from casino.rules import Rules
-from casino.runs import Ceiling, Run, Tally
+from casino.runs import Ceiling, Run, Sweep, Tally
 from casino.simulation.counts import Counts
+from casino.simulation.crew import Crew
 from casino.simulation.interrupts import deferred_interrupt
 from casino.simulation.job import Batch, Job
 from casino.simulation.schedule import batches
-from casino.simulation.sources import Source, reopen
-from casino.simulation.workers import Cores, Workers, usable_cores
+from casino.simulation.sources import Numbered, Source, reopen
 from casino.stakes import most
 from casino.wager import Paytable
 
@@ -55,6 +55,7 @@ class Simulation:
         confidence: float = Run.confidence,
         precision_cents: float | None = None,
         position: Position | None = None,
+        sweep: Sweep | None = None,
     ) -> "Simulation":
         loaded = tuple(map(load_policy, policies))
         if not loaded and not ceiling:
@@ -72,6 +73,7 @@ class Simulation:
             precision_cents=precision_cents,
             complete=False,
             tallies=job.empty_tallies(),
+            sweep=sweep,
         )
         return cls(run, job, source)
 
@@ -83,6 +85,8 @@ class Simulation:
 
         The policies and deals that had no file must be given again.
         """
+        if run.complete:
+            return cls(run, Job(run.rules, (), run.paytable), Numbered(0, 0))
         if run.version != casino.__version__:
             raise InputError(
                 f"run {run.id} was begun by version {run.version}, and this is "
@@ -113,16 +117,21 @@ class Simulation:
         enough: Callable[[Run], bool] | None = None,
         each_batch: Callable[[Batch], object] | None = None,
         progress: Callable[[int], object] | None = None,
+        crew: Crew | None = None,
     ) -> Run:
         """Play the deals that are left. Ctrl-C records the finished hands, then raises as usual.
 
         `enough` is asked at fixed hand counts whether to end the run there. `each_batch` is given
-        every hand, in deal order, and `progress` the number of hands so far.
+        every hand, in deal order, and `progress` the number of hands so far. A `crew` takes the
+        place of `jobs` and `scheduler`, and is left running.
         """
         if self._run.complete:
             return self.run
         job = replace(self._job, detailed=each_batch is not None)
-        with closing(self._workers(job, jobs, scheduler)) as workers, deferred_interrupt() as asked:
+        left = self._run.deals.count - self.hands
+        with ExitStack() as stack:
+            crew = crew or stack.enter_context(closing(Crew(jobs, scheduler, left)))
+            workers, asked = crew.given(job), stack.enter_context(deferred_interrupt())
             cuts = check_counts() if enough else iter(())
             stream = batches(workers, self._source, self.hands, cuts)
             due = time.monotonic() + CHECKPOINT_SECONDS
@@ -144,15 +153,6 @@ class Simulation:
                     due = time.monotonic() + CHECKPOINT_SECONDS
             self._record(keep)
         return self.run
-
-    def _workers(self, job: Job, jobs: int | None, scheduler: str | None) -> Workers:
-        if jobs is not None and jobs < 1:
-            raise InputError(f"cannot play with {jobs} workers; give 1 or more")
-        if scheduler is not None:
-            from casino.simulation.cluster import Cluster
-
-            return Cluster(job, scheduler, jobs)
-        return Cores(job, min(jobs or usable_cores(), self._run.deals.count - self.hands))
 
     def _count(self, batch: Batch, enough: Callable[[Run], bool] | None) -> None:
         self._counts.add(batch.cells)
@@ -193,13 +193,14 @@ def _is_check_count(hands: int) -> bool:
 
 
 def _load_again(tally: Tally, given: Sequence[Policy], run: Run) -> Policy:
+    code = [each for each in given if each.source_hash == tally.source_hash]
+    same = [each for each in code if each.params == tally.params]
     if tally.spec:
-        return load_policy(tally.spec)
-    same = [
-        each
-        for each in given
-        if (each.source_hash, each.params) == (tally.source_hash, tally.params)
-    ]
+        return next((each for each in same if each.spec == tally.spec), None) or load_policy(
+            tally.spec
+        )
+    if run.sweep and run.sweep.params:
+        same += [replace(each, name=tally.name, params=tally.params) for each in code]
     if not same:
         raise InputError(
             f"policy {quoted(tally.name)} of run {run.id} was defined in Python, not in a file; "

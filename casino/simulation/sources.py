@@ -4,7 +4,7 @@ import secrets
 import tempfile
 import weakref
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Protocol
@@ -75,6 +75,9 @@ class Given:
             packs_hash=digest.hexdigest(),
         )
 
+    def is_like(self, other: "Given") -> bool:
+        return self._options == other._options and self.deals.packs_hash == other.deals.packs_hash
+
     def take(self, start: int, stop: int) -> Packs:
         self._spool.seek(start * self._cards)
         codes = bytearray(self._spool.read((stop - start) * self._cards))
@@ -97,6 +100,23 @@ def from_file(path: Path, rules: Rules, form: str | None = None) -> Given:
     return Given(read_pack_codes(path, rules, form), rules.decks, path, form)
 
 
+class Files:
+    """Packs files, each read once for all the games that lay out their cards alike."""
+
+    def __init__(self) -> None:
+        self._read: dict[object, Given] = {}
+
+    def read(self, path: Path, rules: Rules, form: str | None) -> Given:
+        deal = rules.decks, rules.piles, rules.layout, rules.reserve, rules.base, rules.base_laid
+        key = path, form, deal if path.is_file() else None  # a pipe can be read only once
+        if key not in self._read:
+            packs = from_file(path, rules, form)
+            # So that a sweep of the layout does not hold a temporary file for each game.
+            same = (other for other in self._read.values() if other.is_like(packs))
+            self._read[key] = next(same, packs)
+        return self._read[key]
+
+
 def from_packs(packs: Iterable[str | Iterable[Card | str]], decks: int) -> Given:
     return Given((bytes(card.code for card in parse_pack(pack, decks)) for pack in packs), decks)
 
@@ -111,8 +131,7 @@ def first_packs(source: Source, hands: int | None) -> Source:
             f"cannot play {hands:,} hands from the {count:,} packs of {where}; "
             "leave out --hands to play them all"
         )
-    source.deals = replace(source.deals, count=hands or count)
-    return source
+    return _Part(source, replace(source.deals, count=hands or count))
 
 
 def reopen(deals: Deals, rules: Rules, given: Source | None = None) -> Source:
@@ -127,9 +146,19 @@ def reopen(deals: Deals, rules: Rules, given: Source | None = None) -> Source:
         )
     source = given or from_file(Path(str(deals.packs_path)), rules, deals.packs_form)
     if source.deals.packs_hash != deals.packs_hash:
-        which = "the deals given" if given else f"the packs in {deals.packs_path}"
+        which = f"the packs in {path}" if (path := source.deals.packs_path) else "the deals given"
         raise InputError(
             f"{which} have changed since the run began; put them back, or start a new run"
         )
-    source.deals = deals
-    return source
+    return _Part(source, deals)
+
+
+@dataclass
+class _Part:
+    """One run's deals, from a source that other runs may share."""
+
+    whole: Source
+    deals: Deals
+
+    def take(self, start: int, stop: int) -> Dealt:
+        return self.whole.take(start, stop)

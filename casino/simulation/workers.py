@@ -1,19 +1,19 @@
 """Playing batches on this machine's cores."""
 
-import pickle
 import threading
 from concurrent.futures import Future
+from functools import partial
 from itertools import zip_longest
 from queue import SimpleQueue
 from typing import Protocol
 
 from casino.policy.playing import Dealt
-from casino.simulation.child import Child
+from casino.simulation.child import Child, pickled
 from casino.simulation.job import Batch, Job
 
 
 class Workers(Protocol):
-    """Something that plays one job's batches, in any order."""
+    """Something that plays a job's batches, in any order."""
 
     @property
     def capacity(self) -> int:
@@ -22,6 +22,9 @@ class Workers(Protocol):
     @property
     def batch_seconds(self) -> float:
         """How long a batch should take, for the cost of handing it out not to matter."""
+
+    def assign(self, job: Job) -> None:
+        """Turn to another job, which releases the GIL if the first did."""
 
     def submit(self, deals: Dealt) -> Future[Batch]: ...
 
@@ -46,10 +49,10 @@ class Cores:
     batch_seconds = 0.1
 
     def __init__(self, job: Job, count: int) -> None:
-        self._job, self._count = job, count
+        self._count = count
         self._children = [] if job.releases_gil else [Child() for _ in range(count)]
-        self._pickled = pickle.dumps(job)
-        self._queue: SimpleQueue[tuple[Future[Batch], Dealt] | None] = SimpleQueue()
+        self.assign(job)
+        self._queue: SimpleQueue[tuple[Future[Batch], Dealt, Job, bytes] | None] = SimpleQueue()
         self._closed = False
         self._warm = job.releases_gil
         for child, _ in zip_longest(self._children, range(count)):
@@ -60,9 +63,12 @@ class Cores:
         # One process goes first, so that on a first start only one has to compile.
         return 2 * self._count if self._warm else 1
 
+    def assign(self, job: Job) -> None:
+        self._job, self._pickled = job, pickled(job, None) if self._children else b""
+
     def submit(self, deals: Dealt) -> Future[Batch]:
         future: Future[Batch] = Future()
-        self._queue.put((future, deals))
+        self._queue.put((future, deals, self._job, self._pickled))
         return future
 
     def close(self) -> None:
@@ -72,14 +78,17 @@ class Cores:
         for _ in range(self._count):
             self._queue.put(None)
 
+    def _drops(self, job: Job) -> bool:
+        return self._closed or job is not self._job
+
     def _work(self, child: Child | None) -> None:
         while (task := self._queue.get()) and not self._closed:
-            future, deals = task
+            future, deals, job, sent = task
+            if self._drops(job):
+                continue
             try:
                 batch = (
-                    child.play(self._pickled, deals)
-                    if child
-                    else self._job.play(deals, lambda: self._closed)
+                    child.play(sent, deals) if child else job.play(deals, partial(self._drops, job))
                 )
             except BaseException as error:
                 future.set_exception(error)

@@ -156,8 +156,9 @@ def _figures(runs: Sequence[Run], player: pooling.Key, paytable: Paytable, level
 
 
 def by_rules(runs: Sequence[Run]) -> list[list[Run]]:
-    """The runs of each game, in order of first appearance."""
-    games: dict[Rules, list[Run]] = {}
+    """The runs of each game, in order of first appearance. A swept parameter parts games too."""
+    games: dict[tuple[Rules, object], list[Run]] = {}
     for run in runs:
-        games.setdefault(run.rules, []).append(run)
+        params = frozenset(run.sweep.params.items() if run.sweep else ())
+        games.setdefault((run.rules, params), []).append(run)
     return list(games.values())
