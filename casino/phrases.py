@@ -1,5 +1,6 @@
 """Counts and lists in running text."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
@@ -18,7 +19,9 @@ def spans(numbers: Iterable[int | None], between: str = ",") -> str:
     """`1,3-29`, of those that have a number."""
     rising = enumerate(sorted({number for number in numbers if number is not None}))
     groups = ([n for _, n in group] for _, group in groupby(rising, lambda at: at[1] - at[0]))
-    return between.join(f"{g[0]}-{g[-1]}" if len(g) > 1 else str(g[0]) for g in groups)
+    text = between.join(f"{g[0]}-{g[-1]}" if len(g) > 1 else str(g[0]) for g in groups)
+    like_one_number = re.fullmatch(r"\d{1,3}(,\d{3})+", text)
+    return text.replace(",", ", ") if like_one_number else text
 
 
 def ordinal(number: int) -> str:

@@ -1,7 +1,7 @@
 """The options of the game, and the named presets, as frozen data."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, fields
 from functools import lru_cache
 from numbers import Integral
 from typing import Any
@@ -127,15 +127,27 @@ def cards_home_at_once(rules: Rules) -> int:
 
 @lru_cache(maxsize=256)
 def _name(rules: Rules) -> str:
-    mine, defaults = rules.to_dict().items(), Rules().to_dict()
-    labels: list[list[str]] = [
-        [name, *(f"{key}={spell(value)}" for key, value in mine if theirs[key] != value)]
-        for name, options in PRESETS.items()
-        # Klondike by threes keeps that name, and is not `vegas take_back=false`.
-        if (theirs := {**defaults, **options})["take_back"] <= rules.take_back
-    ]
-    nearest = min(labels, key=len)
-    return " ".join(nearest)
+    return name_showing(rules, nearest_preset(rules))
+
+
+def nearest_preset(rules: Rules, ignoring: Sequence[str] = ()) -> str:
+    # Klondike by threes keeps that name, and is not `vegas take_back=false`.
+    names = [name for name in PRESETS if PRESETS[name].get("take_back", False) <= rules.take_back]
+    return min(names, key=lambda name: len(_changes(rules, name).keys() - set(ignoring)))
+
+
+def _changes(rules: Rules, preset: str) -> dict[str, Any]:
+    theirs = {field.name: field.default for field in fields(Rules)} | dict(PRESETS[preset])
+    return {key: value for key, value in vars(rules).items() if theirs[key] != value}
+
+
+def name_showing(
+    rules: Rules, preset: str, show: Sequence[str] = (), *, hide: Sequence[str] = ()
+) -> str:
+    """A name that starts from this preset, and ends with the options to `show`, changed or not."""
+    options = {k: v for k, v in _changes(rules, preset).items() if k not in (*show, *hide)}
+    options |= {key: getattr(rules, key) for key in show}
+    return f"{preset} {spell_options(options)}".rstrip()
 
 
 def spell(value: object) -> str:

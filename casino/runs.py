@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from casino.limits import DEFAULT_BUDGET, DEFAULT_MEMORY_MB
-from casino.rules import Rules
+from casino.rules import Rules, name_showing
 from casino.stakes import Stakes
 from casino.wager import Paytable
 
@@ -135,6 +135,13 @@ class Run:
             return range(0)
         first = self.id - (self.sweep.place if self.sweep else 0)
         return range(first, first + (self.sweep.games if self.sweep else 1))
+
+    @property
+    def rules_name(self) -> str:
+        """A name of its rules that gives each swept option, which `Rules.name` may not."""
+        if not self.swept or not self.sweep:
+            return self.rules.name
+        return name_showing(self.rules, self.sweep.base.split()[0], list(self.sweep.options))
 
     @property
     def swept(self) -> dict[str, Parameter]:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from casino import ledger as storage
 from casino.api import defaults, listings
-from casino.api.progress import progress_bar
+from casino.api.progress import progress_bar, remark
 from casino.api.reports import FullReport
 from casino.api.shown import Answer, Json
 from casino.deals import MAX_DEAL
@@ -22,6 +22,7 @@ from casino.ledger.names import clean_name, default_player
 from casino.phrases import spans
 from casino.report.model import Block
 from casino.runs import Run
+from casino.steps import stepwise
 
 if TYPE_CHECKING:
     from casino.api.results import Result, Results
@@ -55,16 +56,18 @@ class Books:
             return ledger.hands.load(wanted)
 
     def result(self, *runs: RunsLike) -> "Result | Results":
-        """The runs of these numbers or ranges, pooled by game. By default, the latest command's."""
+        """These runs or ranges of runs, pooled by game. By default, the latest or its sweep."""
         from casino.api.results import one_or_several  # imports SciPy
         from casino.stats.analysis import analyse, by_rules
 
         found = load_runs(self._path, runs)
-        if found and not any(run.hands for run in found):
-            raise InputError(
-                f"run {found[0].id} has not begun; "
-                f"play it with: casino simulate --resume {spans(found[0].fellows)}"
-            )
+        if waiting := [run for run in found if not run.hands]:
+            numbers, whole = spans(run.id for run in waiting), spans(waiting[0].fellows)
+            which = f"run {numbers} has" if len(waiting) == 1 else f"runs {numbers} have"
+            text = f"{which} not begun; go on with: casino simulate --resume {whole}"
+            if len(waiting) == len(found):
+                raise InputError(text)
+            remark(text.capitalize())
         return one_or_several([analyse(game) for game in by_rules([r for r in found if r.hands])])
 
     def player_report(
@@ -174,12 +177,17 @@ class Books:
 
 
 def load_runs(path: Path | None, given: Sequence[RunsLike]) -> list[Run]:
-    """Without any numbers: the latest run, and those that were begun with it."""
+    """Without any numbers: the latest sweep, or the latest run that has begun."""
     with storage.open_ledger(path) as ledger:
         latest = ledger.runs.latest()
-        if given:
-            return list(map(ledger.runs.load, read_runs(given, latest)))
-        return list(map(ledger.runs.load, ledger.runs.load().fellows)) if latest else []
+        numbers: Sequence[int] = read_runs(given, latest) if given else []
+        if latest and not given:
+            last = ledger.runs.load()
+            if not last.swept:
+                backwards = map(ledger.runs.load, reversed(last.fellows))
+                return [next((run for run in backwards if run.hands), last)]
+            numbers = last.fellows
+        return stepwise(ledger.runs.load, numbers, "Reading", "runs")
 
 
 def _limit(limit: Number | None) -> int | None:

@@ -84,7 +84,7 @@ def runs(found: Iterable[Run]) -> Block:
         (
             _number(run.id),
             _local(run.created),
-            run.rules.name,
+            run.rules_name,
             ", ".join([tally.name for tally in run.policies] + ["the solver"] * bool(run.bounds)),
             Cell(_hands(run), value=run.hands),
             _deals(run),

@@ -3,12 +3,18 @@
 import logging
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from casino.report.terminal import console
+from casino.steps import watched_by
 
 #: Unless the caller has set up logging, a remark goes to standard error as it is.
 remark = logging.getLogger("casino").warning
+
+
+def showing_steps() -> AbstractContextManager[None]:
+    """Within it, work of many steps, such as a report on many games, has a progress bar."""
+    return watched_by(lambda label, unit: progress_bar(label, unit, True))
 
 
 @contextmanager

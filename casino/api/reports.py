@@ -26,7 +26,7 @@ class FullReport(Shown):
         self.finding = plain(report.finding)
 
     def to_dict(self) -> Json:
-        return {**deepcopy(self._report.data), "finding": self.finding}
+        return deepcopy(self._report.document())
 
     def to_records(self) -> list[Json]:
         return files.records(self._report)
@@ -48,12 +48,14 @@ class FullReport(Shown):
         return target
 
     def charts(self) -> dict[str, "Figure"]:
-        return {chart.slug: self.chart(chart.slug) for chart in self._report.charts}
+        return {chart.slug: self.chart(chart.slug) for chart in self._report.whole().charts}
 
     def chart(self, name: str | None = None) -> "Figure":
         from casino.report.drawing import figure  # imports Matplotlib
 
         charts = {chart.slug: chart for chart in self._report.charts}
+        if name is not None and name not in charts:
+            charts = {chart.slug: chart for chart in self._report.whole().charts}
         if not charts:
             raise InputError("there is nothing to chart; give it some hands with payouts")
         if name is not None and name not in charts:

@@ -23,6 +23,7 @@ from casino.stats import design, risk
 from casino.stats.analysis import Analysis, analyse
 from casino.stats.figures import Figures
 from casino.stats.intervals import Estimate
+from casino.steps import stepwise
 from casino.wager import Paytable
 
 if TYPE_CHECKING:
@@ -95,6 +96,7 @@ class Score(Shown):
         game, missing = self._game, dict.fromkeys(("value", "low", "high"))
         found = {name: getattr(self, name) for name in _ESTIMATES}
         row = {"rules": game.rules.name, "policy": self.name, "hands": self.hands}
+        row |= {"swept": game.runs[-1].swept}
         row |= {name: asdict(each) if each else missing for name, each in found.items()}
         return [flat(row | game.paytable.in_dollars() | {"confidence": game.level})]
 
@@ -254,18 +256,24 @@ class Results(_Games):
     def __getitem__(self, which: int | RulesLike) -> Result:
         if not isinstance(which, RulesLike):
             return Result(self._games[which])
-        for result in self:
-            if result.rules == as_rules(which):
-                return result
-        played = ", ".join(result.rules.name for result in self)
-        raise UnknownNameError(f"{as_rules(which).name} was not played; choose from {played}")
+        rules = as_rules(which)
+        places = [place for place, game in enumerate(self._games) if game.rules == rules]
+        if len(places) == 1:
+            return self[places[0]]
+        if places:
+            raise UnknownNameError(
+                f"{rules.name} was played with several parameters; give a place, {spans(places)}"
+            )
+        played = list(dict.fromkeys(game.runs[-1].rules_name for game in self._games))
+        choices = ", ".join(played[:8] + ["..."] * (len(played) > 8))
+        raise UnknownNameError(f"{rules.name} was not played; choose from {choices}")
 
 
 class Swept(Results):
     """The games of a sweep, whose document has one shape however many they are."""
 
     def to_dict(self) -> Json:
-        return {"runs": [json_data.game(game) for game in self._games]}
+        return {"runs": stepwise(json_data.game, self._games, "Reporting", "games")}
 
 
 def one_or_several(games: Sequence[Analysis]) -> Result | Results:

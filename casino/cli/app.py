@@ -46,6 +46,10 @@ def casino(
     """
     if context.invoked_subcommand is None:
         print(context.get_help())
+    elif context.invoked_subcommand in ("simulate", "report"):
+        from casino.api.progress import showing_steps
+
+        context.with_resource(showing_steps())
 
 
 app.command()(simulate)

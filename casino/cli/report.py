@@ -25,7 +25,10 @@ def _option(flag: str, metavar: str, text: str, panel: str | None = None) -> obj
 def report(
     runs: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[RUN]...", help="Runs to pool or compare. By default, the latest."),
+        typer.Argument(
+            metavar="[RUN]...",
+            help="Runs to pool or compare: 3, 3-29 or 1,4. By default, the latest run or sweep.",
+        ),
     ] = None,
     form: Annotated[
         Format | None,

@@ -13,6 +13,7 @@ from casino.ledger import columns
 from casino.ledger.database import Database, by_number
 from casino.ledger.records import ConflictError
 from casino.ledger.tables import JointRow, RunRow, TallyRow
+from casino.rules import PRESETS, Rules
 from casino.runs import Deals, Joint, Run, Sweep, Tally
 
 
@@ -170,7 +171,8 @@ def _read_sweep(text: str) -> Sweep:
     stored = dict(json.loads(text))
     kinds = {"place": int, "games": int, "base": str, "options": dict, "params": dict}
     sweep = Sweep(**{key: kinds.get(key, tuple)(value) for key, value in stored.items()})
-    if not 0 <= sweep.place < sweep.games:
+    known = sweep.base.partition(" ")[0] in PRESETS and set(sweep.options) <= set(Rules().to_dict())
+    if not (known and 0 <= sweep.place < sweep.games):
         raise ValueError(text)
     return sweep
 

@@ -31,6 +31,8 @@ LINES = list(
     )
 )
 _LONGEST_LABEL, _LONGEST_LINE = 32, 18
+#: About the size of a marker, as a share of a chart's height.
+_TOO_CLOSE = 0.02
 
 
 def short(text: str) -> str:
@@ -83,9 +85,9 @@ def edge_by_policy(game: Analysis, slug: str) -> Chart:
         axes.grid()
 
     caption = (
-        f"House edge by policy on {named(game.rules.name)} at {wording.price(game.paytable)}. "
-        f"Whiskers are {wording.level(game.level)} intervals; a narrow one hides "
-        "behind its dot."
+        f"House edge by policy on {named(game.runs[-1].rules_name)} at "
+        f"{wording.price(game.paytable)}. Whiskers are {wording.level(game.level)} intervals; "
+        "a narrow one hides behind its dot."
     )
     return Chart(slug, caption, draw, height=0.75 + 0.38 * len(game.priced))
 
@@ -138,12 +140,16 @@ def edge_against_price(ladder: Sequence[Analysis], now: Analysis, slug: str) -> 
 
     def draw(figure: "Figure") -> None:
         axes, lines = figure.subplots(), []
-        for player, (colour, marker) in zip(now.priced, cycle(LINES)):
-            edges = [player.at(game.paytable).house_edge for game in ladder]
+        curves = [[p.at(game.paytable).house_edge for game in ladder] for p in now.priced]
+        turns = _turns([[edge.value for edge in edges] for edges in curves])
+        for player, edges, turn, (colour, marker) in zip(now.priced, curves, turns, cycle(LINES)):
             low, high = [edge.low for edge in edges], [edge.high for edge in edges]
             axes.fill_between(prices, low, high, color=colour, alpha=0.15, linewidth=0)
-            values, dashes = [edge.value for edge in edges], "--" if player.sees_every_card else "-"
-            lines += axes.plot(prices, values, dashes, color=colour, marker=marker, markersize=4)
+            look: dict[str, Any] = {"linestyle": "--" if player.sees_every_card else "-"}
+            if turn[1] > 1:
+                look = _in_turn(*turn) | {"markevery": turn}
+            values = [edge.value for edge in edges]
+            lines += axes.plot(prices, values, color=colour, marker=marker, markersize=4, **look)
         axes.axhline(0, color=INK, linewidth=0.8)
         axes.axvline(now.paytable.price_cents / 100, color=INK, linewidth=0.8, linestyle=":")
         axes.set(xlabel="Price of a pack", ylabel="House edge")
@@ -152,13 +158,34 @@ def edge_against_price(ladder: Sequence[Analysis], now: Analysis, slug: str) -> 
         axes.locator_params(nbins=6)
         axes.grid()
         names = [short(player.name) for player in now.priced]
-        figure.legend(lines, names, loc="outside lower center", ncols=2)
+        keys = figure.legend(lines, names, loc="outside lower center", ncols=2)
+        for key, player in zip(keys.get_lines(), now.priced, strict=True):
+            key.set_linestyle("--" if player.sees_every_card else "-")
 
     caption = (
         "House edge against the price, with intervals as bands. A line crosses zero at the fair "
-        "price, and the dotted line is the price in this report."
+        "price, and the dotted line is the price in this report. Lines that would cover one "
+        "another are dashed in turn."
     )
     return Chart(slug, caption, draw, height=2.8 + 0.1 * len(now.priced))
+
+
+def _turns(curves: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
+    """Each curve's place among those that run too close to it to be told apart, and their count."""
+    points = np.array(curves)
+    close = _TOO_CLOSE * np.ptp(np.append(points, 0))
+    groups: list[list[int]] = []
+    for index in np.argsort(points.mean(axis=1), kind="stable").tolist():
+        if not groups or np.abs(points[index] - points[groups[-1][-1]]).mean() > close:
+            groups.append([])
+        groups[-1].append(index)
+    turns = {index: (n, len(group)) for group in groups for n, index in enumerate(group)}
+    return [turns[index] for index in range(len(curves))]
+
+
+def _in_turn(place: int, count: int) -> dict[str, Any]:
+    """Dashes that fall in the gaps of the others', among lines of one width."""
+    return {"linestyle": (-3 * place, (3, 3 * (count - 1)))}
 
 
 def bankroll_fan(player: Figures, session: risk.Session, slug: str) -> Chart:
@@ -169,9 +196,10 @@ def bankroll_fan(player: Figures, session: risk.Session, slug: str) -> Chart:
         band: Mapping[str, Any] = {"color": PLAYER, "linewidth": 0}
         axes.fill_between(hands, at[5], at[95], alpha=0.16, label="9 in 10", **band)
         axes.fill_between(hands, at[25], at[75], alpha=0.36, label="Middle half", **band)
-        axes.plot(hands, at[50], color=INK, label="Median")
-        axes.axhline(start, color=INK, linewidth=0.8, linestyle=":", label="Start")
-        axes.axhline(0, color="#d55e00", linewidth=1, linestyle="--", label="Broke")
+        # Any two of these may coincide, so the thin ones take turns on top of the thick one.
+        axes.plot(hands, at[50], color=PLAYER, linewidth=2.6, label="Median")
+        axes.axhline(start, color=INK, linewidth=1, label="Start", **_in_turn(0, 2))
+        axes.axhline(0, color="#d55e00", linewidth=1, label="Broke", **_in_turn(1, 2))
         _money_by_hands(axes, "Hands played", "Bankroll")
         figure.legend(loc="outside lower center", ncols=5, handlelength=1.4, columnspacing=0.9)
 

@@ -2,11 +2,13 @@
 
 import io
 import warnings
+from collections.abc import Sequence
 
 from matplotlib import style
 from matplotlib.figure import Figure
 
 from casino.report.model import Chart
+from casino.steps import stepwise
 
 #: In inches. So narrow that on a phone the lettering is still near its full size.
 WIDTH = 5.0
@@ -46,6 +48,10 @@ class _Picture(Figure):
 
 def svg(chart: Chart) -> str:
     return _svg(figure(chart), chart.slug)
+
+
+def svgs(charts: Sequence[Chart]) -> list[str]:
+    return stepwise(svg, charts, "Drawing", "charts")
 
 
 def _svg(drawn: Figure, salt: str) -> str:

@@ -33,17 +33,17 @@ def render(report: Report, form: Format, stem: str | None = None) -> str:
             csv.writer(text := io.StringIO(), lineterminator="\n").writerows([_COLUMNS, *rows])
             return text.getvalue()
         case Format.json:
-            data = {**report.data, "finding": plain(report.finding)}
-            return json.dumps(data, indent=2, allow_nan=False) + "\n"
+            return json.dumps(report.document(), indent=2, allow_nan=False) + "\n"
 
 
 def write(report: Report, form: Format, path: Path) -> None:
     """Write the report, and beside Markdown its charts. All is rendered before any is written."""
     files = {path: render(report, form, path.stem)}
     if form is Format.markdown and report.charts:
-        from casino.report.drawing import svg
+        from casino.report.drawing import svgs
 
-        files |= {path.with_name(chart_file(path.stem, c)): svg(c) for c in report.charts}
+        beside = (path.with_name(chart_file(path.stem, chart)) for chart in report.charts)
+        files |= zip(beside, svgs(report.charts), strict=True)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         for file, text in files.items():
@@ -65,20 +65,21 @@ def _rows(report: Report) -> Iterator[list[object]]:
         return [plain(word) for word in words]
 
     yield [*texts(report.title, "", "Finding", "", report.finding), None, None]
-    for section in report.sections:
+    for section in report.whole().sections:
         for block in section.blocks:
             if isinstance(block, Table):
-                for name, *row in block.rows:
+                for place, (first, *row) in enumerate(block.rows):
+                    name = block.names[place] if block.names else first.text
                     for column, cell in zip(block.columns[1:], row, strict=True):
-                        where = texts(section.title, block.title, name.text, column)
+                        where = texts(section.heading, block.title, name, column)
                         words = [None] if cell is BLANK else texts(cell.text)
                         value = words if cell.value is None else [cell.value]
                         yield [*where, *value, cell.low, cell.high]
             elif isinstance(block, Facts) and not block.terms:
                 for label, text in block.items:
-                    yield [*texts(section.title, "", label, "", text), None, None]
+                    yield [*texts(section.heading, "", label, "", text), None, None]
             elif isinstance(block, Paragraph) and block.caution:
-                yield [*texts(section.title, "", "Caution", "", block.text), None, None]
+                yield [*texts(section.heading, "", "Caution", "", block.text), None, None]
             elif isinstance(block, Commands):
                 for line in block.lines:
-                    yield [*texts(section.title, "", "Command", "", line), None, None]
+                    yield [*texts(section.heading, "", "Command", "", line), None, None]

@@ -2,27 +2,55 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from casino.report.drawing import svg
-from casino.report.model import Block, Chart, Report, pieces, plain
+from casino.report.drawing import svgs
+from casino.report.model import Block, Chart, Report, Section, pieces, plain
 
 #: HTML needs no namespaces, and Matplotlib's ids for groups would repeat from chart to chart.
 _UNWANTED = re.compile(r' xmlns(?::xlink)?="[^"]*"|(?<=<g) id="[^"]*"')
+_PART = attrgetter("part")
 
 
 def page(report: Report) -> str:
-    return _templates().get_template("report.html").render(report=report)
+    folded = report.appendix.sections() if report.appendix and report.appendix.on_page else ()
+    parts = [(part, list(map(_no_charts, some))) for part, some in groupby(folded, _PART)]
+    template = _templates(report.charts).get_template("report.html")
+    return template.render(report=report, contents=_contents(report.sections), folded=parts)
 
 
 def fragment(blocks: Sequence[Block]) -> str:
     """To stand in another's page, such as a notebook, in that page's style."""
-    return _templates().get_template("fragment.html").render(blocks=blocks)
+    charts = [block for block in blocks if isinstance(block, Chart)]
+    return _templates(charts).get_template("fragment.html").render(blocks=blocks)
 
 
-def _templates() -> Environment:
+def _contents(sections: Sequence[Section]) -> list[tuple[int, str]]:
+    """The number and the name of each section, but only of the first of each game's."""
+    before = ["", *map(_PART, sections)]
+    return [
+        (number, section.part or section.title)
+        for number, section in enumerate(sections, start=1)
+        if not section.part or section.part != before[number - 1]
+    ]
+
+
+def _no_charts(section: Section) -> Section:
+    return replace(section, blocks=[b for b in section.blocks if not isinstance(b, Chart)])
+
+
+def _templates(charts: Sequence[Chart]) -> Environment:
+    drawn = dict(zip(map(id, charts), svgs(charts), strict=True))
+
+    def picture(chart: Chart) -> Markup:
+        """Matplotlib escapes the text in a chart."""
+        return Markup(_UNWANTED.sub("", drawn[id(chart)]))
+
     templates = Environment(
         loader=PackageLoader("casino.report"),
         autoescape=True,
@@ -32,7 +60,7 @@ def _templates() -> Environment:
         keep_trailing_newline=True,
     )
     templates.filters.update(
-        prose=_prose, plain=plain, picture=_picture, kind=lambda block: type(block).__name__
+        prose=_prose, plain=plain, picture=picture, kind=lambda block: type(block).__name__
     )
     return templates
 
@@ -40,8 +68,3 @@ def _templates() -> Environment:
 def _prose(text: str) -> Markup:
     code = Markup("<code>{}</code>")
     return Markup().join(code.format(p) if is_name else escape(p) for p, is_name in pieces(text))
-
-
-def _picture(chart: Chart) -> Markup:
-    """Matplotlib escapes the text in a chart."""
-    return Markup(_UNWANTED.sub("", svg(chart)))

@@ -33,7 +33,7 @@ def markdown(report: Report, stem: str | None) -> str:
     """Charts are links to `chart_file(stem, chart)`, or without a `stem` are left out."""
     parts = [f"# {escaped(report.title)}", escaped(report.finding)]
     for section in report.sections:
-        parts.append(f"## {escaped(section.title)}")
+        parts.append(f"## {escaped(section.heading)}")
         parts += [part for block in section.blocks for part in _parts(block, stem)]
     return "\n\n".join(parts) + "\n"
 

@@ -6,7 +6,7 @@ which marks the name of a policy or game with two control characters that no for
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
@@ -45,6 +45,8 @@ class Cell:
     favours: Literal["player", "house", ""] = ""
     #: Something is wrong, and the reader must not miss it.
     alarm: bool = False
+    #: In a heat map, how deep its colour is, from 0 to 1.
+    shade: float | None = None
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ class Lines:
 
 @dataclass(frozen=True)
 class Table:
-    """The first cell of each row names it."""
+    """The first cell of each row names it, or the first `keys` cells."""
 
     title: str
     columns: Sequence[str]
@@ -88,9 +90,19 @@ class Table:
     folded: bool = False
     #: Records and not figures. The terminal wraps its cells, and keeps its columns together.
     listing: bool = False
+    keys: int = 1
+    #: What CSV calls the rows, if not their first cells.
+    names: Sequence[str] = ()
+    #: What the terminal shows where this would not fit with a line for each row.
+    brief: "Table | None" = None
+    #: What the terminal says under it.
+    note: str = ""
 
     def is_numeric(self, column: int) -> bool:
         return any(row[column].value is not None for row in self.rows)
+
+    def numeric_columns(self) -> list[bool]:
+        return list(map(self.is_numeric, range(len(self.columns))))
 
 
 @dataclass(frozen=True)
@@ -111,6 +123,7 @@ class Chart:
     height: float = 2.8
     #: What the terminal draws in the picture's place.
     bars: Bars | None = None
+    table: Table | None = None
 
 
 Block = Paragraph | Facts | Commands | Lines | Table | Chart
@@ -120,6 +133,22 @@ Block = Paragraph | Facts | Commands | Lines | Table | Chart
 class Section:
     title: str
     blocks: Sequence[Block]
+    #: The game that it is about, in a report on several.
+    part: str = ""
+
+    @property
+    def heading(self) -> str:
+        return f"{self.part}: {self.title}" if self.part else self.title
+
+
+@dataclass(frozen=True, kw_only=True)
+class Appendix:
+    """The report on each of many games, which is worked out only for a format that holds it."""
+
+    sections: Callable[[], Sequence[Section]]
+    data: Callable[[], Mapping[str, Any]]
+    #: Whether the page holds its tables, folded. CSV and JSON always do.
+    on_page: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,12 +159,22 @@ class Report:
     sections: Sequence[Section]
     #: The same figures for programs, as `--format json` writes them.
     data: Mapping[str, Any] = field(default_factory=dict)
+    appendix: Appendix | None = None
+
+    def whole(self) -> "Report":
+        """With the sections of its appendix among the others."""
+        more = self.appendix.sections() if self.appendix else ()
+        return replace(self, sections=[*self.sections, *more])
+
+    def document(self) -> dict[str, Any]:
+        more = self.appendix.data() if self.appendix else {}
+        return {**self.data, **more, "finding": plain(self.finding)}
 
     def blocks(self) -> list[Block]:
         """All of it in a row, titles included."""
         blocks: list[Block] = [Lines([self.title], heading=True), Paragraph(self.finding)]
         for section in self.sections:
-            blocks += [Lines([section.title], heading=True), *section.blocks]
+            blocks += [Lines([section.heading], heading=True), *section.blocks]
         return blocks
 
     @property

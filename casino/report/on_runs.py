@@ -1,75 +1,72 @@
-"""The report on recorded runs: of one game, or of several with a grid across them."""
+"""The report on recorded runs: of one game, or of several with one table across them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import chain
 
-from casino.phrases import listed
-from casino.report import charts, json_data, stronger, tables, wording
+from casino.report import across, json_data, wording
 from casino.report.answers import Questions
 from casino.report.game import GameReport
 from casino.report.glossary import Glossary
-from casino.report.model import Block, Commands, Paragraph, Report, Section, named
+from casino.report.heat_map import heat_map
+from casino.report.model import Appendix, Block, Commands, Paragraph, Report, Section
+from casino.report.varied import Varied
 from casino.stats.analysis import Analysis
 from casino.stats.risk import Session
+from casino.steps import stepwise
+
+#: The tables of more games than this would make a page too heavy to open.
+_MOST_ON_PAGE = 50
 
 
 def runs_report(games: Sequence[Analysis], session: Session, asked: Questions) -> Report:
     if not games:
         return _nothing_yet()
-    glossary = Glossary()
     if len(games) == 1:
         (game,), part = games, GameReport(games[0], session, asked)
         return Report(
-            title=f"Payout report: {game.rules.name}",
+            title=f"Payout report: {game.runs[-1].rules_name}",
             finding=wording.finding(game),
-            sections=list(part.sections(glossary)),
+            sections=list(part.sections(Glossary())),
             data=part.data(),
         )
     parts = [GameReport(game, session, asked, f"{n}-") for n, game in enumerate(games, start=1)]
-    sections = [Section("Across the rules", list(_across(games, glossary)))]
-    sections += [
-        replace(section, title=f"{part.game.rules.name}: {section.title}")
-        for part in parts
-        for section in part.sections(glossary)
-    ]
-    return Report(
-        title=f"Payout report: {len(games)} games",
-        finding=_finding(games),
-        sections=sections,
-        data=json_data.across([part.data() for part in parts]),
+    return _several(Varied(games), parts)
+
+
+def _several(varied: Varied, parts: Sequence[GameReport]) -> Report:
+    games, glossary = [part.game for part in parts], Glossary()
+    many = across.are_many(games)
+
+    def sections_of(place: int) -> list[Section]:
+        variant = varied.variants[place]
+        name = variant.label
+        if many:
+            name = f"{'Run' if varied.recorded else 'Game'} {variant.number}, {name}"
+        found = parts[place].sections(Glossary() if many else glossary)
+        return [replace(section, part=name) for section in found]
+
+    @cache
+    def sections() -> list[Section]:
+        return list(chain(*stepwise(sections_of, range(len(parts)), "Reporting", "games")))
+
+    @cache
+    def data() -> json_data.Json:
+        return json_data.across(stepwise(GameReport.data, parts, "Reporting", "games"))
+
+    table, *terms = glossary.explaining(across.table(varied), "House edge")
+    blocks = [table, heat_map(varied, "grid"), *terms, *across.notes(varied)]
+    blocks += [across.more(varied)] if many else map(Paragraph, map(wording.result, games))
+    report = Report(
+        title=f"Payout report: {across.title(varied)}",
+        finding=across.finding(varied),
+        sections=[Section("Across the rules", blocks)],
     )
-
-
-def _finding(games: Sequence[Analysis]) -> str:
-    sides: dict[int, list[str]] = {1: [], -1: [], 0: []}
-    for game, label in zip(games, tables.game_labels(games), strict=True):
-        if game.policies:
-            sides[max(policy.ev.sign for policy in game.policies)].append(named(label))
-    verdicts = {
-        1: "some policy beats the house on {}",
-        -1: "the house beats every policy tried on {}",
-        0: "it is too early to tell on {}",
-    }
-    clauses = [verdicts[sign].format(listed(names)) for sign, names in sides.items() if names]
-    if not clauses:
-        return " ".join(map(wording.result, games))
-    one_price = len({game.paytable for game in games}) == 1
-    at = f"at {wording.price(games[0].paytable)}, " if one_price else ""
-    return " ".join([wording.capital(f"{at}{'; '.join(clauses)}."), *stronger.remarks(games)])
-
-
-def _across(games: Sequence[Analysis], glossary: Glossary) -> Iterator[Block]:
-    columns = tables.players(games)
-    grid = tables.grid("House edge by rules and policy", games, columns, "House edge")
-    yield from glossary.explaining(grid, "House edge")
-    levels = dict.fromkeys(wording.level(game.level) for game in games)
-    yield Paragraph(
-        f"Ranges are {listed(list(levels), 'or')} confidence intervals. A dash marks a "
-        "policy that did not play those rules.",
-        aside=True,
-    )
-    yield charts.grid(games, columns, "grid")
-    yield from (Paragraph(wording.result(game)) for game in games)
+    if many:
+        on_page = len(games) <= _MOST_ON_PAGE
+        return replace(report, appendix=Appendix(sections=sections, data=data, on_page=on_page))
+    return replace(report, sections=[*report.sections, *sections()], data=data())
 
 
 def _nothing_yet() -> Report:

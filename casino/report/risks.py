@@ -10,6 +10,7 @@ from casino.report.json_data import Json
 from casino.report.model import Block, Cell, Paragraph, Table, named
 from casino.stats.figures import Figures
 from casino.stats.risk import LONGEST_RUN, Risk, Session, risk
+from casino.steps import stepwise
 from casino.wager import dollars
 
 #: With fewer hands than this, the measured payouts are too rough a guide to risk to go unremarked.
@@ -23,7 +24,9 @@ COARSE_GRID = (
 class Risks:
     def __init__(self, ranked: Sequence[Figures], session: Session) -> None:
         self.ranked, self.session = ranked, session
-        self._risks = {policy.name: risk(policy, session) for policy in ranked}
+        self._risks = dict(
+            stepwise(lambda p: (p.name, risk(p, session)), ranked, "Risk figures", "policies")
+        )
 
     def data(self, policy: Figures) -> Json:
         return asdict(self._risks[policy.name])

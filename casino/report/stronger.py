@@ -1,6 +1,6 @@
 """An edge holds only against those who played, so say when a stronger policy was not asked."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from casino.phrases import listed
 from casino.policy.parameters import split_spec
@@ -20,15 +20,21 @@ def not_run(game: Analysis) -> list[str]:
     return [EXPERT] if played & {COUNTER, EXPERT} else [COUNTER, EXPERT]
 
 
-def remarks(games: Sequence[Analysis]) -> list[str]:
+def _on_rules(games: Sequence[Analysis]) -> str:
+    return f"on {listed([named(game.rules.name) for game in games])}"
+
+
+def remarks(
+    games: Sequence[Analysis], where: Callable[[Sequence[Analysis]], str] = _on_rules
+) -> list[str]:
     """A sentence for each group of games that lack the same policies."""
-    groups: dict[tuple[tuple[str, ...], str], list[str]] = {}
+    groups: dict[tuple[tuple[str, ...], str], list[Analysis]] = {}
     for game in games:
         if missing := tuple(not_run(game)):
-            groups.setdefault((missing, _namesake(game)), []).append(named(game.rules.name))
+            groups.setdefault((missing, _namesake(game)), []).append(game)
     return [
-        _remark(missing, "" if len(rules) == len(games) else f" on {listed(rules)}", namesake)
-        for (missing, namesake), rules in groups.items()
+        _remark(missing, "" if len(some) == len(games) else f" {where(some)}", namesake)
+        for (missing, namesake), some in groups.items()
     ]
 
 

@@ -2,21 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 
-from casino.report import cautions, stronger, tables, wording
+from casino.phrases import spans
+from casino.report import across, cautions, stronger, tables, wording
 from casino.report.model import Block, Cell, Lines, Paragraph, Table, named
+from casino.report.varied import Varied
 from casino.runs import Run
 from casino.stats.analysis import Analysis
 
-_ABOUT_EV = (
-    "Expected value is the player's mean result a hand, after the stake. House edge is the share "
-    "of the stake that the house keeps, negative when the player is ahead."
+_ABOUT_EDGE = (
+    "House edge is the share of the stake that the house keeps, negative when the player is ahead."
 )
+_ABOUT_EV = f"Expected value is the player's mean result a hand, after the stake. {_ABOUT_EDGE}"
 
 
 def blocks(games: Sequence[Analysis]) -> list[Block]:
     """One game in full, or one table across several."""
     if not games:
         return [Paragraph("There are no runs.")]
+    if across.are_many(games):
+        return list(_many(games))
     headings = Lines([_heading(run, game) for game in games for run in game.runs], heading=True)
     return [headings, *(_one_game(games[0]) if len(games) == 1 else _across(games))]
 
@@ -24,7 +28,7 @@ def blocks(games: Sequence[Analysis]) -> list[Block]:
 def _heading(run: Run, game: Analysis) -> str:
     number = "" if run.id is None else f"Run {run.id}: "
     paytable = game.paytable.describe(run.rules.decks)
-    return f"{number}{run.rules.name}, {wording.deals(run)}, {paytable}"
+    return f"{number}{run.rules_name}, {wording.deals(run)}, {paytable}"
 
 
 def _ranges(game: Analysis) -> str:
@@ -45,6 +49,20 @@ def _one_game(game: Analysis) -> Iterator[Block]:
         yield Paragraph(wording.who_is_ahead(game.ranked))
     yield from cautions.paragraphs(game)
     yield Paragraph(_ranges(game) + (f" {_ABOUT_EV}" if game.priced else ""), aside=True)
+
+
+def _many(games: Sequence[Analysis]) -> Iterator[Block]:
+    varied, runs = Varied(games), [run for game in games for run in game.runs]
+    numbers = f"Runs {spans(run.id for run in runs)}: " if varied.recorded else ""
+    deals = {wording.deals(run) for run in runs}
+    paytables = {game.paytable.describe(game.rules.decks) for game in games}
+    shared = [each for found in (deals, paytables) if len(found) == 1 for each in found]
+    yield Lines([numbers + ", ".join([across.title(varied), *shared])], heading=True)
+    yield across.table(varied)
+    yield Paragraph(across.finding(varied))
+    yield from across.notes(varied)
+    yield Paragraph(_ABOUT_EDGE, aside=True)
+    yield across.more(varied)
 
 
 def _across(games: Sequence[Analysis]) -> Iterator[Block]:

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from rich import box
 from rich import table as rich_table
 from rich.cells import cell_len
 from rich.console import Console, Group, RenderableType
+from rich.constrain import Constrain
 from rich.segment import Segment, Segments
 from rich.text import Text
 
@@ -33,6 +35,7 @@ _PROSE_WIDTH = 100
 #: Text columns wrap at this width when a table does not fit.
 _LABEL_WIDTH = 18
 _GAP = 2
+_SHORT_HEADING = 8
 #: Outside a terminal each row of a listing stays on one line.
 _PIPE_WIDTH = 10_000
 _COLOURS = {"player": "blue", "house": "yellow", "": ""}
@@ -91,7 +94,13 @@ def _parts(block: Block, width: int, ascii_only: bool) -> Iterator[RenderableTyp
         case Table(listing=True):
             yield _table(block, range(len(block.columns)), stacked=False)
         case Table(folded=False):
-            yield from _tables(block, width)
+            if block.brief and not _fits(block, width):
+                block = block.brief
+            yield from _tables(_marked(block, ascii_only), width)
+            if block.note:
+                yield Constrain(_text(block.note, "dim"), _PROSE_WIDTH)
+        case Chart() if block.table:
+            yield from _parts(block.table, width, ascii_only)
         case Chart() if block.bars:
             bars = _bars(block.bars.shares, width, "#" if ascii_only else "█")
             yield Group(_text(block.bars.title, "italic"), bars)
@@ -128,22 +137,53 @@ def _tables(table: Table, width: int) -> Iterator[RenderableType]:
     still do not fit are shared evenly among further tables.
     """
     columns = range(len(table.columns))
-    if sum(_width(table, column, stacked=False) + _GAP for column in columns) - _GAP <= width:
+    if _fits(table, width):
         yield _table(table, columns, stacked=False)
         return
     widths = [_width(table, column, stacked=True) + _GAP for column in columns]
-    for count in columns[1:]:
-        size = math.ceil((len(columns) - 1) / count)
-        parts = [[0, *columns[start : start + size]] for start in columns[1::size]]
+    keys, rest = columns[: table.keys], columns[table.keys :]
+    parts = [list(columns)]
+    for count in range(1, len(rest) + 1):
+        size = math.ceil(len(rest) / count)
+        parts = [[*keys, *rest[start : start + size]] for start in range(0, len(rest), size)]
         if all(sum(widths[column] for column in part) - _GAP <= width for part in parts):
             break
     yield from (_table(table, part, stacked=True) for part in parts)
 
 
+def _fits(table: Table, width: int) -> bool:
+    columns = range(len(table.columns))
+    return sum(_width(table, column, stacked=False) + _GAP for column in columns) - _GAP <= width
+
+
+def _marked(table: Table, ascii_only: bool) -> Table:
+    """A shade is drawn in characters, so that it shows without colour."""
+    marks = ".:+*#" if ascii_only else "·░▒▓█"
+
+    def marked(cell: Cell) -> Cell:
+        mark = marks[0 if cell.shade is None else 1 + min(3, int(4 * cell.shade))]
+        return cell if cell.value is None else replace(cell, text=f"{cell.text} {mark * 2}")
+
+    if all(cell.shade is None for row in table.rows for cell in row):
+        return table
+
+    return replace(table, rows=[list(map(marked, row)) for row in table.rows])
+
+
+def _heading(table: Table, column: int, stacked: bool) -> str:
+    """Over a table of many columns, a long name breaks after a hyphen or an equals sign."""
+    text = table.columns[column].replace("\n", "?")
+    if not stacked or table.keys == 1:
+        return text
+    room = max(_SHORT_HEADING, *(cell_len(row[column].text) for row in table.rows))
+    return re.sub(r"(?<=[-=_:,])(?=\S)", "\n", text) if cell_len(text) > room else text
+
+
 def _width(table: Table, column: int, *, stacked: bool) -> int:
     """What a column needs. Words may wrap, figures may not."""
     cells = [row[column] for row in table.rows]
-    heading = table.columns[column].split() if stacked else [table.columns[column]]
+    text = _heading(table, column, stacked)
+    heading = text.split() if stacked else [text]
     if not table.is_numeric(column):
         widest = max(cell_len(plain(text)) for text in (*heading, *(c.text for c in cells)))
         return min(widest, _LABEL_WIDTH)
@@ -159,10 +199,10 @@ def _table(table: Table, columns: Sequence[int], *, stacked: bool) -> Renderable
         show_edge=False,
         pad_edge=False,
         padding=(0, _GAP - 1, 0, 0),
-        min_width=cell_len(table.title),
+        min_width=cell_len(plain(table.title)),
     )
     for column in columns:
-        heading = _text(table.columns[column])
+        heading = Text("\n").join(map(_text, _heading(table, column, stacked).split("\n")))
         if table.is_numeric(column):
             width = _width(table, column, stacked=stacked)
             shown.add_column(heading, justify="right", width=width, overflow="fold")

@@ -70,7 +70,7 @@ def result(analysis: Analysis) -> str:
     """The best policy's result, and then the ceiling's."""
     first, ceiling = analysis.everyone[0], analysis.ceiling
     at = "" if first.clears_only else f" at {price(analysis.paytable)}"
-    text = f"On {named(analysis.rules.name)}{at}, {outcome(first)}."
+    text = f"On {named(analysis.runs[-1].rules_name)}{at}, {outcome(first)}."
     if first.played_for:
         text += (
             " That is repriced: it played for another paytable, and might make more of this one."

@@ -134,7 +134,7 @@ def test_other_rules_get_a_grid(recorded, ledger, report):
     ledger.runs.save(run_of({"greedy": hands(3000, clear=0)}, rules=Rules.preset("casino")))
     text = shown(report, "markdown", "1", "2", "--price", "52")
     assert "beats the house on `canfield`; the house beats every policy tried on `casino`" in text
-    assert re.search(r"\| casino \| \d+\.\d% \(.*\) \| - \| - \|", text)
+    assert re.search(r"\| 2 \| casino \| 1 \| 1 \| \d+\.\d% \(.*\) \| - \| - \|", text)
 
 
 def test_the_command_in_the_report_repeats_the_run(report, capsys):

@@ -1,0 +1,150 @@
+"""Several games at a glance: one table, what it comes to, and what to know before trusting it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from casino.phrases import listed, spans
+from casino.report import cautions, cells, stronger, tables, wording
+from casino.report.model import Block, Cell, Paragraph, Table, named
+from casino.report.varied import Variant, Varied
+from casino.stats.analysis import Analysis
+from casino.steps import stepwise
+
+#: Up to so many games that were not swept are each told in full.
+_FEW = 5
+
+
+def are_many(games: Sequence[Analysis]) -> bool:
+    """Whether the table stands for them, in place of an account of each."""
+    swept = any(run.swept for game in games for run in game.runs)
+    return len(games) > (1 if swept else _FEW)
+
+
+def title(varied: Varied) -> str:
+    """`27 games of canfield`."""
+    return f"{len(varied.variants):,} games" + (f" of {varied.base}" if varied.base else "")
+
+
+def table(varied: Varied) -> Table:
+    """A row for each game, and a column for each thing that varies and for each player."""
+    keys = ["Run" if varied.recorded else "Game", *varied.headings]
+    rows = [_row(varied, each) for each in varied.variants]
+    whole = Table(
+        "House edge by rules and policy",
+        [*keys, *varied.players],
+        rows,
+        keys=len(keys),
+        names=[each.label for each in varied.variants],
+    )
+    return replace(whole, brief=_without_intervals(whole))
+
+
+def _row(varied: Varied, variant: Variant) -> list[Cell]:
+    keys = [variant.number, *(variant.values[heading] for heading in varied.headings)]
+    edges = (tables.measure(variant.players.get(name), "House edge") for name in varied.players)
+    return [*map(Cell, keys), *edges]
+
+
+def _without_intervals(whole: Table) -> Table:
+    def bare(cell: Cell) -> Cell:
+        doubt = "?" if cell.value is not None and not cell.favours else ""
+        return replace(cell, text=cell.text + doubt, interval="")
+
+    def margin(column: int) -> Cell:
+        widest = max(_reach(row[column]) for row in whole.rows)
+        return Cell(f"±{100 * widest:,.{cells.decimals(100 * widest, 3)}f}" if widest else "")
+
+    rows = [list(map(bare, row)) for row in whole.rows]
+    note = "The last row is the farthest that an interval in its column reaches, in points."
+    if any(cell.text.endswith("?") for row in rows for cell in row[whole.keys :]):
+        note += " A question mark means that the interval includes zero."
+    return replace(whole, rows=[*rows, list(map(margin, range(len(whole.columns))))], note=note)
+
+
+def _reach(cell: Cell) -> float:
+    if cell.value is None or cell.low is None or cell.high is None:
+        return 0
+    return max(cell.high - cell.value, cell.value - cell.low)
+
+
+def finding(varied: Varied) -> str:
+    games = [each.game for each in varied.variants]
+    sides: dict[int, list[Analysis]] = {1: [], -1: [], 0: []}
+    for game in filter(lambda game: game.policies, games):
+        sides[max(policy.ev.sign for policy in game.policies)].append(game)
+    verdicts = {
+        1: "some policy beats the house",
+        -1: "the house beats every policy tried",
+        0: "it is too early to tell",
+    }
+    clauses = [f"{verdicts[sign]} {varied.where(some)}" for sign, some in sides.items() if some]
+    if not clauses:
+        return " ".join(map(wording.result, games))
+    one_price = len({game.paytable for game in games}) == 1
+    at = f"at {wording.price(games[0].paytable)}, " if one_price else ""
+    sentences = [wording.capital(f"{at}{'; '.join(clauses)}.")]
+    sentences += [_extremes(varied)] if are_many(games) else []
+    return " ".join([*sentences, *stronger.remarks(games, varied.where)])
+
+
+def _extremes(varied: Varied) -> str:
+    edges = [
+        (min((policy.house_edge for policy in each.game.policies), key=lambda e: e.value), each)
+        for each in varied.variants
+        if each.game.policies
+    ]
+    edges.sort(key=lambda pair: pair[0].value)
+    low, high = (
+        f"{cells.edge(edge).text} {varied.where([each.game])}"
+        for edge, each in (edges[0], edges[-1])
+    )
+    return f"Against the best policy in each game, the house edge runs from {low} to {high}."
+
+
+def notes(varied: Varied) -> Iterator[Block]:
+    """What goes under the table. A caution is given once, however many games it is true of."""
+    games = [each.game for each in varied.variants]
+    levels = list(dict.fromkeys(wording.level(game.level) for game in games))
+    text = f"Ranges are {listed(levels, 'or')} confidence intervals, each for its own game."
+    if any(len(each.players) < len(varied.players) for each in varied.variants):
+        text += " A dash marks a policy that did not play those rules."
+    yield Paragraph(text, aside=True)
+    if are_many(games):
+        yield from (Paragraph(text, caution=True) for text in _cautions(varied, games))
+    if not varied.base and set(varied.others) - set(varied.headings):
+        rows = [
+            [Cell(each.label), *(Cell(each.values[key]) for key in varied.others)]
+            for each in varied.variants
+        ]
+        yield Table("How the rules differ", ["Rules", *varied.others], rows, folded=True)
+
+
+def _cautions(varied: Varied, games: Sequence[Analysis]) -> Iterator[str]:
+    yield from _left_out(games)
+    kinds: dict[str, list[tuple[str, Analysis]]] = {}
+    each = stepwise(cautions.notes, games, "Cautions", "games")
+    for game, texts in zip(games, each, strict=True):
+        for text in texts:
+            kinds.setdefault(re.sub(r"[-+$]*\d[\d,.]*%?", "", text), []).append((text, game))
+    for found in kinds.values():
+        text = found[0][0]
+        same = [game for said, game in found if said == text]
+        like = [game for said, game in found if said != text]
+        lead = "" if len(same) == len(games) else f"{wording.capital(varied.where(same))}: "
+        yield lead + text + (f" So too, with other figures, {varied.where(like)}." if like else "")
+
+
+def _left_out(games: Sequence[Analysis]) -> Iterator[str]:
+    runs = [run for game in games for run in game.runs]
+    here = {run.id for run in runs}
+    for whole in dict.fromkeys(run.fellows for run in runs if run.swept):
+        if (count := len(here.intersection(whole))) < len(whole):
+            yield f"This covers {count:,} of the {len(whole):,} games of runs {spans(whole)}."
+
+
+def more(varied: Varied) -> Paragraph:
+    """How to get what the table leaves out."""
+    first = varied.variants[0].number
+    how = f"casino report {first}" if varied.recorded else f"results[{int(first) - 1}].report()"
+    return Paragraph(f"For one game in full, with its charts, ask for it alone: {named(how)}")
