@@ -7,7 +7,7 @@ from dataclasses import replace
 from casino.phrases import listed, spans
 from casino.report import cautions, cells, stronger, tables, wording
 from casino.report.model import Block, Cell, Paragraph, Table, named
-from casino.report.varied import Variant, Varied
+from casino.report.varied import Varied
 from casino.stats.analysis import Analysis
 from casino.steps import stepwise
 
@@ -27,36 +27,41 @@ def title(varied: Varied) -> str:
 
 
 def table(varied: Varied) -> Table:
-    """A row for each game, and a column for each thing that varies and for each player."""
+    rows = [
+        [tables.measure(each.players.get(name), "House edge") for name in varied.players]
+        for each in varied.variants
+    ]
+    return by_game(varied, "House edge by rules and policy", varied.players, rows)
+
+
+def by_game(
+    varied: Varied, title: str, columns: Sequence[str], figures: Sequence[Sequence[Cell]]
+) -> Table:
+    """A row for each game, which starts with a column for each thing that varies."""
     keys = ["Run" if varied.recorded else "Game", *varied.headings]
-    rows = [_row(varied, each) for each in varied.variants]
-    whole = Table(
-        "House edge by rules and policy",
-        [*keys, *varied.players],
-        rows,
-        keys=len(keys),
-        names=[each.label for each in varied.variants],
-    )
-    return replace(whole, brief=_without_intervals(whole))
-
-
-def _row(varied: Varied, variant: Variant) -> list[Cell]:
-    keys = [variant.number, *(variant.values[heading] for heading in varied.headings)]
-    edges = (tables.measure(variant.players.get(name), "House edge") for name in varied.players)
-    return [*map(Cell, keys), *edges]
+    rows = [
+        [Cell(each.number), *(Cell(each.values[key]) for key in varied.headings), *row]
+        for each, row in zip(varied.variants, figures, strict=True)
+    ]
+    names = [each.label for each in varied.variants]
+    whole = Table(title, [*keys, *columns], rows, keys=len(keys), names=names)
+    has_intervals = any(cell.interval for row in figures for cell in row)
+    return replace(whole, brief=_without_intervals(whole)) if has_intervals else whole
 
 
 def _without_intervals(whole: Table) -> Table:
     def bare(cell: Cell) -> Cell:
-        doubt = "?" if cell.value is not None and not cell.favours else ""
-        return replace(cell, text=cell.text + doubt, interval="")
+        in_doubt = cell.low is not None and cell.high is not None and cell.low < 0 < cell.high
+        return replace(cell, text=cell.text + "?" * in_doubt, interval="")
 
     def margin(column: int) -> Cell:
-        widest = max(_reach(row[column]) for row in whole.rows)
-        return Cell(f"±{100 * widest:,.{cells.decimals(100 * widest, 3)}f}" if widest else "")
+        widest = max((row[column] for row in whole.rows), key=_reach)
+        reach, unit = (100 * _reach(widest), "") if "%" in widest.text else (_reach(widest), "$")
+        places = 2 if unit else cells.decimals(reach, 3)
+        return Cell(f"±{unit}{reach:,.{places}f}" if reach else "")
 
     rows = [list(map(bare, row)) for row in whole.rows]
-    note = "The last row is the farthest that an interval in its column reaches, in points."
+    note = "The last row is the farthest that an interval in its column reaches."
     if any(cell.text.endswith("?") for row in rows for cell in row[whole.keys :]):
         note += " A question mark means that the interval includes zero."
     return replace(whole, rows=[*rows, list(map(margin, range(len(whole.columns))))], note=note)
@@ -103,7 +108,7 @@ def _extremes(varied: Varied) -> str:
 
 
 def notes(varied: Varied) -> Iterator[Block]:
-    """What goes under the table. A caution is given once, however many games it is true of."""
+    """What goes under the table."""
     games = [each.game for each in varied.variants]
     levels = list(dict.fromkeys(wording.level(game.level) for game in games))
     text = f"Ranges are {listed(levels, 'or')} confidence intervals, each for its own game."
@@ -111,7 +116,9 @@ def notes(varied: Varied) -> Iterator[Block]:
         text += " A dash marks a policy that did not play those rules."
     yield Paragraph(text, aside=True)
     if are_many(games):
-        yield from (Paragraph(text, caution=True) for text in _cautions(varied, games))
+        found = stepwise(cautions.notes, games, "Cautions", "games")
+        for text in (*_left_out(games), *once_each(varied, found)):
+            yield Paragraph(text, caution=True)
     if not varied.base and set(varied.others) - set(varied.headings):
         rows = [
             [Cell(each.label), *(Cell(each.values[key]) for key in varied.others)]
@@ -120,10 +127,10 @@ def notes(varied: Varied) -> Iterator[Block]:
         yield Table("How the rules differ", ["Rules", *varied.others], rows, folded=True)
 
 
-def _cautions(varied: Varied, games: Sequence[Analysis]) -> Iterator[str]:
-    yield from _left_out(games)
+def once_each(varied: Varied, each: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Of each game's cautions, one of a kind, with the games that it is true of."""
+    games = [variant.game for variant in varied.variants]
     kinds: dict[str, list[tuple[str, Analysis]]] = {}
-    each = stepwise(cautions.notes, games, "Cautions", "games")
     for game, texts in zip(games, each, strict=True):
         for text in texts:
             kinds.setdefault(re.sub(r"[-+$]*\d[\d,.]*%?", "", text), []).append((text, game))

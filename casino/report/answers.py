@@ -56,7 +56,7 @@ class Answers:
         if ruin is not None:
             data["ruin"] = ruin
             for entry, policy in entries:
-                yours, houses = self._bankrolls[policy.name]
+                yours, houses = self.bankrolls[policy.name]
                 entry |= _bankroll_data(yours) | _bankroll_data(houses, "house_")
         data["cautions"] += [plain(text) for text in self.cautions()]
 
@@ -67,8 +67,8 @@ class Answers:
         data = mix_data(mix)
         if self.asked.target_edge is not None:
             data["price_for_edge"] = asdict(mix.price_for_edge(self.asked.target_edge))
-        if self._against_mix:
-            data |= _bankroll_data(self._against_mix, "house_")
+        if self.against_mix:
+            data |= _bankroll_data(self.against_mix, "house_")
         return data
 
     def _mix(self, glossary: Glossary, shares: Mapping[str, float]) -> Iterator[Block]:
@@ -121,24 +121,24 @@ class Answers:
             yield Paragraph("No bankroll can be given, as no policy played.")
             return
         first, hands = self.game.ranked[0], counted(self.hands, "hand")
-        yours, houses = (cells.amount(side.session).text for side in self._bankrolls[first.name])
+        yours, houses = (cells.amount(side.session).text for side in self.bankrolls[first.name])
         yield Paragraph(
             f"To keep the risk of ruin to {wording.level(ruin)} over {hands}, {named(first.name)} "
             f"needs {yours}, and the house needs {houses} against it."
         )
         rows = [
             [Cell(name), *bankroll_cells(yours, houses)]
-            for name, (yours, houses) in self._bankrolls.items()
+            for name, (yours, houses) in self.bankrolls.items()
         ]
-        if self._against_mix:
-            rows.append([Cell(MIX), *bankroll_cells(None, self._against_mix)])
+        if self.against_mix:
+            rows.append([Cell(MIX), *bankroll_cells(None, self.against_mix)])
         title = f"Bankroll for a {wording.level(ruin)} risk of ruin in {hands}"
         columns = ["Policy", "Player", "House", "Player, no end", "House, no end"]
         kept = [n for n in range(len(columns)) if any(row[n] != cells.BLANK for row in rows)]
         table = Table(title, [columns[n] for n in kept], [[row[n] for n in kept] for row in rows])
         yield from glossary.explaining(table, *["No end"] * (len(kept) > 3))
         yield from (Paragraph(text, caution=True) for text in self._on_ruin())
-        if not all(side.exact for sides in self._bankrolls.values() for side in sides):
+        if not all(side.exact for sides in self.bankrolls.values() for side in sides):
             yield Paragraph(COARSE_GRID, aside=True)
 
     def _on_ruin(self) -> Iterator[str]:
@@ -157,7 +157,7 @@ class Answers:
             )
 
     @cached_property
-    def _bankrolls(self) -> dict[str, tuple[Bankroll, Bankroll]]:
+    def bankrolls(self) -> dict[str, tuple[Bankroll, Bankroll]]:
         """The player's and the house's."""
         ruin, hands = self.asked.ruin, self.hands
         assert ruin is not None
@@ -167,7 +167,7 @@ class Answers:
         }
 
     @cached_property
-    def _against_mix(self) -> Bankroll | None:
+    def against_mix(self) -> Bankroll | None:
         if self.mix is None or self.asked.ruin is None:
             return None
         return house_bankroll(self.mix.players, self.mix.ev, self.hands, self.asked.ruin)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import chain
 
-from casino.report import across, json_data, wording
+from casino.report import across, answers_across, json_data, wording
 from casino.report.answers import Questions
 from casino.report.game import GameReport
 from casino.report.glossary import Glossary
@@ -63,10 +63,12 @@ def _several(varied: Varied, parts: Sequence[GameReport]) -> Report:
         finding=across.finding(varied),
         sections=[Section("Across the rules", blocks)],
     )
-    if many:
-        on_page = len(games) <= _MOST_ON_PAGE
-        return replace(report, appendix=Appendix(sections=sections, data=data, on_page=on_page))
-    return replace(report, sections=[*report.sections, *sections()], data=data())
+    if not many:
+        return replace(report, sections=[*report.sections, *sections()], data=data())
+    if answers := list(answers_across.blocks(varied, [part.answers for part in parts])):
+        report = replace(report, sections=[*report.sections, Section("What you asked", answers)])
+    on_page = len(games) <= _MOST_ON_PAGE
+    return replace(report, appendix=Appendix(sections=sections, data=data, on_page=on_page))
 
 
 def _nothing_yet() -> Report:

@@ -137,6 +137,25 @@ def test_a_sweep_goes_beside_other_runs_in_every_format(ledger, report):
     assert "This covers 3 of the 4 games of runs 1-4." in report("2-6")
 
 
+def test_a_designers_questions_are_answered_for_each_game(ledger, report):
+    record(ledger, ("a", "b"), draw=[1, 2, 3])
+    asked = ("--target-edge", "5%", "--mix", "a=70%,b=30%", "--ruin", "5%")
+    _, mix, prices, yours, houses = tables(shown(report, "markdown", *asked))
+    assert prices[0] == houses[0] == ["Run", "draw", "b", "a", "the mix"]
+    for row, entry in enumerate(json.loads(shown(report, "json", *asked))["runs"], start=1):
+        a, both = entry["policies"][0], entry["mix"]
+        for cell, figure in [
+            (mix[row][3], 100 * both["house_edge"]["value"]),
+            (prices[row][3], a["price_for_edge"]["value"]),
+            (prices[row][4], both["price_for_edge"]["value"]),
+            (yours[row][3], a["bankroll_for_ruin"]),
+            (houses[row][3], a["house_bankroll_for_ruin"]),
+            (houses[row][4], both["house_bankroll_for_ruin"]),
+        ]:
+            number = re.search(r"-?[\d,.]+", cell)[0].replace(",", "")
+            assert float(number) == pytest.approx(figure, abs=0.5)
+
+
 def test_a_caution_is_given_once(ledger, report, tmp_path):
     record(ledger, draw=[1, 2, 3, 4])
     (tmp_path / "falls.toml").write_text("pays = { 5 = 60, 9 = 10 }", encoding="utf-8")

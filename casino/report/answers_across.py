@@ -1,0 +1,77 @@
+"""A designer's questions about many games: a table for each, with a row for each game."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from casino.phrases import counted
+from casino.report import across, answers, cells, wording
+from casino.report.answers import MIX, Answers
+from casino.report.model import Block, Cell, Paragraph, Table
+from casino.report.varied import Variant, Varied
+from casino.steps import stepwise
+
+
+def blocks(varied: Varied, found: Sequence[Answers]) -> Iterator[Block]:
+    """`found` has the answers for each of the games."""
+    asked, pairs = found[0].asked, list(zip(varied.variants, found, strict=True))
+
+    def table(title: str, columns: Sequence[str], row: Callable[..., list[Cell]]) -> Table:
+        rows = stepwise(lambda pair: row(columns, *pair), pairs, "Answering", "games")
+        return across.by_game(varied, title, columns, rows)
+
+    with_mix = [*varied.players, *[MIX] * bool(asked.mix)]
+    if asked.mix:
+        yield table(f"Against a mix of {wording.shares(asked.mix)}", _OF_MIX, _mix)
+    if asked.target_edge is not None:
+        title = f"Price of a pack for a house edge of {wording.level(asked.target_edge)}"
+        yield table(title, with_mix, _prices)
+    if asked.ruin is not None:
+        risk = f"a {wording.level(asked.ruin)} risk of ruin in {counted(found[0].hands, 'hand')}"
+        ceilings = {each.game.ceiling.name for each in varied.variants if each.game.ceiling}
+        policies = [name for name in varied.players if name not in ceilings]
+        yield table(f"The player's bankroll for {risk}", policies, _players_bankrolls)
+        against = [name for name in with_mix if name not in ceilings]
+        yield table(f"The house's bankroll for {risk}", against, _houses_bankrolls)
+    for text in across.once_each(varied, [each.cautions() for each in found]):
+        yield Paragraph(text, caution=True)
+
+
+_OF_MIX = ("Expected value", "House edge")
+
+
+def _mix(columns: Sequence[str], _: Variant, found: Answers) -> list[Cell]:
+    if (mix := found.mix) is None:
+        return [cells.BLANK] * len(columns)
+    return [answers.marked(c, mix) for c in (cells.result(mix.ev), cells.edge(mix.house_edge))]
+
+
+def _prices(columns: Sequence[str], variant: Variant, found: Answers) -> list[Cell]:
+    edge = found.asked.target_edge
+    assert edge is not None
+    row = {
+        name: answers.price_cell(player, edge)
+        for name, player in variant.players.items()
+        if not player.clears_only
+    }
+    if found.mix:
+        row[MIX] = answers.marked(cells.price(found.mix.price_for_edge(edge)), found.mix)
+    return [row.get(name, cells.BLANK) for name in columns]
+
+
+def _bankrolls(variant: Variant, found: Answers, side: int) -> dict[str, Cell]:
+    return {
+        name: cells.amount(found.bankrolls[player.name][side].session)
+        for name, player in variant.players.items()
+        if not player.sees_every_card
+    }
+
+
+def _players_bankrolls(columns: Sequence[str], variant: Variant, found: Answers) -> list[Cell]:
+    row = _bankrolls(variant, found, 0)
+    return [row.get(name, cells.BLANK) for name in columns]
+
+
+def _houses_bankrolls(columns: Sequence[str], variant: Variant, found: Answers) -> list[Cell]:
+    row = _bankrolls(variant, found, 1)
+    if found.against_mix:
+        row[MIX] = cells.amount(found.against_mix.session)
+    return [row.get(name, cells.BLANK) for name in columns]
