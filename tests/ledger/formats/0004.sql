@@ -131,7 +131,7 @@ CREATE TABLE run (
     confidence FLOAT NOT NULL,
     precision_cents FLOAT,
     hands INTEGER NOT NULL,
-    complete BOOLEAN NOT NULL, packs_form TEXT, pay_steps TEXT CONSTRAINT run_one_kind_of_pay CHECK (pay_steps IS NULL OR per_card_cents = 0), sweep TEXT,
+    complete BOOLEAN NOT NULL, packs_form TEXT, pay_steps TEXT CONSTRAINT run_one_kind_of_pay CHECK (pay_steps IS NULL OR per_card_cents = 0),
     CONSTRAINT run_whole_numbers CHECK (
         typeof(price_cents) = 'integer' AND typeof(per_card_cents) = 'integer'
         AND typeof(clear_pays_cents) IN ('integer', 'null') AND typeof(deal_count) = 'integer'
@@ -140,7 +140,7 @@ CREATE TABLE run (
         price_cents > 0 AND per_card_cents >= 0 AND clear_pays_cents >= 0),
     CONSTRAINT run_deals CHECK (deal_count >= 0 AND first_deal >= 0 AND hands >= 0)
 );
-INSERT INTO "run" VALUES(1,'2026-01-02T03:04:05.000006+00:00','1.0.0','simulate','{"decks":1,"piles":4,"layout":"flat","reserve":13,"reserve_open":false,"base":"dealt","base_laid":false,"build":"alternate","build_on_base":true,"moves":"card-or-pile","auto_fill":true,"spaces":"waste","draw":1,"passes":1,"forced_wrap":false}',5200,500,50000,10,30000000000,NULL,NULL,0.99,0.5,3,0,NULL,NULL,NULL);
+INSERT INTO "run" VALUES(1,'2026-01-02T03:04:05.000006+00:00','1.0.0','simulate','{"decks":1,"piles":4,"layout":"flat","reserve":13,"reserve_open":false,"base":"dealt","base_laid":false,"build":"alternate","build_on_base":true,"moves":"card-or-pile","auto_fill":true,"spaces":"waste","draw":1,"passes":1,"forced_wrap":false}',5200,500,50000,10,30000000000,NULL,NULL,0.99,0.5,3,0,NULL,NULL);
 CREATE TABLE tally (
     run_id INTEGER NOT NULL REFERENCES run (id),
     position INTEGER NOT NULL,

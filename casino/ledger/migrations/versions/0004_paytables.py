@@ -1,7 +1,4 @@
-"""A paytable may pay by tiers or by count, and a tally says how much of it the policy looked at.
-
-A run may be one of several games that were begun together.
-"""
+"""A paytable may pay by tiers or by count, and a tally says how much of it the policy looked at."""
 
 from alembic import op
 
@@ -20,7 +17,6 @@ def upgrade() -> None:
         "WHEN NEW.pay_steps IS NOT OLD.pay_steps\n"
         "BEGIN SELECT RAISE(ABORT, 'the deal and the terms of a hand never change'); END"
     )
-    op.execute("ALTER TABLE run ADD COLUMN sweep TEXT")
     # No earlier release told a policy the paytable.
     op.execute(
         "ALTER TABLE tally ADD COLUMN stakes TEXT NOT NULL DEFAULT 'none' "
