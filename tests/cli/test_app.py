@@ -91,7 +91,7 @@ def test_compiling_is_announced_once_on_standard_error(capsys):
 def test_the_shell_completes_presets():
     words = {"COMP_WORDS": "casino simulate --rules kl", "COMP_CWORD": "3"}
     result = python("-m", "casino", _CASINO_COMPLETE="complete_bash", **words)
-    assert result.stdout.split() == ["klondike"]
+    assert result.stdout.split() == ["klondike", "klondike-1911"]
 
 
 @pytest.mark.parametrize("text", ["0.999", "99.9%", "99.9", " 99.9 % "])
