@@ -1,19 +1,24 @@
 """How often each kind of 95% interval holds the true expected value, and how wide it is.
 
 The truth is a million `greedy` hands of `canfield` or `casino`, from which samples are drawn.
-With --pooled, the same for intervals that are chosen or combined from several runs.
+With --pooled, the same for intervals that are chosen or combined from several runs. With
+--narrowed, for a slow policy's interval that a long run has narrowed, and with --mix for a mix of
+players. --same-time plays for real, and sets the narrowed width against the plain one.
 """
 
 import argparse
+import time
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 from scipy import stats
 
 from casino import Paytable, Rules
 from casino.runs import Deals
-from casino.simulation import simulate
+from casino.simulation import cards_home, simulate
 from casino.stats.analysis import analyse
+from casino.stats.design import Mix
 from casino.stats.intervals import Confidence
 from casino.stats.stopping import precise_enough
 
@@ -99,6 +104,117 @@ def pooled(samples):
             print(f"| {case.__name__} | {size:,} | {covers:.1%} |")
 
 
+class Table:
+    """Draws runs from deals on which the cards of every policy are known. The last is the slow."""
+
+    def __init__(self, rules, names, deals):
+        cards = cards_home(names, Rules.preset(rules), range(deals), jobs=1)
+        self.cards, counts = np.unique(np.array(list(cards.values())).T, axis=0, return_counts=True)
+        self.chances, self.rng = counts / deals, np.random.default_rng(0)
+        self.run = simulate(names, Rules.preset(rules), hands=1, jobs=1)
+        self.everyone = range(len(names))
+
+    def draw(self, hands):
+        return self.rng.multinomial(hands, self.chances)
+
+    def truth(self, paytable):
+        """Each policy's expected value."""
+        net = (np.array(paytable.payouts(1)) - paytable.price_cents) / 100
+        return self.chances @ net[self.cards]
+
+    def run_of(self, counts, players, paired=True):
+        def joint(i, j):
+            cells = np.bincount(53 * self.cards[:, i] + self.cards[:, j], counts)
+            return {divmod(int(cell), 53): int(cells[cell]) for cell in cells.nonzero()[0]}
+
+        def tally(i):
+            histogram = np.bincount(self.cards[:, i], counts, 53).astype(int)
+            return replace(self.run.tallies[i], histogram=tuple(histogram.tolist()))
+
+        joints = {pair: joint(*pair) for pair in combinations(players, 2) if paired}
+        deals = Deals(count=int(counts.sum()), first=0)
+        return replace(self.run, tallies=tuple(map(tally, players)), joints=joints, deals=deals)
+
+    def slow(self, hands, long, paytable):
+        """All play the first deals, and the fast ones go on."""
+        first = self.draw(hands)
+        fast = self.run_of(first + self.draw(long - hands), self.everyone[:-1], paired=False)
+        return analyse([fast, self.run_of(first, self.everyone)], paytable).policies[-1]
+
+
+def holds(estimates, truth):
+    return np.mean([found.low <= truth <= found.high for found in estimates])
+
+
+def narrowed(samples):
+    """The whole procedure is tried: the choice of a guide, and of whether to use one."""
+    casino = Table("casino", ["greedy", "reserve-first", "counter", "expert"], 100_000)
+    klondike = Table("klondike", ["greedy", "reserve-first", "waste-first", "counter"], 100_000)
+    million, prize = 1_000_000, Paytable(clear_pays_cents=1000_00)
+    cases = [
+        *((casino, Paytable(), hands, million) for hands in (100, 600, 2000, 20_000)),
+        (casino, Paytable(), 20_000, 60_000),
+        *((casino, prize, hands, million) for hands in (2000, 20_000)),
+        *((klondike, Paytable(), hands, million) for hands in (200, 2000)),
+    ]
+    print("| game | paytable | hands | long run | used | covers | plain covers | width / plain |")
+    for table, paytable, hands, long in cases:
+        found = [table.slow(hands, long, paytable) for _ in range(samples)]
+        ours, plain = [each.ev for each in found], [each.plain.ev for each in found]
+        used, truth = np.mean([bool(each.narrowed_by) for each in found]), table.truth(paytable)[-1]
+        ratio = sum(each.width for each in ours) / sum(each.width for each in plain)
+        print(
+            f"| {found[0].name} on {table.run.rules.name} | {paytable.describe(1)} | {hands:,} "
+            f"| {long:,} | {used:.0%} | {holds(ours, truth):.1%} | {holds(plain, truth):.1%} "
+            f"| {ratio:.2f} |"
+        )
+
+
+def mixes(samples):
+    names = ["greedy", "reserve-first", "random"]
+    table = Table("casino", names, 1_000_000)
+    print("| mix | hands | covers | as if independent |")
+    for shares in ([0.5, 0.5, 0], [0.7, 0, 0.3], [0.4, 0.3, 0.3]):
+        truth = table.truth(Paytable()) @ shares
+        for hands in (100, 20_000):
+            games = (analyse([table.run_of(table.draw(hands), range(3))]) for _ in range(samples))
+            found = [Mix(game, dict(zip(names, shares, strict=True))) for game in games]
+            covers = holds([mix.ev for mix in found], truth)
+            naive = np.mean(
+                [
+                    abs(mix.ev.value - truth)
+                    <= np.linalg.norm([share * p.ev.width / 2 for p, share in mix.players])
+                    for mix in found
+                ]
+            )
+            print(f"| {shares} | {hands:,} | {covers:.1%} | {naive:.1%} |")
+
+
+def same_time(_):
+    """`expert` on `casino`, with 50 hands of `greedy` to each of its own, or with more of its own."""
+
+    def play(policies, hands):
+        start = time.process_time()
+        run = simulate(policies, Rules.preset("casino"), hands=hands, seed=1, jobs=1)
+        return run, time.process_time() - start
+
+    def edge(*runs):
+        found = analyse(runs).named("expert").house_edge
+        return found.width, f"{found.value:.2%} ({found.low:.2%} to {found.high:.2%})"
+
+    play(["greedy", "expert"], 10)  # compiles
+    print("| hands | CPU s | narrowed | plain hands | CPU s | plain | width / plain |")
+    for hands in (600, 2000, 20_000):
+        paired, slow = play(["greedy", "expert"], hands)
+        long, fast = play(["greedy"], 50 * hands)
+        alone, spent = play(["expert"], round(hands * (slow + fast) / play(["expert"], hands)[1]))
+        (ours, shown), (theirs, plain) = edge(long, paired), edge(alone)
+        print(
+            f"| {hands:,} | {slow + fast:.2f} | {shown} | {alone.hands:,} | {spent:.2f} | {plain} "
+            f"| {ours / theirs:.2f} |"
+        )
+
+
 def single(samples):
     methods = (t_interval, ends(Confidence()), ends(Confidence(anytime=True)))
     print("| game | hands | t covers | fixed covers | width / t | anytime covers | width / t |")
@@ -122,9 +238,11 @@ def single(samples):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--samples", type=int, default=1000)
-    parser.add_argument("--pooled", action="store_true")
+    trials = {"--pooled": pooled, "--narrowed": narrowed, "--mix": mixes, "--same-time": same_time}
+    for flag, trial in trials.items():
+        parser.add_argument(flag, dest="trial", action="store_const", const=trial)
     args = parser.parse_args()
-    (pooled if args.pooled else single)(args.samples)
+    (args.trial or single)(args.samples)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,9 @@ from casino.stats.figures import Figures
 from casino.stats.stopping import LOOKING
 from casino.wager import Paytable, dollars, tables_of
 
+#: So many times the hands of another policy make a long run.
+_MUCH_LONGER = 10
+
 
 def paragraphs(game: Analysis) -> list[Paragraph]:
     return [Paragraph(text, caution=True) for text in notes(game)]
@@ -32,6 +35,7 @@ def notes(game: Analysis) -> list[str]:
     if game.ceiling:
         found.append(" ".join(_ceiling(game, game.ceiling)))
     found += filter(None, [ceiling_too_low(game)])
+    found += [narrowed(policy) for policy in game.ranked if policy.narrowed_by]
     return [*found, *other_stakes(game.policies), *_about_paytable(game), *_kinds_of_interval(game)]
 
 
@@ -60,6 +64,31 @@ def ceiling_too_low(game: Analysis) -> str:
             "all the same deals. The true ceiling is never below a policy."
         )
     return " ".join(sentences)
+
+
+def narrowed(policy: Figures) -> str:
+    guide = policy.narrowed_by
+    assert guide
+    return (
+        f"Narrowed: the mean cards, expected value, edge and prices of {named(policy.name)} come "
+        f"from {counted(guide.hands, 'hand')} of {named(guide.name)}, plus the difference between "
+        f"the two on the {counted(guide.paired_hands, 'deal')} that both played. Its own hands "
+        f"alone give an edge of {cells.inline(cells.edge(policy.plain.house_edge))}, and its "
+        "rates, payout table and risk in a session rest on those."
+    )
+
+
+def could_narrow(game: Analysis) -> Iterator[str]:
+    """How to put a long run to use for a policy that never played beside it."""
+    longest = max(game.policies, key=lambda policy: policy.hands, default=None)
+    for policy in game.ranked:
+        if longest is None or policy.guide or longest.hands < _MUCH_LONGER * policy.hands:
+            continue
+        if not game.compare(policy, longest).paired_hands:
+            yield (
+                f"The long run of {named(longest.name)} may narrow the interval of "
+                f"{named(policy.name)}, if you simulate the two together and report on both runs."
+            )
 
 
 def other_stakes(policies: Sequence[Figures]) -> Iterator[str]:

@@ -75,6 +75,7 @@ class GameReport:
             f"{wording.about_ranges(game.level)} {wording.who_is_ahead(game.ranked)}"
         )
         yield from cautions.paragraphs(game)
+        yield from (Paragraph(text, aside=True) for text in cautions.could_narrow(game))
         if not game.priced:
             yield from glossary.explaining(tables.measures("Clears", game.everyone, ["Clear rate"]))
             return

@@ -62,6 +62,18 @@ def _policy(figures: Figures) -> Json:
         "played_for": figures.played_for and figures.played_for.in_dollars(),
         "histogram": list(figures.tally.histogram),
         **estimates(figures, ESTIMATES),
+        "narrowed": _narrowed(figures),
+    }
+
+
+def _narrowed(figures: Figures) -> Json | None:
+    if (guide := figures.narrowed_by) is None:
+        return None
+    return {
+        "by": guide.name,
+        "hands": guide.hands,
+        "paired_hands": guide.paired_hands,
+        "plain": estimates(figures.plain, ("mean_cards", "ev", "house_edge")),
     }
 
 

@@ -32,7 +32,8 @@ class Risks:
         return asdict(self._risks[policy.name])
 
     def cautions(self) -> Iterator[str]:
-        if rough := [named(p.name) for p in self.ranked if p.hands < FEW_HANDS or not p.ev.sign]:
+        plain = [policy.plain for policy in self.ranked]
+        if rough := [named(p.name) for p in plain if p.hands < FEW_HANDS or not p.ev.sign]:
             yield (
                 f"For {listed(rough)} the payout table rests on too few hands to fix the edge, so "
                 "take the risk figures as rough."

@@ -71,6 +71,8 @@ def result(analysis: Analysis) -> str:
     first, ceiling = analysis.everyone[0], analysis.ceiling
     at = "" if first.clears_only else f" at {price(analysis.paytable)}"
     text = f"On {named(analysis.runs[-1].rules_name)}{at}, {outcome(first)}."
+    if guide := first.narrowed_by:
+        text += f" That is narrowed by the longer run of {named(guide.name)}."
     if first.played_for:
         text += (
             " That is repriced: it played for another paytable, and might make more of this one."

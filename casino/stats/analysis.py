@@ -1,6 +1,6 @@
 """Everything that the runs of one game say, at one paytable."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -10,6 +10,7 @@ from casino.runs import Run
 from casino.stats import pooling
 from casino.stats.comparing import Comparison, Pairing, ranks
 from casino.stats.figures import Figures
+from casino.stats.narrowing import LONGER, Guide, best_guide
 from casino.wager import Paytable
 
 _RISING_WITH_SKILL = ("ev", "mean_cards", "clear_rate", "profit_rate")
@@ -75,6 +76,12 @@ class Analysis:
         """The runs on which some figure rests. The others only repeat their deals."""
         pools = [self._pool(player) for player in self.everyone]
         pools += [self._pool(c.a, c.b) for c in self.comparisons if c.evidence != "unpaired"]
+        pools += [
+            pooling.pool(_fixed(self.runs), self.level, *keys)
+            for p in self.policies
+            if (guide := p.narrowed_by)
+            for keys in ([("policy", guide.name)], [("policy", guide.name), ("policy", p.name)])
+        ]
         used = {id(run) for pool in pools for run in (*pool.runs, *pool.basis)}
         return [run for run in self.runs if id(run) in used]
 
@@ -103,6 +110,8 @@ class Analysis:
 
     def shares_all_deals(self, a: Figures, b: Figures) -> bool:
         """Whether the two are measured on the very same deals, in one run or in several."""
+        if a.narrowed_by or b.narrowed_by:
+            return False
         runs = [*self._pool(a).runs, *self._pool(b).runs]
         return pooling.distinct_hands(runs) == a.hands == b.hands
 
@@ -152,7 +161,29 @@ def _figures(runs: Sequence[Run], player: pooling.Key, paytable: Paytable, level
         )
 
     whole, basis = of(pool.runs), of(pool.basis)
-    return whole if basis.hands == whole.hands else replace(whole, basis=basis)
+    if basis.hands != whole.hands:
+        whole = replace(whole, basis=basis)
+    if whole.sees_every_card or pool.confidence.anytime:
+        return whole
+    guides = _guides(_fixed(runs), whole, level)
+    return replace(whole, guide=best_guide(guides, basis.tally.histogram, pool.confidence))
+
+
+def _fixed(runs: Sequence[Run]) -> list[Run]:
+    """The runs whose length did not depend on their results. Only those narrow an interval."""
+    return [run for run in runs if run.precision_cents is None]
+
+
+def _guides(runs: Sequence[Run], slow: Figures, level: float) -> Iterator[Guide]:
+    """The policies that played beside it, and played many more hands than it did."""
+    ours = pooling.key(slow.tally)
+    for other in dict.fromkeys(pooling.key(tally) for run in runs for tally in run.policies):
+        all_runs = pooling.pool(runs, level, other).runs
+        if sum(run.hands for run in all_runs) < LONGER * slow.hands:
+            continue
+        if joint := pooling.total_joint(pooling.pool(runs, level, ours, other).runs, ours, other):
+            tally = pooling.total_tally(all_runs, other)
+            yield from filter(None, [Guide.of(tally.name, joint, tally.histogram)])
 
 
 def by_rules(runs: Sequence[Run]) -> list[list[Run]]:

@@ -158,10 +158,10 @@ class Comparison:
         some deals. So with many hands the sum misses no more often than one of them does.
         """
         a, b = (
-            replace(side, confidence=side.confidence.shared_by(2 * among)).ev
+            replace(side.plain, confidence=side.confidence.shared_by(2 * among)).ev
             for side in (self.a, self.b)
         )
-        return Estimate(a.value - b.value, a.low - b.high, a.high - b.low)
+        return Estimate(a.value - b.value, a.low - b.high, a.high - b.low).around(self._own_gap)
 
     def _gaps(self, joint: Joint) -> tuple[Floats, Floats]:
         """Each difference in cents with its hands, after the two extremes that could occur."""

@@ -32,11 +32,12 @@ class Mix:
 
     @cached_property
     def pair(self) -> Comparison | None:
-        """If it is of two policies, and all their hands were played side by side."""
+        """If it is of two policies, whose figures rest only on deals played side by side."""
         if len(self.players) != 2:
             return None
         pair = self.game.compare(*(policy for policy, _ in self.players))
-        return pair if pair.all_paired else None
+        narrowed = pair.a.narrowed_by or pair.b.narrowed_by
+        return pair if pair.all_paired and not narrowed else None
 
     @cached_property
     def ev(self) -> Estimate:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from casino.runs import Bounds, Tally
 from casino.stakes import look_alike
 from casino.stats.intervals import Confidence, Estimate, Floats
+from casino.stats.narrowing import Guide
 from casino.wager import Paytable, tables_of
 
 #: The label is part of the name, so that no table or chart can leave it off.
@@ -51,6 +52,8 @@ class Figures:
     played_at: Paytable | None = None
     #: The cards that are home before the first move, so that no play can stop at fewer.
     least: int = 0
+    #: A policy whose longer run may narrow the means. See `narrowed_by`.
+    guide: Guide | None = None
 
     @property
     def name(self) -> str:
@@ -109,6 +112,19 @@ class Figures:
     def at(self, paytable: Paytable) -> "Figures":
         """The same hands, priced differently."""
         return replace(self, paytable=paytable)
+
+    @cached_property
+    def plain(self) -> "Figures":
+        """From its own hands alone."""
+        return replace(self, guide=None) if self.guide else self
+
+    @cached_property
+    def narrowed_by(self) -> Guide | None:
+        """The guide, unless it is no help at this paytable. Rates never use it."""
+        if self.guide is None:
+            return None
+        width = self.guide.mean(self.net_cents, self.confidence).width
+        return self.guide if width < 100 * self.plain.ev.width else None
 
     @cached_property
     def at_best(self) -> "Figures":
@@ -170,6 +186,8 @@ class Figures:
     @cached_property
     def standard_deviation(self) -> Estimate:
         """Of one hand's result. Its square is a bounded mean too, so it gets the same interval."""
+        if self.guide:
+            return self.plain.standard_deviation
         squares = self._mean((self.net_cents / 100 - self.ev.value) ** 2)
         # Squares about the measured mean exceed those about the true one by its error squared.
         low = max(0.0, squares.low - self.ev.margin**2)
@@ -218,6 +236,8 @@ class Figures:
         )
 
     def _mean(self, values: ArrayLike) -> Estimate:
+        if self.narrowed_by:
+            return self.narrowed_by.mean(values, self.confidence)
         return self._estimate(values, lambda counts: self.confidence.mean(values, counts))
 
     def _estimate(self, values: ArrayLike, interval: Callable[[Floats], Estimate]) -> Estimate:

@@ -214,6 +214,7 @@ class Study:
         ]
         columns = ["Rules", "Fast policies", EXPERT, "Ceiling", "Undecided", "Ended in circles"]
         yield Table("Hands played", columns, rows)
+        yield from self._narrowed()
         for game in self.games:
             if note := cautions.ceiling_too_low(game):
                 yield Paragraph(f"{named(game.rules.name)}: {note}", aside=True)
@@ -222,6 +223,27 @@ class Study:
             yield replace(grid, folded=True)
         commands = [[Cell(run.rules.name), Cell(provenance.command(run))] for run in self.runs]
         yield Table("The command for each run", ["Rules", "Command"], commands, folded=True)
+
+    def _narrowed(self) -> Iterator[Block]:
+        rows = [
+            [
+                Cell(game.rules.name),
+                Cell(policy.name),
+                Cell(guide.name),
+                *(tables.measure(each, "Expected value") for each in (policy, policy.plain)),
+            ]
+            for game in self.games
+            for policy in game.policies
+            if (guide := policy.narrowed_by)
+        ]
+        if rows:
+            yield Paragraph(
+                "Where it narrows the interval, a slow policy's mean is a fast one's over all its "
+                "hands, plus their difference on the deals that both played. Clear rates are from "
+                "a policy's own hands alone."
+            )
+            columns = ["Rules", "Policy", "Narrowed by", "Expected value", "From its own hands"]
+            yield Table(f"Narrowed intervals, at {wording.price(AT_50)}", columns, rows)
 
 
 _ANYONE = {
