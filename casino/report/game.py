@@ -1,7 +1,7 @@
 """The sections of a report on one game, and the same figures as JSON."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from functools import cached_property
 from itertools import combinations
@@ -129,15 +129,18 @@ class GameReport:
                 caution=True,
             )
         for name in ("House edge", "Expected value"):
-            yield self._by_paytable(f"{name} by paytable", self._side_by_side, name)
+            yield self._by_paytable(f"{name} by paytable", self._side_by_side, name, wording.price)
         yield charts.edge_against_price(self._price_ladder, self.game, f"{self.slug}prices")
-        yield self._by_paytable("House edge by price", self._price_ladder, "House edge")
+        ladder = self._price_ladder
+        yield self._by_paytable("House edge by price", ladder, "House edge", wording.price_alone)
 
-    def _by_paytable(self, title: str, games: list[Analysis], name: str) -> Table:
+    def _by_paytable(
+        self, title: str, games: list[Analysis], name: str, label: Callable[[Paytable], str]
+    ) -> Table:
         names = [player.name for player in self.game.priced]
         rows = [
             [
-                Cell(wording.price(game.paytable)),
+                Cell(label(game.paytable)),
                 *(tables.measure(game.named(n), name) for n in names),
             ]
             for game in games

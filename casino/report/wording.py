@@ -26,10 +26,14 @@ def shares(mix: Mapping[str, float]) -> str:
     return listed([f"{100 * share:.4g}% {named(name)}" for name, share in mix.items()])
 
 
+def price_alone(paytable: Paytable) -> str:
+    return dollars(paytable.price_cents, short=True)
+
+
 def price(paytable: Paytable) -> str:
     """`$52`, and whatever else is not the usual paytable."""
     pays = paytable.describe_pays()[paytable.per_card_cents == Paytable().per_card_cents :]
-    return dollars(paytable.price_cents, short=True) + (f" with {listed(pays)}" if pays else "")
+    return price_alone(paytable) + (f" with {listed(pays)}" if pays else "")
 
 
 def seed(run: Run) -> int | None:
