@@ -191,7 +191,7 @@ def mixes(samples):
 
 
 def same_time(_):
-    """`expert` on `casino`, with 50 hands of `greedy` to each of its own, or with more of its own."""
+    """`expert` on `casino`: 50 hands of `greedy` to each of its own, or more of its own."""
 
     def play(policies, hands):
         start = time.process_time()
@@ -207,7 +207,7 @@ def same_time(_):
     for hands in (600, 2000, 20_000):
         paired, slow = play(["greedy", "expert"], hands)
         long, fast = play(["greedy"], 50 * hands)
-        alone, spent = play(["expert"], round(hands * (slow + fast) / play(["expert"], hands)[1]))
+        alone, spent = play(["expert"], round(hands * (slow + fast) / slow))
         (ours, shown), (theirs, plain) = edge(long, paired), edge(alone)
         print(
             f"| {hands:,} | {slow + fast:.2f} | {shown} | {alone.hands:,} | {spent:.2f} | {plain} "

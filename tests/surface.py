@@ -48,6 +48,8 @@ COMMANDS = [
     "policies check greedy --rules casino --hands 1 --json",
     "policies watch greedy --json",
     "policies diff greedy random --hands 20 --json",
+    "report 1 --target-edge 5% --mix greedy=70%,random=30% --ruin 5% --format json --out -",
+    f"simulate --policy greedy {DEALS} --sweep draw=1,3 --paytable pays={{9=60}} --json",
 ]
 
 

@@ -18,8 +18,9 @@ TERMS = {
     "Clear rate": "How often every card goes home.",
     "Fair price": "The price of a pack at which neither side would be ahead.",
     "Fair pay per card": (
-        "The pay for a card that would do the same at the present price. A dash means that these "
-        "hands put no limit on it, or that clears alone return the stake."
+        "The pay for a card that would do the same at the present price. A dash means that the "
+        "paytable has no one rate, that these hands put no limit on it, or that clears alone "
+        "return the stake."
     ),
     "Standard deviation": "The typical distance of one hand's result from the expected value.",
     "Volatility index": (
