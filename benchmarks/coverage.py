@@ -7,7 +7,7 @@ players. --same-time plays for real, and sets the narrowed width against the pla
 """
 
 import argparse
-import time
+import os
 from dataclasses import replace
 from itertools import combinations
 
@@ -194,9 +194,9 @@ def same_time(_):
     """`expert` on `casino`: 50 hands of `greedy` to each of its own, or more of its own."""
 
     def play(policies, hands):
-        start = time.process_time()
+        start = sum(os.times()[:4])  # with the worker, which is a child
         run = simulate(policies, Rules.preset("casino"), hands=hands, seed=1, jobs=1)
-        return run, time.process_time() - start
+        return run, sum(os.times()[:4]) - start
 
     def edge(*runs):
         found = analyse(runs).named("expert").house_edge

@@ -9,8 +9,8 @@ the solver brings home all that can still go.
 Where passes are counted, hindsight over an unturned stock misleads more than it helps. Until the
 stock has been seen, each trial there is a playout by rules of thumb that see no hidden card.
 
-It plays for dollars: a trial counts for what its cards are paid, and where more cards can pay less
-it stops when going on is worth less. With `dollars=false` it plays for cards at any paytable.
+It plays for dollars: a trial counts mostly for what its cards are paid, and where more cards can
+pay less it stops when going on is worth less. With `dollars=false` it always plays for cards.
 
 `effort` scales the positions searched in a hand, so play does not depend on the machine's speed.
 """
@@ -32,7 +32,7 @@ WORLDS = 400  # the most that one race searches at effort 1
 MOST_PLANS = 24
 CURIOSITY = 0.5  # what uncovering a card now, and not after the next turn of the stock, is worth
 EASE = 0.3  # the share of a clear's value that is lost if it takes the whole trial to find
-TIE = 0.05  # what a card counts for where it is paid nothing, against a card's usual pay
+CARDS = 0.4  # at a table that is not flat, the share of a trial's value that still goes by cards
 DOUBT = 1.5  # standard errors behind the leader at which a plan drops out
 
 Plans = NDArray[np.int32]
@@ -150,12 +150,16 @@ def best_from(pays: Values, least: int) -> Values:
 
 
 def in_cards(pays: Values, seen: Counts) -> Values:
-    """The pays, scaled to vary over these trials as the cards do, which the race's margins suit."""
+    """The pays, scaled to vary over these trials as the cards do, which the race's margins suit.
+
+    Some weight stays on cards. A trial that just reaches a step in the pay may owe that to luck or
+    hindsight, and the cards to spare tell how surely real play would reach it.
+    """
     cards = np.arange(len(pays))
     if np.array_equal(pays[seen], seen):
         return pays
     scale = seen.std() / pays[seen].std() if np.ptp(pays[seen]) else 1.0
-    return (1 - TIE) * scale * pays + TIE * cards
+    return (1 - CARDS) * scale * pays + CARDS * cards
 
 
 def race(view: View, plans: Plans, effort: float, pays: Values) -> int:
