@@ -8,6 +8,7 @@ players. --same-time plays for real, and sets the narrowed width against the pla
 
 import argparse
 import os
+import time
 from dataclasses import replace
 from itertools import combinations
 
@@ -196,6 +197,7 @@ def same_time(_):
     def play(policies, hands):
         start = sum(os.times()[:4])  # with the worker, which is a child
         run = simulate(policies, Rules.preset("casino"), hands=hands, seed=1, jobs=1)
+        time.sleep(2)  # its time counts only once a thread has reaped it
         return run, sum(os.times()[:4]) - start
 
     def edge(*runs):
