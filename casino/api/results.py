@@ -128,7 +128,7 @@ class _Games(Shown):
         return json_data.across([json_data.game(game) for game in self._games])
 
     def to_records(self) -> list[Json]:
-        scores = (Score(each, game) for game in self._games for each in _players(game))
+        scores = (Score(each, game) for game in self._games for each in game.players)
         return [row for score in scores for row in score.to_records()]
 
     def reprice(
@@ -264,7 +264,7 @@ class Results(_Games):
             raise UnknownNameError(
                 f"{rules.name} was played with several parameters; give a place, {spans(places)}"
             )
-        played = list(dict.fromkeys(game.runs[-1].rules_name for game in self._games))
+        played = list(dict.fromkeys(game.rules_name for game in self._games))
         choices = ", ".join(played[:8] + ["..."] * (len(played) > 8))
         raise UnknownNameError(f"{rules.name} was not played; choose from {choices}")
 
@@ -278,10 +278,6 @@ class Swept(Results):
 
 def one_or_several(games: Sequence[Analysis]) -> Result | Results:
     return Result(games[0]) if len(games) == 1 else Results(games)
-
-
-def _players(game: Analysis) -> list[Figures]:
-    return [*game.policies, *filter(None, [game.ceiling])]
 
 
 def _report(

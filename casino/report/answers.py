@@ -14,7 +14,6 @@ from casino.stats.analysis import Analysis
 from casino.stats.design import Mix, mix_of, price_for_edge
 from casino.stats.figures import Figures
 from casino.stats.risk import Bankroll, house_bankroll, player_bankroll, rare_prize
-from casino.wager import dollars
 
 MIX = "the mix"
 
@@ -96,7 +95,7 @@ class Answers:
         whom = "a player who sees every card" if first.sees_every_card else named(first.name)
         price = cells.inline(cells.price(price_for_edge(first, edge)))
         yield Paragraph(f"For a house edge of {target} against {whom}, charge {price} a pack.")
-        now = f"House edge at {dollars(self.game.paytable.price_cents, short=True)}"
+        now = f"House edge at {wording.price_alone(self.game.paytable)}"
         rows = [
             [Cell(player.name), price_cell(player, edge), tables.measure(player, "House edge")]
             for player in self.game.priced

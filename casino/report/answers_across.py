@@ -9,13 +9,17 @@ from casino.report.model import Block, Cell, Paragraph, Table
 from casino.report.varied import Variant, Varied
 from casino.steps import stepwise
 
+#: A game's cells by their columns. Any that it lacks is left blank.
+_Row = dict[str, Cell]
+
 
 def blocks(varied: Varied, found: Sequence[Answers]) -> Iterator[Block]:
     """`found` has the answers for each of the games."""
     asked, pairs = found[0].asked, list(zip(varied.variants, found, strict=True))
 
-    def table(title: str, columns: Sequence[str], row: Callable[..., list[Cell]]) -> Table:
-        rows = stepwise(lambda pair: row(columns, *pair), pairs, "Answering", "games")
+    def table(title: str, columns: Sequence[str], row: Callable[[Variant, Answers], _Row]) -> Table:
+        answered = stepwise(lambda pair: row(*pair), pairs, "Answering", "games")
+        rows = [[each.get(name, cells.BLANK) for name in columns] for each in answered]
         return across.by_game(varied, title, columns, rows)
 
     with_mix = [*varied.players, *[MIX] * bool(asked.mix)]
@@ -38,13 +42,14 @@ def blocks(varied: Varied, found: Sequence[Answers]) -> Iterator[Block]:
 _OF_MIX = ("Expected value", "House edge")
 
 
-def _mix(columns: Sequence[str], _: Variant, found: Answers) -> list[Cell]:
+def _mix(_: Variant, found: Answers) -> _Row:
     if (mix := found.mix) is None:
-        return [cells.BLANK] * len(columns)
-    return [answers.marked(c, mix) for c in (cells.result(mix.ev), cells.edge(mix.house_edge))]
+        return {}
+    figures = cells.result(mix.ev), cells.edge(mix.house_edge)
+    return {name: answers.marked(cell, mix) for name, cell in zip(_OF_MIX, figures, strict=True)}
 
 
-def _prices(columns: Sequence[str], variant: Variant, found: Answers) -> list[Cell]:
+def _prices(variant: Variant, found: Answers) -> _Row:
     edge = found.asked.target_edge
     assert edge is not None
     row = {
@@ -54,10 +59,10 @@ def _prices(columns: Sequence[str], variant: Variant, found: Answers) -> list[Ce
     }
     if found.mix:
         row[MIX] = answers.marked(cells.price(found.mix.price_for_edge(edge)), found.mix)
-    return [row.get(name, cells.BLANK) for name in columns]
+    return row
 
 
-def _bankrolls(variant: Variant, found: Answers, side: int) -> dict[str, Cell]:
+def _bankrolls(variant: Variant, found: Answers, side: int) -> _Row:
     return {
         name: cells.amount(found.bankrolls[player.name][side].session)
         for name, player in variant.players.items()
@@ -65,13 +70,12 @@ def _bankrolls(variant: Variant, found: Answers, side: int) -> dict[str, Cell]:
     }
 
 
-def _players_bankrolls(columns: Sequence[str], variant: Variant, found: Answers) -> list[Cell]:
-    row = _bankrolls(variant, found, 0)
-    return [row.get(name, cells.BLANK) for name in columns]
+def _players_bankrolls(variant: Variant, found: Answers) -> _Row:
+    return _bankrolls(variant, found, 0)
 
 
-def _houses_bankrolls(columns: Sequence[str], variant: Variant, found: Answers) -> list[Cell]:
+def _houses_bankrolls(variant: Variant, found: Answers) -> _Row:
     row = _bankrolls(variant, found, 1)
     if found.against_mix:
         row[MIX] = cells.amount(found.against_mix.session)
-    return [row.get(name, cells.BLANK) for name in columns]
+    return row

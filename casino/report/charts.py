@@ -85,7 +85,7 @@ def edge_by_policy(game: Analysis, slug: str) -> Chart:
         axes.grid()
 
     caption = (
-        f"House edge by policy on {named(game.runs[-1].rules_name)} at "
+        f"House edge by policy on {named(game.rules_name)} at "
         f"{wording.price(game.paytable)}. Whiskers are {wording.level(game.level)} intervals; "
         "a narrow one hides behind its dot."
     )

@@ -26,7 +26,7 @@ def runs_report(games: Sequence[Analysis], session: Session, asked: Questions) -
     if len(games) == 1:
         (game,), part = games, GameReport(games[0], session, asked)
         return Report(
-            title=f"Payout report: {game.runs[-1].rules_name}",
+            title=f"Payout report: {game.rules_name}",
             finding=wording.finding(game),
             sections=list(part.sections(Glossary())),
             data=part.data(),

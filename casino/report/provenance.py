@@ -21,7 +21,7 @@ HASH_SHOWN = 10
 
 def blocks(game: Analysis) -> Iterator[Block]:
     facts = [
-        ("Rules", f"{named(game.runs[-1].rules_name)}. {' '.join(explain(game.rules))}"),
+        ("Rules", f"{named(game.rules_name)}. {' '.join(explain(game.rules))}"),
         ("Paytable", _paytable(game)),
     ]
     facts += [("Run" if run.id is None else f"Run {run.id}", _run(run, game)) for run in game.runs]

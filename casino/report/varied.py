@@ -41,15 +41,14 @@ class Variant:
 class Varied:
     def __init__(self, games: Sequence[Analysis]) -> None:
         self.recorded = all(run.id is not None for game in games for run in game.runs)
-        sweeps = [sweep for game in games if (sweep := _last(game).sweep)]
+        sweeps = [_last(game).sweep for game in games]
         options = [game.rules.to_dict() for game in games]
-        params = [dict(s.params) if (s := _last(game).sweep) else {} for game in games]
-        swept = list(dict.fromkeys(key for s in sweeps for key in (*s.options, *s.params)))
-        bases = [s.base if (s := _last(game).sweep) else game.rules.name for game in games]
+        params = [dict(s.params) if s else {} for s in sweeps]
+        swept = list(dict.fromkeys(key for s in sweeps if s for key in (*s.options, *s.params)))
+        bases = [s.base if s else game.rules.name for s, game in zip(sweeps, games, strict=True)]
         settings = [{**a, **b} for a, b in zip(options, params, strict=True)]
         #: The other options that differ, as they do between two presets.
         self.others = _differing(settings, [key for key in options[0] if key not in swept])
-        self.swept = bool(swept)
         too_many = len(self.others) > _MOST_OPTIONS
         by_name = too_many or (bool(self.others) and set(bases) <= set(PRESETS))
         keys = _differing(settings, swept) + ([] if by_name else self.others)
@@ -131,5 +130,4 @@ def _players(game: Analysis) -> dict[str, Figures]:
         if run.sweep and run.sweep.params
         for tally, name in zip(run.policies, run.sweep.players, strict=True)
     }
-    everyone = [*game.policies, *filter(None, [game.ceiling])]
-    return {steady.get(player.name, player.name): player for player in everyone}
+    return {steady.get(player.name, player.name): player for player in game.players}

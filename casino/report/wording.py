@@ -63,7 +63,7 @@ def outcome(figures: Figures) -> str:
         )
     size = cells.inline(cells.money(figures.ev.map(abs)))
     if figures.ev.sign > 0:
-        pack = dollars(figures.paytable.price_cents, short=True)
+        pack = price_alone(figures.paytable)
         back = cells.money(figures.fair_price).text
         return f"{who} wins {size} a hand, getting back {back} for each {pack} pack"
     edge = cells.percent(figures.house_edge, most=1 + (abs(figures.ev.value) < 0.5)).text
@@ -74,7 +74,7 @@ def result(analysis: Analysis) -> str:
     """The best policy's result, and then the ceiling's."""
     first, ceiling = analysis.everyone[0], analysis.ceiling
     at = "" if first.clears_only else f" at {price(analysis.paytable)}"
-    text = f"On {named(analysis.runs[-1].rules_name)}{at}, {outcome(first)}."
+    text = f"On {named(analysis.rules_name)}{at}, {outcome(first)}."
     if guide := first.narrowed_by:
         text += f" That is narrowed by the longer run of {named(guide.name)}."
     if first.played_for:

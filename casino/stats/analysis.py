@@ -33,6 +33,16 @@ class Analysis:
         return pooling.distinct_hands(self.runs)
 
     @property
+    def rules_name(self) -> str:
+        """As the last run gives it, with any options that were swept."""
+        return self.runs[-1].rules_name
+
+    @property
+    def players(self) -> list[Figures]:
+        """The policies as they were given, then the ceiling. Unlike `everyone`, it ranks none."""
+        return [*self.policies, *filter(None, [self.ceiling])]
+
+    @property
     def everyone(self) -> list[Figures]:
         """The policies from best to worst, then the ceiling."""
         return [*self.ranked, *([self.ceiling] if self.ceiling else [])]
@@ -52,7 +62,7 @@ class Analysis:
         )
 
     def named(self, name: str) -> Figures | None:
-        return next((p for p in (*self.policies, self.ceiling) if p and p.name == name), None)
+        return next((p for p in self.players if p.name == name), None)
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
