@@ -68,7 +68,8 @@ class Books:
             if len(waiting) == len(found):
                 raise InputError(text)
             remark(text.capitalize())
-        return one_or_several([analyse(game) for game in by_rules([r for r in found if r.hands])])
+        begun = [run for run in found if run.hands]
+        return one_or_several([analyse(game) for game in by_rules(begun)], begun)
 
     def player_report(
         self,

@@ -18,7 +18,7 @@ from casino.report import json_data, summary, tables
 from casino.report.answers import Questions
 from casino.report.model import Block
 from casino.rules import Rules
-from casino.runs import Parameter
+from casino.runs import Parameter, Run
 from casino.stats import design, risk
 from casino.stats.analysis import Analysis, analyse
 from casino.stats.figures import Figures
@@ -123,6 +123,8 @@ class _Games(Shown):
     """What one game's result and several games' have in common."""
 
     _games: Sequence[Analysis]
+    #: The runs in the order in which they were asked for, where that is not the games' order.
+    _runs: Sequence[Run] = ()
 
     def to_dict(self) -> Json:
         return json_data.across([json_data.game(game) for game in self._games])
@@ -164,7 +166,7 @@ class _Games(Shown):
     ) -> FullReport:
         """The full report. Its risk figures are for a session of so many hands."""
         asked = questions.read_questions(self._games, target_edge, mix, ruin)
-        return _report(self._games, asked, bankroll, hands)
+        return _report(self._games, asked, bankroll, hands, self._runs)
 
     def charts(self) -> dict[str, "Figure"]:
         """The report's charts by name, as Matplotlib figures."""
@@ -276,8 +278,10 @@ class Swept(Results):
         return {"runs": stepwise(json_data.game, self._games, "Reporting", "games")}
 
 
-def one_or_several(games: Sequence[Analysis]) -> Result | Results:
-    return Result(games[0]) if len(games) == 1 else Results(games)
+def one_or_several(games: Sequence[Analysis], runs: Sequence[Run] = ()) -> Result | Results:
+    result = Result(games[0]) if len(games) == 1 else Results(games)
+    result._runs = runs
+    return result
 
 
 def _report(
@@ -285,6 +289,7 @@ def _report(
     asked: Questions,
     bankroll: Number | None = None,
     hands: Number | None = None,
+    runs: Sequence[Run] = (),
 ) -> FullReport:
     from casino.report.on_runs import runs_report
 
@@ -294,5 +299,13 @@ def _report(
         bankroll_cents=cents if bankroll is None else parse_cents(bankroll, "--bankroll"),
         hands=questions.read_session_hands(hands),
     )
-    numbers = spans((run.id for game in games for run in game.runs), "_")
-    return FullReport(runs_report(games, session, asked), f"run-{numbers}".rstrip("-"))
+    subject = _subject(runs or [run for game in games for run in game.runs])
+    return FullReport(runs_report(games, session, asked), subject)
+
+
+def _subject(runs: Sequence[Run]) -> str:
+    """Each number as it was given: `run-3-1`. A sweep has too many, and gives ranges."""
+    numbers = [run.id for run in runs if run.id is not None]
+    if numbers and any(run.swept for run in runs):
+        return f"run-{spans(numbers, '_')}"
+    return "-".join(["run", *map(str, numbers)])

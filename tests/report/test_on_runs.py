@@ -80,6 +80,14 @@ def test_files_go_to_reports_and_are_the_same_every_time(recorded, report):
     assert not re.search(r'https?:|src=|href="[^#]|@import', html)
 
 
+@pytest.mark.parametrize("numbers", ["1 2 3", "1 3", "3 2 1"])
+def test_a_file_is_named_for_each_run_as_it_was_given(ledger, report, numbers):
+    for first, rules in enumerate([Rules(), Rules(draw=1), Rules()]):
+        ledger.runs.save(run_of({"greedy": hands(50)}, first=100 * first, rules=rules))
+    report(*numbers.split(), "--format", "json")
+    assert [path.stem for path in Path("reports").iterdir()] == [f"run {numbers}".replace(" ", "-")]
+
+
 def test_the_csv_holds_the_figures_of_the_json(recorded, report):
     report("--out", "deep/er.CSV")
     rows = csv.DictReader(io.StringIO(Path("deep/er.CSV").read_text(encoding="utf-8")))
