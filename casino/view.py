@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 _BLANKS = [BLANK] * MAX_CARDS
 
+_WITH_ATTRIBUTES = np.dtype((np.record, TABLE))
+
 
 class View:
     """One position, as a value. It holds no hidden card: an unseen one shows as None.
@@ -153,7 +155,7 @@ class View:
     @property
     def table(self) -> Table:
         """A copy of the position as the record that compiled code takes."""
-        record: Table = np.frombuffer(bytearray(self._table), TABLE).view(np.recarray)[0]
+        record: Table = np.frombuffer(bytearray(self._table), _WITH_ATTRIBUTES)[0]
         return record
 
     def card(self, move: Move | str) -> Card | None:
@@ -243,6 +245,10 @@ def blank_game(view: View) -> GameBuffer:
     game = GameBuffer(bytes(view._table))
     game.fields.dealt[:] = _BLANKS
     return game
+
+
+def position_of_view(view: View) -> Position:
+    return view._position
 
 
 def may_follow(before: View, move: Move, view: View) -> bool:

@@ -24,6 +24,7 @@ from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
 from casino.engine.frozen import Frozen
+from casino.engine.linking import needed_by
 from casino.fingerprint import digest, fingerprint
 
 _CHECKSUM_BYTES = sha256().digest_size
@@ -84,15 +85,20 @@ class Cache(NullCache):  # type: ignore[misc]
             data = path.read_bytes()
             if data[:_CHECKSUM_BYTES] != _checksum(path, data[_CHECKSUM_BYTES:]):
                 return None
-            parts = pickle.loads(data[_CHECKSUM_BYTES:])
+            needed, parts = pickle.loads(data[_CHECKSUM_BYTES:])
         except (OSError, ImportError):  # it is not there, or its module is not in this process
             return None
+        for callee, arguments in needed:
+            callee.compile(arguments)
         return CompileResult._rebuild(target_context, *parts)
 
     def save_overload(self, sig: Any, cres: Any) -> None:
         # Code that holds addresses of this process, such as a very large array's, is not kept.
         if not (cres.lifted or cres.library.has_dynamic_globals):
-            path, data = self._path(sig, cres.target_context), dumps(cres._reduce())
+            path, data = (
+                self._path(sig, cres.target_context),
+                dumps((needed_by(cres), cres._reduce())),
+            )
             with suppress(OSError):  # without a cache it only starts more slowly
                 write_whole(path, _checksum(path, data) + data)
 

@@ -8,6 +8,7 @@ from numba.core import event
 from numba.core.registry import CPUDispatcher
 
 from casino.engine.cache import Cache
+from casino.engine.linking import publish
 from casino.engine.notice import announce
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -15,13 +16,22 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 def kernel(function: F) -> F:
     """Compile a function that allocates nothing, and so needs no reference counting."""
-    return jit(function, _nrt=False)
+    compiled = jit(function, _nrt=False)
+    compiled.__class__ = _Kernel
+    return compiled
 
 
 def inline(function: F) -> F:
     """A small `kernel` that is copied into its callers, and has no compiled face to Python."""
     compiled = jit(function, _nrt=False, forceinline=True, no_cpython_wrapper=True)
     compiled.__class__ = _Inlined
+    return compiled
+
+
+def shared(function: F) -> F:
+    """A large `kernel` that its callers share, where each would otherwise compile its own copy."""
+    compiled = kernel(function)
+    compiled.__class__ = _Shared
     return compiled
 
 
@@ -45,14 +55,24 @@ def _made_anew(function: F, options: dict[str, Any]) -> F:
     return jit(function, **options)
 
 
-class _Inlined(_Cached):
-    """Halves the compile time: no wrapper for Python, and one version for all kinds of integer."""
-
-    def __call__(self, *args: Any, **keywords: Any) -> Any:
-        return self.py_func(*args, **keywords)
+class _Kernel(_Cached):
+    """One version serves all kinds of integer, where Numba would compile one for each constant."""
 
     def get_call_template(self, args: Any, keywords: Any) -> Any:
         return super().get_call_template([_widened(kind) for kind in args], keywords)
+
+
+class _Shared(_Kernel):
+    def add_overload(self, compiled: Any) -> None:
+        super().add_overload(compiled)
+        publish(self, compiled)
+
+
+class _Inlined(_Kernel):
+    """It has no wrapper for Python, which would take as long again to compile."""
+
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        return self.py_func(*args, **keywords)
 
 
 def _widened(kind: Any) -> Any:

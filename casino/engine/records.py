@@ -22,6 +22,13 @@ class Row(Protocol):
     def __len__(self) -> int: ...
 
 
+class Reals(Protocol):
+    """A one-dimensional array of floats."""
+
+    def __getitem__(self, index: int, /) -> float: ...
+    def __setitem__(self, index: int, value: float, /) -> None: ...
+
+
 class Grid(Protocol):
     """A two-dimensional array of integers."""
 

@@ -66,6 +66,41 @@ def test_identities_follow_the_code_that_plays_and_not_its_place_or_line_ends(tm
     assert set(start(tmp_path, cache, IDENTITIES)).isdisjoint(before)
 
 
+def test_other_weights_are_another_policy(tmp_path, edit):
+    before = start(tmp_path, tmp_path / "cache", IDENTITIES)
+    weights = tmp_path / "casino/evaluator/weights"
+    shutil.copy(weights / "singles.npz", weights / "packets.npz")
+    assert start(tmp_path, tmp_path / "cache", IDENTITIES)[0] != before[0]
+
+
+def test_cached_code_finds_the_shared_functions_that_it_calls(tmp_path, edit):
+    (tmp_path / "casino/calls.py").write_text(
+        """
+from casino.engine.jit import kernel, shared
+
+@shared
+def inner(n):
+    return 3 * n
+
+@shared
+def middle(n):
+    return inner(n) + int(inner(0.5) * 2)
+
+@kernel
+def outer(n):
+    return middle(n) + 1
+""",
+        encoding="utf-8",
+    )
+    script = PROBE.split("from casino.engine.shuffle")[0] + "from casino.calls import outer\n"
+    script += "print(outer(2))"
+    cache = tmp_path / "cache"
+    assert [start(tmp_path, cache, script) for _ in range(2)] == [["compiling", "10"], ["10"]]
+    for file in list(cache.rglob("*.code")):
+        file.unlink()
+        assert start(tmp_path, cache, script) == ["compiling", "10"]
+
+
 def test_a_fingerprint_reaches_all_that_an_import_graph_does():
     graph = grimp.build_graph("casino", cache_dir=None)
     graph.remove_module("casino")  # it only lists the public names

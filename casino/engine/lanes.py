@@ -1,0 +1,100 @@
+"""A row of floats as one value, which stays in vector registers. Only compiled code can use it.
+
+A loop over an array would store its running sum to memory at each step, at several times the cost.
+Each lane is rounded on its own and in a fixed order, so every machine gets the same result.
+"""
+
+from collections.abc import Callable
+from typing import Any, NewType
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, models, register_model
+
+WIDTH = 32
+Lanes = NewType("Lanes", object)
+#: An array of float32 with WIDTH columns.
+Sheet = Any
+
+_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+_INDICES = ir.VectorType(ir.IntType(32), WIDTH)
+
+
+class _LanesType(types.Type):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__("Lanes")
+
+
+class _Model(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, _VECTOR)
+
+
+register_model(_LanesType)(_Model)
+_LANES = _LanesType()
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    start = context.make_array(signature.args[0])(context, builder, args[0]).data
+    return builder.gep(builder.bitcast(start, _VECTOR.as_pointer()), [args[1]])
+
+
+def _load(_: Any, sheet: Any, row: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, signature, args), align=4)
+
+    return _LANES(sheet, types.intp), generate
+
+
+def _store(_: Any, sheet: Any, row: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        builder.store(args[2], _address(context, builder, signature, args), align=4)
+        return context.get_dummy_value()
+
+    return types.none(sheet, types.intp, _LANES), generate
+
+
+def _spread(_: Any, number: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        first = builder.insert_element(_VECTOR(None), args[0], ir.IntType(32)(0))
+        return builder.shuffle_vector(first, first, _INDICES(None))
+
+    return _LANES(types.float32), generate
+
+
+def _add(_: Any, a: Any, b: Any) -> Any:
+    return _LANES(_LANES, _LANES), lambda context, builder, signature, args: builder.fadd(*args)
+
+
+def _multiply(_: Any, a: Any, b: Any) -> Any:
+    return _LANES(_LANES, _LANES), lambda context, builder, signature, args: builder.fmul(*args)
+
+
+def _where_positive(_: Any, gate: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        is_open = builder.fcmp_ordered(">", args[0], _VECTOR(None))
+        return builder.select(is_open, args[1], _VECTOR(None))
+
+    return _LANES(_LANES, _LANES), generate
+
+
+def _total(_: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        sums, half = args[0], WIDTH // 2
+        while half:  # fold the upper half onto the lower, until one lane is left
+            upper = _INDICES([(lane + half) % WIDTH for lane in range(WIDTH)])
+            sums, half = builder.fadd(sums, builder.shuffle_vector(sums, sums, upper)), half // 2
+        return builder.extract_element(sums, ir.IntType(32)(0))
+
+    return types.float32(_LANES), generate
+
+
+load: Callable[[Sheet, int], Lanes] = intrinsic(_load)
+store: Callable[[Sheet, int, Lanes], None] = intrinsic(_store)
+#: One number in every lane.
+spread: Callable[[float], Lanes] = intrinsic(_spread)
+add: Callable[[Lanes, Lanes], Lanes] = intrinsic(_add)
+multiply: Callable[[Lanes, Lanes], Lanes] = intrinsic(_multiply)
+#: `where_positive(gate, lanes)` keeps the lanes in which the gate is above zero, and zeroes others.
+where_positive: Callable[[Lanes, Lanes], Lanes] = intrinsic(_where_positive)
+total: Callable[[Lanes], float] = intrinsic(_total)

@@ -1,0 +1,41 @@
+"""What a player can tell about the stock: whether it is known, and what turning it brings up."""
+
+from casino.engine.jit import inline
+from casino.engine.moves import has_passes_left
+from casino.engine.table import Table, bit, stock_size
+
+
+@inline
+def knows_stock(table: Table) -> bool:
+    return table.pass_number > 1 or not stock_size(table)
+
+
+@inline
+def known_talon(table: Table) -> int:
+    """How many cards of `talon`, from its start, have been seen."""
+    return table.talon_size if table.pass_number > 1 else table.waste_size
+
+
+@inline
+def passes_are_free(table: Table) -> bool:
+    """A pass is only worth making for a card, so more passes than cards are as good as any."""
+    return not table.passes or table.passes - table.pass_number > table.talon_size
+
+
+@inline
+def brought_up(table: Table, next_pass: bool) -> int:
+    """The cards of a known stock that turning alone can bring up, in this pass and perhaps in the
+    next. Turning halts at a card that the forced wrap sends home."""
+    halt = table.forced & table.wanted_home
+    cards = 0
+    for turned in (table.waste_size, 0 if next_pass else table.talon_size):
+        while turned < table.talon_size and not cards & halt:
+            turned = min(turned + table.draw, table.talon_size)
+            cards |= bit(table.talon[(turned - 1) & 127])
+    return cards
+
+
+@inline
+def reachable(table: Table) -> int:
+    """The cards that can be brought up without turning an unseen one."""
+    return brought_up(table, has_passes_left(table)) if knows_stock(table) else 0
