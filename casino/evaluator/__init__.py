@@ -1,0 +1,1 @@
+"""What each step is worth to a fair player, by a small fitted network."""

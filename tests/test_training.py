@@ -1,0 +1,50 @@
+"""The command that makes the evaluator's weights."""
+
+from random import Random
+
+import numpy as np
+import pytest
+
+from casino import Rules
+from casino.deals import first_deal
+from casino.engine.deal import face_down_table
+from casino.evaluator.network import HEIGHT
+from casino.evaluator.sheets import new_sheet, read_sheet, write_sheet
+from training.fitting import fit
+from training.learning import Learner, go_over
+from training.lessons import LESSON, gather, mean_cards
+from training.syllabus import SYLLABUSES, family_name, games_of
+
+
+def test_the_gradient_is_the_slope_of_the_error():
+    *_, school = fit("one-pass", 1)
+    lessons = np.zeros(3, LESSON)
+    gather(school, lessons)
+    learner = Learner(*(new_sheet(rows) for rows in [HEIGHT] * 5 + [2, 2]))
+    weights, nudge = learner.weights, 1e-3
+    for lesson in lessons:
+        lesson["gain"], weights[:], learner.gradient[:] = 1, school.weights, 0
+        go_over(learner, lesson)
+        downhill = learner.gradient.copy()
+        length = np.linalg.norm(downhill)
+        weights += nudge * downhill / length
+        lower = go_over(learner, lesson) ** 2 / 2
+        weights -= 2 * nudge * downhill / length
+        higher = go_over(learner, lesson) ** 2 / 2
+        assert (higher - lower) / (2 * nudge) == pytest.approx(length, rel=0.05)
+
+
+def test_a_few_rounds_learn_and_always_give_the_same_file(tmp_path):
+    table = face_down_table(Rules.preset("casino"))[0]
+    cards = [mean_cards(school, table, first_deal(3), 3000) for school in fit("one-pass", 6)]
+    assert cards[-1] > cards[0]
+    for name in ("a.npz", "b.npz"):
+        *_, school = fit("one-pass", 1)
+        write_sheet(tmp_path / name, school.weights)
+    assert (tmp_path / "a.npz").read_bytes() == (tmp_path / "b.npz").read_bytes()
+    assert read_sheet(tmp_path / "a.npz") == pytest.approx(school.weights, abs=1e-3)
+
+
+@pytest.mark.parametrize("family", SYLLABUSES)
+def test_a_family_learns_from_its_own_games(family):
+    assert {family_name(rules) for rules in games_of(family, Random(1))} == {family}

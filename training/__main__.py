@@ -1,0 +1,51 @@
+"""Fit the evaluator's weights again, and write them where the package reads them.
+
+python -m training [FAMILY ...] [--share 0.1] [--out FOLDER]
+"""
+
+import argparse
+import time
+from pathlib import Path
+
+from casino.deals import first_deal
+from casino.engine.deal import face_down_table
+from casino.evaluator.families import FAMILIES
+from casino.evaluator.sheets import FOLDER, write_sheet
+from casino.inputs.rules import as_rules
+from training.fitting import ROUND, fit
+from training.lessons import School, mean_cards
+from training.syllabus import SYLLABUSES
+
+#: The tuning deals, which show how the fit is going and have no effect on it.
+_WATCHED = range(first_deal(7), first_deal(7) + 20_000)
+_REPORTS = 5
+
+
+def _progress(school: School, family: str) -> str:
+    shares = SYLLABUSES[family].shares
+    game = max(shares, key=shares.__getitem__)
+    cards = mean_cards(school, face_down_table(as_rules(game))[0], _WATCHED.start, len(_WATCHED))
+    return f"{cards:.3f} cards on {game}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("families", nargs="*", help=f"of {', '.join(FAMILIES)}; by default, all")
+    parser.add_argument("--share", type=float, default=1, help="of the lessons, for a quick try")
+    parser.add_argument("--out", type=Path, default=FOLDER)
+    args = parser.parse_args()
+    if unknown := set(args.families) - set(FAMILIES):
+        parser.error(f"there is no family {min(unknown)}; choose from {', '.join(FAMILIES)}")
+    args.out.mkdir(parents=True, exist_ok=True)
+    for family in args.families or FAMILIES:
+        rounds = max(1, round(args.share * SYLLABUSES[family].lessons / ROUND))
+        began = time.process_time()
+        for done, school in enumerate(fit(family, rounds), 1):
+            if done * _REPORTS // rounds > (done - 1) * _REPORTS // rounds:
+                spent = f"{done * ROUND:,} lessons, {time.process_time() - began:.0f} s"
+                print(f"{family}: {spent}, {_progress(school, family)}", flush=True)
+        write_sheet(args.out / f"{family}.npz", school.weights)
+
+
+if __name__ == "__main__":
+    main()
