@@ -4,7 +4,8 @@ BIN := .venv/bin
 .PHONY: demo test lint study
 
 demo: .venv/ready
-	$(BIN)/casino simulate --rules casino --price 52 --seed 1
+	$(BIN)/casino simulate --rules casino --price 52 --seed 1 --hands 50000 \
+		--policy random --policy greedy --policy reserve-first --policy waste-first --policy counter
 
 test: .venv/ready-dev
 	$(BIN)/python -m pytest -n auto --dist worksteal

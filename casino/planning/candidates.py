@@ -12,7 +12,7 @@ from casino.engine.jit import inline, kernel
 from casino.engine.moves import BASE, DRAW, MAX_MOVES, unpack
 from casino.engine.records import Records, Row
 from casino.engine.shuffle import mix
-from casino.engine.table import Table
+from casino.engine.table import TABLE, Table
 from casino.planning.plans import (
     LONGEST_PLAN,
     NODE,
@@ -28,26 +28,37 @@ from casino.planning.plans import (
     write_steps,
 )
 
+Plans = NDArray[np.int32]
+
 
 class Planner:
     """Finds candidates, in room that it keeps from one search to the next."""
 
     def __init__(self, nodes: int) -> None:
+        self._start = np.zeros(1, TABLE)  # Numba types an array far sooner than a lone record
         self._nodes = np.empty(nodes, NODE)
         self._seen = np.empty(2 << nodes.bit_length(), np.int64)
         self._moves = np.empty(MAX_MOVES, np.int16)
         self._steps = np.empty(MAX_MOVES, np.int32)
 
-    def candidates(self, table: Table, most: int) -> NDArray[np.int32]:
+    def candidates(self, table: Table, most: int) -> Plans:
         """A plan a row, shortest first. Its steps run from last to first, and zeros follow them."""
         self._seen.fill(0)
-        plant(self._nodes, self._seen, table)
-        goals = np.empty(most, np.int64)
-        goals = goals[: _search(self._nodes, self._seen, self._moves, self._steps, goals)]
-        plans = np.zeros((len(goals), LONGEST_PLAN), np.int32)
-        for goal, plan in zip(goals.tolist(), plans, strict=True):
-            write_steps(self._nodes, goal, plan)
-        return plans
+        self._start[0] = table
+        goals, plans = np.empty(most, np.int64), np.zeros((most, LONGEST_PLAN), np.int32)
+        room = self._nodes, self._seen, self._moves, self._steps
+        return plans[: _find_plans(self._start, *room, goals, plans)]
+
+
+@kernel
+def _find_plans(
+    start: Records, nodes: Records, seen: Row, moves: Row, steps: Row, goals: Row, plans: Plans
+) -> int:
+    plant(nodes, seen, start[0])
+    found = _search(nodes, seen, moves, steps, goals)
+    for i in range(found):
+        write_steps(nodes, goals[i], plans[i])
+    return found
 
 
 @inline
@@ -61,10 +72,10 @@ def _goal_key(node: Node) -> int:
     """The place in the stock counts only where passes do; otherwise one can come round again."""
     table = node.table
     place = table.waste_size | table.pass_number << 8 if table.passes else 0
-    return layout_key(node) ^ mix(~(place | table.cards_seen << 24))
+    return layout_key(table, node.taken) ^ mix(~(place | table.cards_seen << 24))
 
 
-@kernel
+@inline
 def _search(nodes: Records, seen: Row, moves: Row, steps: Row, goals: Row) -> int:
     """Fill `goals` with the nodes at which plans end, and return how many there are."""
     found, start, size = 0, 0, 1

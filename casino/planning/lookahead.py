@@ -6,7 +6,7 @@ from casino.engine.intrinsics import copy_record
 from casino.engine.jit import inline, jit, kernel
 from casino.engine.moves import is_legal
 from casino.engine.play import play
-from casino.engine.records import Row
+from casino.engine.records import Row, field, record_dtype
 from casino.engine.shuffle import shuffle
 from casino.engine.table import BLANK, MAX_CARDS, NO_BASE, Table, card_at_height
 
@@ -28,10 +28,23 @@ def try_move(table: Table, world: Row, move: int) -> bool:
     return legal
 
 
-@jit
-def deal_unseen(table: Table, world: Row, state: int) -> int:
-    """Fill `world` with an order of dealing that fits the table. Returns the new random state."""
-    left, places = np.full(BLANK + 1, table.decks), np.empty(MAX_CARDS, np.int64)
+class Unseen:
+    """The cards that have never been face up, and their places in the order of dealing."""
+
+    count: int = field()
+    cards: Row = field(np.int8, MAX_CARDS)
+    places: Row = field(np.int8, MAX_CARDS)
+    left: Row = field(np.int8, BLANK + 1)  # by card
+
+
+UNSEEN = record_dtype(Unseen)
+
+
+@kernel
+def list_unseen(unseen: Unseen, table: Table) -> None:
+    left, places = unseen.left, unseen.places
+    for card in range(BLANK):
+        left[card] = table.decks
     hidden = _note(table.reserve, table.reserve_size, left, places, 0)
     hidden = _note(table.talon, table.talon_size, left, places, hidden)
     for pile in range(table.piles):
@@ -42,14 +55,39 @@ def deal_unseen(table: Table, world: Row, state: int) -> int:
         for deck in range(table.decks):
             for steps in range(table.foundation[suit, deck]):
                 left[card_at_height(table, suit, steps)] -= 1
-    unseen, count = np.empty(MAX_CARDS, np.int8), 0
+    unseen.count = 0
     for card in range(BLANK):
         for _ in range(left[card]):
-            unseen[count] = card
-            count += 1
-    state = shuffle(unseen, count, state)
-    for i in range(hidden):
-        world[places[i]] = unseen[i]
+            unseen.cards[unseen.count] = card
+            unseen.count += 1
+
+
+@jit
+def deal_unseen(table: Table, world: Row, state: int) -> int:
+    """Fill `world` with an order of dealing that fits the table. Returns the new random state."""
+    room = np.empty(1, UNSEEN)
+    unseen: Unseen = room[0]
+    list_unseen(unseen, table)
+    state = shuffle(unseen.cards, unseen.count, state)
+    for i in range(unseen.count):
+        world[room[0].places[i]] = room[0].cards[i]  # a record alone would not keep `room` alive
+    return state
+
+
+@kernel
+def deal_in_turn(unseen: Unseen, world: Row, number: int, state: int) -> int:
+    """Deal world 0, 1, 2 ... of a series, and return the new random state.
+
+    Each is uniformly random, but each block of n worlds is a Latin square: it tries every one of
+    the n unseen cards once in every place. That takes much of the luck out of a sample.
+    """
+    count = max(unseen.count, 1)
+    card = number % count
+    if not card:
+        state = shuffle(unseen.places, unseen.count, shuffle(unseen.cards, unseen.count, state))
+    for i in range(unseen.count):
+        world[unseen.places[i]] = unseen.cards[card]
+        card = card + 1 if card + 1 < count else 0
     return state
 
 

@@ -8,7 +8,7 @@ the shortest come first, and each card that they would uncover is played as a BL
 import numpy as np
 
 from casino.engine.intrinsics import copy_record, lowest_bit
-from casino.engine.jit import inline, jit, kernel
+from casino.engine.jit import inline, jit, kernel, shared
 from casino.engine.moves import (
     DRAW,
     FOUNDATION,
@@ -24,6 +24,7 @@ from casino.engine.moves import (
 from casino.engine.play import play, turn_until, turn_waste_over
 from casino.engine.records import Records, Row, field, record_dtype
 from casino.engine.shuffle import mix
+from casino.engine.stock import brought_up, knows_stock
 from casino.engine.table import (
     TABLE,
     Table,
@@ -71,32 +72,25 @@ def step_card(step: int) -> int:
     return bit((step >> 16) - 1) if step >> 16 else 0
 
 
-@kernel
-def take_plan_step(table: Table, dealt: Row, step: int) -> None:
-    wanted = step_card(step)
+@inline
+def bring_up(table: Table, dealt: Row, wanted: int) -> None:
     while wanted & ~waste_bit(table):
         if not stock_size(table):
             turn_waste_over(table)
         turn_until(table, dealt, wanted)
+
+
+@shared
+def take_plan_step(table: Table, dealt: Row, step: int) -> None:
+    bring_up(table, dealt, step_card(step))
     play(table, dealt, step_move(step))
-
-
-@inline
-def knows_stock(table: Table) -> bool:
-    return table.pass_number > 1 or not stock_size(table)
 
 
 @kernel
 def cards_in_reach(table: Table) -> int:
     """The cards of a known stock that turning alone can bring up: in this pass and, if passes cost
-    nothing, in the next. Turning halts at a card that the forced wrap sends home."""
-    halt = table.forced & table.wanted_home
-    reach = 0
-    for turned in (table.waste_size, table.talon_size if table.passes else 0):
-        while turned < table.talon_size and not reach & halt:
-            turned = min(turned + table.draw, table.talon_size)
-            reach |= bit(table.talon[turned - 1])
-    return reach
+    nothing, in the next."""
+    return brought_up(table, not table.passes)
 
 
 @kernel
@@ -162,14 +156,13 @@ def make_child(nodes: Records, index: int, parent: int, step: int) -> None:
 
 
 @kernel
-def layout_key(node: Node) -> int:
+def layout_key(table: Table, taken: int) -> int:
     """A hash of where the cards lie, the same for any order of the piles.
 
     A pile counts by its ends and length. The cards between could differ only by changing places
     with their twins in another pile, which is too fine a point for a plan.
     """
-    table = node.table
-    key = mix(node.taken) ^ table.wanted_home ^ (table.reserve_size << 52)
+    key = mix(taken) ^ table.wanted_home ^ (table.reserve_size << 52)
     for pile in range(table.piles):
         ends = lowest_bit(table.head_bit[pile]) | lowest_bit(table.top_bit[pile]) << 8
         under = table.pile[pile, 0] & 255 if table.face_down[pile] else 0
@@ -182,8 +175,8 @@ def position_key(node: Node) -> int:
     """`layout_key`, and the place in the stock where that decides which cards are in reach."""
     table = node.table
     if not table.passes and table.waste_size % table.draw == 0:
-        return layout_key(node)
-    return layout_key(node) ^ mix(table.waste_size + 1)
+        return layout_key(table, node.taken)
+    return layout_key(table, node.taken) ^ mix(table.waste_size + 1)
 
 
 @inline

@@ -46,7 +46,7 @@ class Trials:
 
 
 @kernel
-def _after_plan(tables: Records, plan: Row, world: Row) -> Table:
+def after_plan(tables: Records, plan: Row, world: Row) -> Table:
     """Follow the plan on a copy of the first table, which is made in the second."""
     table: Table = tables[1]
     copy_record(table, tables[0])
@@ -62,7 +62,7 @@ def _play_out(
 ) -> None:
     for plan in range(len(plans)):
         for world in range(len(worlds)):
-            table = _after_plan(tables, plans[plan], worlds[world])
+            table = after_plan(tables, plans[plan], worlds[world])
             cards[plan, world] = play_out(table, worlds[world])
 
 
@@ -78,6 +78,6 @@ def _search(
 ) -> None:
     for plan in range(len(plans)):
         for world in range(len(worlds)):
-            table = _after_plan(tables, plans[plan], worlds[world])
+            table = after_plan(tables, plans[plan], worlds[world])
             cards[plan, world] = probe(work, table, worlds[world], budget)
             positions[plan, world] = positions_used(work)

@@ -6,9 +6,10 @@ from casino.engine.play import pick_base
 from casino.engine.records import Row
 from casino.engine.table import NO_BASE, Table
 from casino.search.core.explore import Search, Workspace, allocate, begin, explore
+from casino.search.core.position import Position
 from casino.search.core.puzzle import ALL_SHORTCUTS
 
-__all__ = ["Workspace", "new_workspace", "positions_used", "probe"]
+__all__ = ["Workspace", "new_workspace", "positions_blind", "positions_used", "probe"]
 
 
 def new_workspace() -> Workspace:
@@ -47,3 +48,16 @@ def positions_used(work: Workspace) -> int:
     """By the last probe."""
     search: Search = work.search[0]
     return search.positions
+
+
+@kernel
+def positions_blind(work: Workspace) -> int:
+    """About how many the last probe had used when its best line came to the last hidden card. Slots
+    are taken in the order that positions are met."""
+    slot: int = work.search[0].best_slot
+    while slot:
+        before: Position = work.slots[work.slots[slot].parent]
+        if before.reserve_size + before.face_down > 1:
+            break
+        slot = work.slots[slot].parent
+    return slot

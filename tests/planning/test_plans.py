@@ -5,12 +5,13 @@ import numpy as np
 import pytest
 
 from casino import Hand, Rules
-from casino.cards import CARDS, decode_move
+from casino.cards import CARDS
 from casino.planning.candidates import Planner
-from casino.planning.plans import cards_in_reach, step_card, step_move
+from casino.planning.plans import cards_in_reach
 from casino.planning.trials import Trials
 from casino.planning.worlds import hidden_places, reshuffled, sample_worlds
 from casino.rules import PRESETS
+from tests.planning.stepping import take
 
 
 def wandered(rules, deal, moves):
@@ -42,17 +43,10 @@ def test_a_plan_is_legal_and_shows_nothing_before_its_last_step(preset):
         for plan in planner.candidates(start.table, 8).tolist():
             hand = start.copy()
             for step in filter(None, reversed(plan)):
-                while step_card(step) and step_card(step) != top_bit(hand):
-                    hand.play("d")
                 assert hand.cards_seen == start.cards_seen
-                hand.play(decode_move(step_move(step)))
+                take(hand, step)
             followed += 1
     assert followed
-
-
-def top_bit(hand):
-    top = hand.view().waste_top
-    return 1 << top.code if top else 0
 
 
 @pytest.mark.parametrize("preset", PRESETS)

@@ -4,6 +4,7 @@ import pytest
 
 from casino import Hand, Rules
 from casino.deals import first_deal
+from casino.inputs.rules import as_rules
 from casino.policy.loading import load_policy
 from casino.policy.playing import play_deals, play_hand
 from casino.rules import PRESETS
@@ -21,11 +22,23 @@ def cards(spec, rules, count):
     return play_deals(load_policy(spec), rules, deals(count)).cards.astype(int)
 
 
-def test_counter_clears_a_fifth_of_canfield_hands():
-    assert (cards("counter", Rules(), 4000) == 52).mean() > 0.2
+def test_counter_clears_a_third_of_canfield_hands():
+    assert (cards("counter", Rules(), 4000) == 52).mean() > 1 / 3
 
 
-@pytest.mark.parametrize(("preset", "count", "lead"), [("canfield", 60, 4), ("casino", 150, 0.1)])
+@pytest.mark.parametrize("game", [*PRESETS, *(f"canfield passes={n}" for n in (2, 3, 10))])
+def test_counter_is_not_behind_greedy(game):
+    lead = cards("counter", as_rules(game), 400) - cards("greedy", as_rules(game), 400)
+    assert lead.mean() >= -lead.std() / 10  # two standard errors, for the games with no choices
+
+
+def test_a_limit_on_passes_that_cannot_bite_costs_next_to_nothing():
+    for spec, count in (("counter", 1000), (EXPERT, 10)):
+        limited, free = (cards(spec, rules, count) for rules in (Rules(passes=200), Rules()))
+        assert limited.mean() > 0.98 * free.mean()
+
+
+@pytest.mark.parametrize(("preset", "count", "lead"), [("canfield", 60, 3), ("vegas", 100, 0.5)])
 def test_even_a_hasty_expert_beats_counter(preset, count, lead):
     rules = Rules.preset(preset)
     assert (cards(EXPERT, rules, count) - cards("counter", rules, count)).mean() > lead

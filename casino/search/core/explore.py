@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from casino.engine.intrinsics import copy_record
-from casino.engine.jit import inline, kernel
+from casino.engine.jit import inline, shared
 from casino.engine.records import Records, Row, field, record_dtype
 from casino.engine.table import TABLE, Table
 from casino.search.core.ceilings import ceiling
@@ -111,7 +111,7 @@ def allocate(kept: int, memo_bits: int) -> Workspace:
     )
 
 
-@kernel
+@shared
 def begin(work: Workspace, table: Table, pack: Row, shortcuts: int, floor: int, goal: int) -> None:
     """Set up a search for a count above `floor`, which ends early if it finds `goal`."""
     search: Search = work.search[0]
@@ -131,7 +131,7 @@ def begin(work: Workspace, table: Table, pack: Row, shortcuts: int, floor: int, 
     search.highest, search.spare, search.waiting_used = 0, _NONE, 0
 
 
-@kernel
+@shared
 def explore(work: Workspace, limit: int, best_first: int) -> None:
     """Go on until the search ends, or has visited `limit` positions since it began.
 
