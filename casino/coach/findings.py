@@ -1,0 +1,97 @@
+"""What the coach says, as plain data. Money is in dollars."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+from casino.cards import Move
+from casino.stats.intervals import Estimate
+
+if TYPE_CHECKING:
+    from casino.view import View
+
+STOP = "stop"
+
+
+def first_of(moves: tuple[Move, ...]) -> str:
+    return str(moves[0]) if moves else STOP
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Moves as far as the next new card. With none, it is the plan to stop."""
+
+    moves: tuple[Move, ...]
+    #: The whole hand's result, after the stake, with `expert` playing on from there.
+    ev: Estimate
+    #: How much less that is than the best plan's. It is known far better than either.
+    cost: Estimate
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "move": first_of(self.moves),
+            "plan": list(map(str, self.moves)),
+            "ev": asdict(self.ev),
+            "cost": asdict(self.cost),
+        }
+
+
+@dataclass(frozen=True)
+class Advice:
+    view: "View"
+    plans: tuple[Plan, ...]  # best first
+
+    @property
+    def best(self) -> Plan:
+        return self.plans[0]
+
+
+@dataclass(frozen=True)
+class Error:
+    """A decision that cost more than noise could explain."""
+
+    number: int  # of the move, from 1. Stopping counts as one more
+    played: str
+    plan: tuple[str, ...]  # the better one, from there
+    cost: Estimate
+    habit: str  # a key of `habits.HABITS`
+
+    @property
+    def best(self) -> str:
+        return self.plan[0] if self.plan else STOP
+
+
+@dataclass(frozen=True)
+class Review:
+    """`result` is `worth`, plus `luck`, less `lost`, to the cent."""
+
+    worth: Estimate  # of the hand as the player first saw it
+    result: float
+    errors: tuple[Error, ...]  # in the order of play
+    #: With every card known: the best result found, and whether none can be better.
+    all_seeing: float
+    is_proven: bool
+
+    @property
+    def lost(self) -> float:
+        return round(sum(error.cost.value for error in self.errors), 2)
+
+    @property
+    def luck(self) -> float:
+        return round(self.result - self.worth.value + self.lost, 2)
+
+    @property
+    def costliest(self) -> list[Error]:
+        return sorted(self.errors, key=lambda error: -error.cost.value)
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @staticmethod
+    def from_json(text: str) -> "Review":
+        kept = json.loads(text)
+        errors = (
+            Error(**e | {"plan": tuple(e["plan"]), "cost": Estimate(**e["cost"])})
+            for e in kept["errors"]
+        )
+        return Review(**kept | {"worth": Estimate(**kept["worth"]), "errors": tuple(errors)})

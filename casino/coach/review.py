@@ -1,0 +1,105 @@
+"""Price each decision of a finished hand, on what could be seen when it was made."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import takewhile
+
+from casino.cards import Move
+from casino.coach import advice
+from casino.coach.findings import STOP, Error, Review, first_of
+from casino.coach.habits import habit_of
+from casino.coach.pricing import Line, dollars_by_count
+from casino.hand import Hand
+from casino.search.solver import solve
+from casino.stats.intervals import Estimate
+from casino.view import View
+
+#: The most work on one decision, and the work on the deal's worth, in hands of `expert`.
+_HANDS, _DEAL_HANDS = 1.0, 1.0
+_ALL_SEEING_POSITIONS = 1_000_000
+
+#: The moves that had been played when a hint was given, and the move that it named or None.
+Hints = Collection[tuple[int, str | None]]
+
+
+def review(
+    dealt: Hand,
+    moves: Sequence[Move],
+    hints: Hints = (),
+    progress: Callable[[int, int], object] = lambda done, total: None,
+) -> Review:
+    """`progress` is told how many moves are done, and of how many."""
+    view, hand = dealt.view(), dealt.copy()
+    worth = advice.worth(view, advice.best_line(view), _DEAL_HANDS)
+    errors = list(find_errors(hand, moves, hints, lambda done: progress(done, len(moves))))
+    results = (dollars_by_count(view) - view.paytable.stake(view.rules.decks) / 100).round(2)
+    result, found = results[hand.cards_home], solve(dealt, budget=_ALL_SEEING_POSITIONS)
+    best, most = (
+        max(result, *results[view.cards_home : n + 1]) for n in (found.cards, found.upper)
+    )
+    return Review(worth, float(result), tuple(errors), float(best), bool(best == most))
+
+
+def find_errors(
+    hand: Hand, moves: Sequence[Move], hints: Hints, progress: Callable[[int], object]
+) -> Iterator[Error]:
+    """Play the moves on the hand. The best line is looked for again only when play leaves it."""
+    done, best, is_hinted = 0, None, False
+    for step in _decisions(hand.copy(), moves, {after for after, _ in hints}):
+        progress(done)
+        view = hand.view()
+        was_advised = any(at == done and (move or STOP) == first_of(step) for at, move in hints)
+        if best is None or (was_advised and not is_hinted):
+            best = advice.best_line(view)
+        is_hinted |= was_advised
+        if step and best.moves[: len(step)] == step:
+            line = best
+        else:
+            line = advice.line_starting(view, step)
+            # An earlier release, or a hint before an undo, may have advised another move.
+            is_excused = was_advised and first_of(best.moves) != first_of(step)
+            if not is_excused and (cost := _cost(view, best, line)):
+                yield _error(view, done, step, best, cost)
+            is_hinted = False
+        for move in step:
+            hand.play(move)
+        done += len(step)
+        best = line.after(len(step)) if len(line.moves) > len(step) and not line.is_look else None
+        is_hinted &= best is not None
+
+
+def _decisions(
+    hand: Hand, moves: Sequence[Move], breaks: Collection[int]
+) -> Iterator[tuple[Move, ...]]:
+    """Turns that show nothing are one decision with the next move, unless a hint came between.
+    Stopping is a decision with no moves."""
+    start = 0
+    for end, move in enumerate(moves, 1):
+        seen = hand.cards_seen
+        hand.play(move)
+        if move.source != "d" or hand.cards_seen > seen or end in breaks or end == len(moves):
+            yield tuple(moves[start:end])
+            start = end
+    if hand.cards_home < hand.rules.cards:
+        yield ()
+
+
+def _cost(view: View, best: Line, own: Line) -> Estimate | None:
+    """None if it is within the noise. Sampling ends early once that is plain either way."""
+    if best.moves == own.moves:
+        return None
+    for sample in advice.samples(view, [best, own], _HANDS):
+        cost = sample.cost(1)
+        if cost.high <= 2 * sample.grain or cost.margin < cost.value / 5:
+            break
+    cost = advice.in_cents(cost)
+    return cost if cost.low > 0 else None
+
+
+def _error(view: View, done: int, step: tuple[Move, ...], best: Line, cost: Estimate) -> Error:
+    """It is laid at the first move that leaves the best line."""
+    shared = len(list(takewhile(lambda two: two[0] == two[1], zip(step, best.moves, strict=False))))
+    for move in step[:shared]:
+        view = view.after(move)
+    played, plan = step[shared:], best.moves[shared:]
+    habit = habit_of(view, next(iter(played), None), next(iter(plan), None), best.is_look)
+    return Error(done + shared + 1, first_of(played), tuple(map(str, plan)), cost, habit)

@@ -1,0 +1,127 @@
+from itertools import islice
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import casino
+from casino import Hand, InputError, Move, Paytable, Rules, View
+from casino.coach.advice import advise, price_move
+from casino.coach.telling import tell
+from casino.planning.worlds import reshuffled
+from casino.policy.loading import load_policy
+from casino.policy.playing import play_deals, play_hand
+from casino.search.solver import solve
+from tests.games import any_rules, some_pack
+
+CASINO = Rules.preset("casino")
+
+
+def after(policy, hand, moves):
+    list(islice(play_hand(load_policy(policy), hand), moves))
+    return hand
+
+
+def moves(text):
+    return list(map(Move.parse, text.split()))
+
+
+@settings(max_examples=12)
+@given(any_rules(), st.integers(0, 2**32).map(Random))
+def test_plans_are_legal_best_first_and_blind_to_unseen_cards(rules, random):
+    hand = after("counter", Hand(rules, some_pack(rules, random)), random.randrange(90))
+    plans = advise(hand.view()).plans
+    assert plans == advise(reshuffled(hand, random).view()).plans
+    assert [plan.ev.value for plan in plans] == sorted((p.ev.value for p in plans), reverse=True)
+    for plan in plans:
+        assert plan.ev.low <= plan.ev.value <= plan.ev.high
+        assert tell(hand.view(), plan.moves)
+        trial = hand.copy()
+        for move in plan.moves:
+            if str(move) == "d" and move not in trial.legal_moves():
+                break  # a look at the stock has turned up a card that is forced home
+            trial.play(move)
+
+
+def test_a_worth_is_nearer_to_fair_play_than_to_seeing_every_card():
+    view = Hand("klondike", 7).view()
+    worlds = [view.sample(seed) for seed in range(200)]
+    seeing = np.mean([5 * solve(world, budget=3000).cards - 50 for world in worlds])
+    counter = np.mean([5 * after("counter", world, None).cards_home - 50 for world in worlds])
+    assert counter - 10 < advise(view).best.ev.value < (counter + seeing) / 2
+
+
+def test_with_every_card_known_the_worth_is_exact():
+    deal = int(np.argmax(play_deals(load_policy("counter"), Rules(), range(20)).cards == 52))
+    hand = Hand(Rules(), deal, Paytable(clear_pays_cents=1000_00))
+    for _ in play_hand(load_policy("counter"), hand):
+        if not hand.view().unseen:
+            break
+    best = advise(hand.view()).best
+    assert (best.ev.low, best.ev.value, best.ev.high) == (950, 950, 950)
+    assert tell(hand.view(), best.moves).endswith("more moves, to clear")
+
+
+def test_the_hint_is_to_stop_where_every_card_more_pays_less():
+    hand = Hand(CASINO, 7, casino.load_paytable("pays={1=80, 2=0}"))
+    for _ in range(200):
+        if not (plan := advise(hand.view()).best.moves):
+            break
+        for move in plan:
+            hand.play(move)
+    assert hand.cards_home == 1
+
+
+OPEN_SPACE = """
+rules: canfield; base: A; home: AC; reserve: ?x12 9H; stock: ?x34
+pile 1: 8S; pile 2: TS; pile 3: 2C; pile 4: KD
+"""
+
+
+def test_a_first_hint_is_the_whole_look_through_the_stock():
+    view = View.parse(OPEN_SPACE)
+    assert tell(view, advise(view).best.moves) == "look through the stock first: turn it 12 times"
+
+
+def test_why_not_prices_stopping_at_all_that_is_left():
+    advice = advise(View.parse(OPEN_SPACE))
+    stop = price_move(advice, [])
+    assert stop.cost.low > 50
+    assert stop.cost.low < advice.best.ev.value + 45 < stop.cost.high
+    assert price_move(advice, moves("d")) is advice.best
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("", "stop here"),
+        ("d", "turn the stock"),
+        ("r2", "put the reserve's 9H on the TS, to turn up a reserve card"),
+        ("3f", "send the 2C home, to turn up a reserve card"),
+    ],
+)
+def test_a_plan_in_words(line, words):
+    assert tell(View.parse(OPEN_SPACE), moves(line)) == words
+
+
+def test_turns_are_told_with_the_card_that_they_bring_up():
+    hand = Hand(Rules(), 7)
+    for _ in range(12):
+        hand.play("d")
+    told = tell(hand.view(), moves("d " * 10 + "w1"))
+    assert told == "turn 10 times to the KS and put it on the AH"
+
+
+def test_the_library_gives_the_documented_json_at_any_paytable():
+    plain, dear = (
+        casino.advise(OPEN_SPACE, paytable=Paytable(price_cents=c)) for c in (5000, 6000)
+    )
+    assert plain.moves[0]["move"] == plain.moves[0]["plan"][0] == "d"
+    assert plain.moves[0]["ev"]["value"] - dear.moves[0]["ev"]["value"] == pytest.approx(10)
+
+
+def test_a_card_that_lies_face_up_must_be_named():
+    with pytest.raises(InputError, match="face up"):
+        advise(View.parse(OPEN_SPACE).after("d"))
