@@ -16,7 +16,7 @@ from casino.errors import InputError, quoted
 from casino.ledger import columns
 from casino.ledger.database import Database
 from casino.ledger.names import clean_name, name_key
-from casino.ledger.records import OPENING_DEPOSIT_CENTS, Entry, EntryKind, House, Player
+from casino.ledger.records import OPENING_DEPOSIT_CENTS, BrokeError, Entry, EntryKind, House, Player
 from casino.ledger.tables import CASHIER, HOUSE, AccountRow, EntryRow, HandRow, PostingRow
 from casino.wager import MAX_CENTS, dollars
 
@@ -171,9 +171,10 @@ def check_funds(session: Session, account: AccountRow, stake: int) -> None:
     held = balance(session, account.id)
     if held < stake:
         short = dollars(min(stake - held, MAX_CENTS), short=True).lstrip("$").replace(",", "")
-        raise InputError(
+        raise BrokeError(
             f"{account.name} has {dollars(held)} and the hand costs {dollars(stake)}; add play "
-            f"money with: casino ledger deposit {short} --player {shlex.quote(account.name)}"
+            f"money with: casino ledger deposit {short} --player {shlex.quote(account.name)}",
+            stake - held,
         )
 
 

@@ -11,7 +11,7 @@ from datetime import datetime
 from numbers import Integral
 from typing import TYPE_CHECKING, cast
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from casino import __version__
 from casino.cards import Card, Move, format_pack, parse_pack
@@ -19,7 +19,7 @@ from casino.deals import check_deal
 from casino.errors import InputError
 from casino.ledger import accounts, columns
 from casino.ledger.database import Database, by_number
-from casino.ledger.records import ConflictError, HandRecord, Hint, Mode
+from casino.ledger.records import Bests, ConflictError, HandRecord, Hint, Mode
 from casino.ledger.tables import AccountRow, HandRow
 from casino.rules import Rules
 from casino.wager import Paytable
@@ -113,10 +113,14 @@ class Hands:
                 accounts.post(session, "payout", row.player_id, payout, row.id)
             return read_hand(row, stored.player)
 
-    def load(self, id: int | None = None) -> HandRecord:
+    def load(self, id: int | None = None, player: str | None = None) -> HandRecord:
         """A hand to look at, by its number or the last one settled. Never a secret one."""
         with self._database.reading() as session:
-            record = _record(session, _last_settled(session) if id is None else _find(session, id))
+            owner = None if player is None else accounts.known(session, player)
+            row = _last_settled(session, owner) if id is None else _find(session, id)
+            record = _record(session, row)
+            if owner and owner.id != row.player_id:
+                raise InputError(f"hand {id} is {record.player}'s; leave out --player")
         if record.secret:
             raise InputError(
                 f"hand {id} is still open, and its cards stay hidden until it is settled; "
@@ -153,6 +157,42 @@ class Hands:
             if player is not None:
                 query = query.where(HandRow.player_id == accounts.known(session, player).id)
             return [read_hand(*row).face_down() for row in session.exec(query.limit(limit))][::-1]
+
+    def secret(self) -> list[HandRecord]:
+        """Everyone's open hands that count, with their cards. They are not for showing."""
+        query = select(HandRow, AccountRow.name).join(AccountRow)
+        with self._database.reading() as session:
+            rows = session.exec(query.where(col(HandRow.settled).is_(None)))
+            return [record for row in rows if (record := read_hand(*row)).secret]
+
+    def first_attempts(self, mode: Mode, rules: Rules, deals: Iterable[int]) -> list[HandRecord]:
+        """Each player's first hand on each of the deals, open or settled, with its cards."""
+        query = select(HandRow, AccountRow.name).join(AccountRow).order_by(col(HandRow.id))
+        query = query.where(HandRow.mode == mode, col(HandRow.deal).in_(list(deals)))
+        first: dict[tuple[str, int | None], HandRecord] = {}
+        with self._database.reading() as session:
+            for record in (read_hand(*row) for row in session.exec(query)):
+                if record.rules == rules:
+                    first.setdefault((record.player, record.deal), record)
+        return list(first.values())
+
+    def bests(self, player: str, before: int | None = None) -> dict[Rules, Bests]:
+        """Of all the player's settled staked hands, or of those numbered below `before`."""
+        query = select(HandRow.rules, HandRow.cards, func.count()).group_by(
+            HandRow.rules, col(HandRow.cards)
+        )
+        query = query.where(HandRow.mode == "staked", col(HandRow.cards).is_not(None))
+        if before is not None:
+            query = query.where(HandRow.id < before)
+        found: dict[Rules, Bests] = {}
+        with self._database.reading() as session, columns.decoding("a hand"):
+            query = query.where(HandRow.player_id == accounts.known(session, player).id)
+            for text, cards, count in session.exec(query):
+                rules = columns.read_rules(text)
+                hands, most, clears = found.get(rules, (0, 0, 0))
+                clears += count * (cards == rules.cards)
+                found[rules] = Bests(hands + count, max(most, cards or 0), clears)
+        return found
 
     @contextmanager
     def _changing(self, record: HandRecord) -> Iterator[tuple[Session, HandRow]]:
@@ -195,11 +235,14 @@ def _find(session: Session, id: int) -> HandRow:
     return row
 
 
-def _last_settled(session: Session) -> HandRow:
+def _last_settled(session: Session, owner: AccountRow | None) -> HandRow:
     settled = select(HandRow).where(col(HandRow.settled).is_not(None))
+    if owner:
+        settled = settled.where(HandRow.player_id == owner.id)
     row = session.exec(settled.order_by(col(HandRow.settled).desc()).limit(1)).first()
     if row is None:
-        raise InputError("the ledger has no settled hand yet; play one with: casino play")
+        whose = owner.name if owner else "the ledger"
+        raise InputError(f"{whose} has no settled hand yet; play one with: casino play")
     return row
 
 

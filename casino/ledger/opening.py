@@ -27,6 +27,7 @@ from casino.ledger.database import (
 )
 from casino.ledger.hands import Hands
 from casino.ledger.migrations import FORMATS, upgrade
+from casino.ledger.notes import Notes
 from casino.ledger.runs import Runs
 
 #: Every format has these tables. Unlike a mark in the header, they survive an SQL dump.
@@ -45,6 +46,7 @@ class Ledger:
         self.runs = Runs(database)
         self.accounts = Accounts(database)
         self.hands = Hands(database)
+        self.notes = Notes(database)
 
     @property
     def is_default(self) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from casino.errors import CasinoError
+from casino.errors import CasinoError, InputError
 from casino.rules import Rules
 from casino.wager import Paytable
 
@@ -15,11 +15,19 @@ if TYPE_CHECKING:
 OPENING_DEPOSIT_CENTS = 1_000_00
 
 EntryKind = Literal["deposit", "withdrawal", "stake", "payout"]
-Mode = Literal["staked", "practice", "daily"]
+Mode = Literal["staked", "practice", "daily", "match"]
 
 
 class ConflictError(CasinoError):
     """Another process changed the hand or the run first. Nothing was written."""
+
+
+class BrokeError(InputError):
+    """The balance does not cover the stake."""
+
+    def __init__(self, message: str, short_cents: int = 0) -> None:
+        super().__init__(message)
+        self.short_cents = short_cents
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,6 +72,14 @@ class House:
         return self.stakes_cents - self.payouts_cents
 
 
+class Bests(NamedTuple):
+    """Of one person's settled staked hands under some rules."""
+
+    hands: int
+    most_cards: int
+    clears: int
+
+
 class Hint(NamedTuple):
     """The move that was advised after so many moves; None is the advice to stop."""
 
@@ -100,9 +116,14 @@ class HandRecord:
         return self.mode == "staked"
 
     @property
+    def counts(self) -> bool:
+        """Money or a match rides on it, so a card once seen cannot be unseen by undo."""
+        return self.mode in ("staked", "match")
+
+    @property
     def secret(self) -> bool:
-        """Money still rides on the unseen cards, so the deal and the pack must not be shown."""
-        return self.staked and self.settled is None
+        """The unseen cards still count, so the deal and the pack must not be shown."""
+        return self.counts and self.settled is None
 
     @property
     def stake_cents(self) -> int:

@@ -107,3 +107,18 @@ class PostingRow(Row, table=True):
     account_id: int = Field(foreign_key="account.id")
     cents: int
     balance_cents: int
+
+
+class ReviewRow(SQLModel, table=True):
+    __tablename__ = "review"
+
+    hand_id: int = Field(foreign_key="hand.id", primary_key=True)
+    version: str
+    findings: str
+
+
+class PreferenceRow(SQLModel, table=True):
+    __tablename__ = "preference"
+
+    player_id: int = Field(foreign_key="account.id", primary_key=True)
+    auto: bool
