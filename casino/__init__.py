@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         new_policy,
     )
     from casino.api.checking import check
+    from casino.api.coaching import advise
     from casino.api.comparing import compare
     from casino.api.results import Result
     from casino.api.resuming import resume
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from casino.inputs.wagers import load_paytable
     from casino.view import View
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 __all__ = [
     "Books",
     "Bot",
@@ -45,6 +46,7 @@ __all__ = [
     "Result",
     "Rules",
     "View",
+    "advise",
     "check",
     "compare",
     "describe_policy",
@@ -65,6 +67,7 @@ _LAZY = {
     "api.bots": "Bot",
     "api.catalog": "describe_policy describe_rules list_policies list_rules new_policy",
     "api.checking": "check",
+    "api.coaching": "advise",
     "api.comparing": "compare",
     "api.results": "Result",
     "api.resuming": "resume",

@@ -65,11 +65,13 @@ def _file(module: str) -> Path | None:
 
 @cache
 def _read(module: str) -> tuple[str, list[str]]:
-    """Read as text, so that a checkout with other line ends is the same code."""
+    """Read as text, so that a checkout with other line ends is the same code. A package's own
+    file stands for the weights that it holds too."""
     file = _file(module)
     assert file is not None
     source = file.read_text(encoding="utf-8")
-    return digest(source), imports_in(source)
+    fitted = sorted(file.parent.glob("*.npz")) if file.name == "__init__.py" else []
+    return digest(source, *(path.read_bytes() for path in fitted)), imports_in(source)
 
 
 @cache

@@ -50,6 +50,10 @@ COMMANDS = [
     "policies diff greedy random --hands 20 --json",
     "report 1 --target-edge 5% --mix greedy=70%,random=30% --ruin 5% --format json --out -",
     f"simulate --policy greedy {DEALS} --sweep draw=1,3 --paytable pays={{9=60}} --json",
+    "review 1 --json",
+    "advise --position position.txt --json",
+    "match --json",
+    "match --daily --rules casino --json",
 ]
 
 
@@ -107,6 +111,7 @@ def json_keys():
         mock.patch.dict(os.environ, CASINO_LEDGER=str(Path(folder, "ledger.sqlite"))),
         mock.patch("sys.stdin", io.StringIO("d\nstop\nno\n")),
     ):
+        Path("position.txt").write_text(str(casino.Hand("casino", 7)), encoding="utf-8")
         for line in COMMANDS:
             with contextlib.redirect_stdout(io.StringIO()) as out:
                 assert run(line.split()) == 0, line

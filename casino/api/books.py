@@ -17,8 +17,10 @@ from casino.api.shown import Answer, Json
 from casino.deals import MAX_DEAL
 from casino.errors import InputError, quoted, suggest
 from casino.inputs.numbers import Number, parse_cents, parse_confidence, parse_count
+from casino.inputs.rules import RulesLike, as_rules
 from casino.inputs.run_numbers import RunsLike, read_runs
 from casino.ledger.names import clean_name, default_player
+from casino.matches import Match, daily_deal
 from casino.phrases import spans
 from casino.report.model import Block
 from casino.runs import Run
@@ -49,11 +51,39 @@ class Books:
             raise InputError(f"{quoted(number)} is several runs; name one, or ask for result()")
         return first
 
-    def hand(self, number: Number | None = None) -> "HandRecord":
+    def hand(self, number: Number | None = None, player: str | None = None) -> "HandRecord":
         """One hand, by default the last settled. Its `replay()` is a `Hand` with its moves made."""
         wanted = None if number is None else parse_count(number, "the hand", 1, MAX_DEAL)
         with self._open() as ledger:
-            return ledger.hands.load(wanted)
+            return ledger.hands.load(wanted, player)
+
+    def review(
+        self, hand: Number | None = None, player: str | None = None, *, progress: bool = False
+    ) -> Answer:
+        """A settled hand's errors and its luck. It takes seconds the first time, and is kept."""
+        from casino.api.coaching import review_answer
+
+        return review_answer(self._path, self.hand(hand, player), progress)
+
+    def standings(
+        self,
+        match: str | None = None,
+        *,
+        rules: "RulesLike" = "canfield",
+        player: str | None = None,
+    ) -> Answer:
+        """Of the match with this code, or else of today's daily deal under these rules. `player` is
+        whose line to share."""
+        from casino.api.standings import Contest, standings
+
+        contest = (
+            Contest.of_day(daily_deal(), as_rules(rules))
+            if match is None
+            else Contest.of_match(Match.parse(match))
+        )
+        with self._open() as ledger:
+            name = default_player() if player is None else ledger.accounts.player(player).name
+            return standings(ledger, contest).answer(name)
 
     def result(self, *runs: RunsLike) -> "Result | Results":
         """These runs or ranges of runs, pooled by game. By default, the latest or its sweep."""
@@ -80,15 +110,20 @@ class Books:
         compare: Number = defaults.RIVAL_HANDS,
         confidence: Number = Run.confidence,
         progress: bool = False,
+        review: Number | None = None,
+        practice: bool = False,
     ) -> FullReport:
-        """On a person's staked hands. `expert` and the solver play the latest `compare` too."""
-        from casino.api.people import report_on_people
+        """On a person's staked hands. `expert` and the solver play the latest `compare` too. The
+        latest `review`, by default as many, are reviewed; with `practice`, practice hands too."""
+        from casino.api.people import Scope, report_on_people
 
         names = [players] if isinstance(players, str) else list(players)
         latest = parse_count(compare, "--compare", 0, defaults.MOST_RIVAL_HANDS)
-        level = parse_confidence(confidence)
+        level, most = parse_confidence(confidence), defaults.MOST_RIVAL_HANDS
+        reviewed = latest if review is None else parse_count(review, "--review", 0, most)
+        scope = Scope(latest, reviewed, practice)
         with self._open() as ledger:
-            return report_on_people(ledger, names, (since, until), latest, level, progress)
+            return report_on_people(ledger, names, (since, until), scope, level, progress)
 
     def runs(self, limit: Number | None = None) -> Answer:
         """The recorded runs, or the latest `limit`."""

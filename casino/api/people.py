@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from casino.api.coaching import reviews_of
 from casino.api.progress import progress_bar
 from casino.api.reports import FullReport
 from casino.errors import InputError, quoted
 from casino.report.model import Report
+from casino.report.on_errors import Errors
 from casino.report.on_person import Statement, people_report, person_report
 
 if TYPE_CHECKING:
@@ -16,11 +18,19 @@ if TYPE_CHECKING:
 Day = date | str | None
 
 
+class Scope(NamedTuple):
+    """How many of the latest hands rivals play, and the coach reviews; and if practice counts."""
+
+    compared: int
+    reviewed: int
+    practice: bool
+
+
 def report_on_people(
     ledger: "Ledger",
     players: Sequence[str],
     days: tuple[Day, Day],
-    latest: int,
+    scope: Scope,
     level: float,
     progress: bool,
 ) -> FullReport:
@@ -31,18 +41,26 @@ def report_on_people(
     if not names:
         raise InputError("the list of players is empty; name at least one")
     people = [Statement.read(ledger, name, first, last) for name in names]
-    report = people_report([_on_person(person, latest, level, progress) for person in people])
+    report = people_report(
+        [_on_person(ledger, person, scope, level, progress) for person in people]
+    )
     return FullReport(report, "-".join(["player" if len(names) == 1 else "players", *names]))
 
 
-def _on_person(person: Statement, latest: int, level: float, progress: bool) -> Report:
+def _on_person(
+    ledger: "Ledger", person: Statement, scope: Scope, level: float, progress: bool
+) -> Report:
     rivals = None
-    if latest := min(latest, len(person.hands)):
+    if latest := min(scope.compared, len(person.hands)):
         from casino.api.rivals import play_rivals  # imports Numba
 
         with progress_bar("Playing the same deals", "hands", progress) as show:
             rivals = play_rivals(person.hands, latest, level, lambda done: show(done, latest))
-    return person_report(person, rivals, level)
+    hands = person.with_practice if scope.practice else person.hands
+    reviews = reviews_of(ledger, hands, scope.reviewed, progress)
+    reviewed = [hand for hand in hands if hand.id in reviews]
+    errors = Errors(person.name, reviewed, reviews, level) if reviewed else None
+    return person_report(person, rivals, level, errors)
 
 
 def _read_day(day: Day, option: str) -> date | None:

@@ -9,6 +9,8 @@ import typer
 
 from casino import __version__
 from casino.cli import ledger, output, policies
+from casino.cli.coach import advise, review
+from casino.cli.match import match
 from casino.cli.play import play
 from casino.cli.replay import replay
 from casino.cli.report import report
@@ -18,7 +20,7 @@ from casino.cli.solve import solve
 from casino.engine.notice import on_compile
 from casino.errors import CasinoError, InputError
 
-_NAMING = {"--player", "--rules", "--packs", "--position", "--deal", "--resume"}
+_NAMING = {"--player", "--rules", "--packs", "--position", "--deal", "--resume", "--match"}
 
 app = typer.Typer(context_settings={"help_option_names": ["-h", "--help"]})
 
@@ -57,6 +59,9 @@ app.command()(play)
 app.command()(report)
 app.command()(solve)
 app.command()(replay)
+app.command()(advise)
+app.command()(review)
+app.command()(match)
 app.add_typer(ledger.app, name="ledger")
 app.command()(rules)
 app.add_typer(policies.app, name="policies")

@@ -67,6 +67,16 @@ ConfidenceOption = Annotated[
     str | None,
     typer.Option("--confidence", metavar="LEVEL", help="The intervals' level: 0.99 or 99%."),
 ]
+PlayerOption = Annotated[
+    str | None, typer.Option("--player", metavar="NAME", help="Whose. By default, your login name.")
+]
+HandArgument = Annotated[
+    str | None,
+    typer.Argument(metavar="[HAND]", help="The hand's number. By default, the last settled."),
+]
+OwnerOption = Annotated[
+    str | None, typer.Option("--player", metavar="NAME", help="Take this person's last hand.")
+]
 DealOption = Annotated[str | None, typer.Option("--deal", metavar="N", help="One numbered deal.")]
 JsonOption = Annotated[
     bool, typer.Option("--json", help="Print one JSON document, and nothing else.")

@@ -1,11 +1,15 @@
 """`casino play`."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from casino.cli import options, terminal
 from casino.inputs.wagers import read_paytable
+
+if TYPE_CHECKING:
+    from casino.play.terms import Terms
 
 
 def play(
@@ -34,9 +38,18 @@ def play(
     daily: Annotated[
         bool, typer.Option("--daily", help="Practise on everyone's deal of the day (UTC).")
     ] = False,
+    match: Annotated[
+        str | None,
+        typer.Option(
+            "--match", metavar="CODE", help="Play the deals of a match: see 'casino match'."
+        ),
+    ] = None,
     auto: Annotated[
-        bool, typer.Option("--auto", help="Send safe cards home by themselves.")
-    ] = False,
+        bool | None,
+        typer.Option(
+            "--auto/--no-auto", help="Send safe cards home. By default, as you last set it."
+        ),
+    ] = None,
     plain: terminal.PlainOption = False,
     ascii_only: terminal.AsciiOption = False,
     ledger: options.LedgerOption = None,
@@ -51,7 +64,6 @@ def play(
       casino play --daily
       casino play --deal 7 --plain
     """
-    from casino.play.sitting import sit_down
     from casino.play.terms import Terms
 
     game = options.game(rules, overrides)
@@ -67,8 +79,22 @@ def play(
         packs=packs,
         packs_format=packs_format,
         position=start,
+        match=match,
     )
-    with sit_down(ledger, player, terms, auto) as sitting:
+    run_table(ledger, player, terms, auto, plain, ascii_only)
+
+
+def run_table(
+    ledger: Path | None,
+    player: str | None,
+    terms: "Terms",
+    auto: bool | None,
+    plain: bool,
+    ascii_only: bool,
+) -> None:
+    from casino.play.sitting import sit_down
+
+    with sit_down(ledger, player, terms, auto, terminal.agrees) as sitting:
         console, look = terminal.line_console(), terminal.choose_look(ascii_only)
         try:
             if terminal.wants_screen(plain):

@@ -1,19 +1,26 @@
 """`casino replay`."""
 
 import sys
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import casino
 from casino.cli import options, terminal
+from casino.cli.play import run_table
+
+if TYPE_CHECKING:
+    from casino.ledger.records import HandRecord
+    from casino.play.look import Look
 
 
 def replay(
-    hand: Annotated[
-        str | None,
-        typer.Argument(metavar="[HAND]", help="The hand's number. By default, the last settled."),
-    ] = None,
+    hand: options.HandArgument = None,
+    player: options.OwnerOption = None,
+    review: Annotated[
+        bool, typer.Option("--review", help="Show the errors, each priced on what could be seen.")
+    ] = False,
     best: Annotated[
         bool,
         typer.Option("--best", help="Show what the deal could have paid, and where that was lost."),
@@ -22,26 +29,46 @@ def replay(
     ascii_only: terminal.AsciiOption = False,
     ledger: options.LedgerOption = None,
 ) -> None:
-    """Step through a recorded hand.
+    """Step through a recorded hand, and play on from any position for practice.
 
     Examples:
       casino replay
+      casino replay 1 --review
       casino replay 1 --best --plain
     """
-    record = casino.Books(ledger).hand(hand)
-    from casino.play.replay import Replay
-
-    steps, look = Replay(record), terminal.choose_look(ascii_only)
+    record, look = casino.Books(ledger).hand(hand, player), terminal.choose_look(ascii_only)
+    steps: list[int] = []  # from which the player takes over
     if terminal.wants_screen(plain):
         from casino.play.screen.replay import ReplayScreen
 
-        terminal.run_screen(lambda: ReplayScreen(record, look, best=best), look)
-        return
-    from casino.play.hindsight import look_back
-    from casino.play.plain import print_replay
+        key = "r" if review else "b" * best
+        terminal.run_screen(
+            lambda: ReplayScreen(record, look, None, key, ledger, steps.append), look
+        )
+    else:
+        steps = _in_lines(record, look, ledger, review, best)
+    for step in steps:
+        from casino.play.terms import Terms
 
-    console = terminal.line_console()
-    verdict = look_back(record).verdict if best else None
-    print_replay(steps, console, look, sys.stdin if terminal.is_interactive() else None)
-    if verdict:
+        run_table(ledger, record.player, Terms.again(record, step), None, plain, ascii_only)
+
+
+def _in_lines(
+    record: "HandRecord", look: "Look", ledger: Path | None, review: bool, best: bool
+) -> list[int]:
+    from casino.api.coaching import kept_review, review_answer
+    from casino.play.hindsight import look_back
+    from casino.play.lines import print_replay
+    from casino.play.replay import Replay
+
+    console, steps = terminal.line_console(), Replay(record)
+    verdicts = [look_back(record).verdict] if best else []
+    if review:
+        verdicts.insert(0, repr(review_answer(ledger, record, progress=True)))
+        steps.mark(kept_review(ledger, record))
+    step = print_replay(steps, console, look, sys.stdin if terminal.is_interactive() else None)
+    if step is not None:
+        return [step]
+    for verdict in verdicts:
         console.print(look.text(verdict))
+    return []

@@ -84,6 +84,21 @@ def report(
             _PERSON,
         ),
     ] = None,
+    review: Annotated[
+        str | None,
+        _option(
+            "--review",
+            "N",
+            "Review the latest N hands, if not yet done. Default: as --compare.",
+            _PERSON,
+        ),
+    ] = None,
+    practice: Annotated[
+        bool,
+        typer.Option(
+            "--practice", help="Count the errors of practice hands too.", rich_help_panel=_PERSON
+        ),
+    ] = False,
     path: options.LedgerOption = None,
 ) -> None:
     """Report on recorded runs at any paytable, without playing again, or on a person's hands.
@@ -105,11 +120,14 @@ def report(
     on_runs = {"a run's number": runs or None, **wager, "--bankroll": bankroll, "--hands": hands}
     on_runs |= {"--target-edge": target_edge, "--mix": mix or None, "--ruin": ruin}
     on_person = {"--since": since, "--until": until, "--compare": compare}
+    on_person |= {"--review": review, "--practice": "" if practice else None}
     books = casino.Books(path)
     if players:
         _refuse(on_runs, "is for a report on runs; leave out either it or --player")
         asked = options.given(since=since, until=until, compare=compare, confidence=confidence)
-        found = books.player_report(players, progress=True, **asked)
+        found = books.player_report(
+            players, review=review, practice=practice, progress=True, **asked
+        )
     else:
         _refuse(on_person, "is for a report on a person; add --player NAME")
         result = books.result(*runs or []).reprice(

@@ -29,6 +29,11 @@ def is_interactive() -> bool:
     return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
 
 
+def agrees(question: str) -> bool:
+    """Only someone at a keyboard is asked."""
+    return is_interactive() and typer.confirm(question, default=True)
+
+
 def wants_screen(plain: bool) -> bool:
     return is_interactive() and not plain and os.environ.get("TERM") != "dumb"
 

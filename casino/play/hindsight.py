@@ -76,9 +76,11 @@ def tell(record: HandRecord, review: "Review") -> Hindsight:
     if at == len(played):
         loss = f"It was still in reach when you stopped; the next move was {better}."
     else:
+        hint = ", which the hint advised" * ((at, str(played[at])) in record.hints)
         loss = (
             f"That was {'' if review.certain else 'probably '}lost at move {at + 1}: "
-            f"{played[at]}, {describe(view, played[at])}. Better was {better}."
+            f"{played[at]}, {describe(view, played[at])}{hint}. Hindsight says {better}; "
+            "the review says whether you could have known."
         )
     line = _as_far_as(record, played[:at] + review.instead, aim, at)
     return Hindsight(record.id, f"{ceiling} {loss}", line, at)

@@ -1,18 +1,22 @@
 """The line front end, for pipes and screen readers: a move or a command in, whole lines out."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import TextIO
 
 from rich.console import Console
 
-from casino.cards import FOUNDATIONS, Move
+from casino.api.coaching import review_answer
+from casino.cards import FOUNDATIONS, Card, Move
+from casino.coach.findings import first_of
 from casino.errors import CasinoError, IllegalMoveError, InputError, MalformedMoveError, quoted
-from casino.ledger.records import ConflictError
-from casino.play import assists, words
+from casino.inputs.numbers import parse_count
+from casino.ledger.records import BrokeError, ConflictError
+from casino.play import assists, reach, words
+from casino.play.coaching import Coaching, hint_lines
 from casino.play.hindsight import look_back
+from casino.play.lines import typed
 from casino.play.look import Look
-from casino.play.replay import Replay
 from casino.play.sitting import Sitting
 
 HELP = """\
@@ -25,19 +29,29 @@ A move is a source (r reserve, w waste, 1-9 pile) and a target (f foundation, 1-
   b1, b2       pick the base, where the rules let you
   moves        list the legal moves
   table        show the table again
-  seen         list the stock cards seen so far
-  hint, h      ask a fair policy, which sees only what you do
+  seen, unseen list the stock cards seen so far; the cards not yet seen
+  reach        list the seen cards that turning can bring up
+  to 6C        turn the stock until that card is on top
+  hint, h      the best plans and their worth, on what you can see
+  step, plan   play the hint's next step; all of it
+  why w2       what a move would cost against the hint
   undo, u      undo a move; with a stake, not one that showed a new card
+  redo         take back an undo
   restart      undo all that can be
   auto         send safe cards home by themselves, on or off
   finish       play the rest, once it is forced
   rules        explain this game
   stop         settle the hand
-  best         after settling: what the deal could have paid
-  again        after settling: deal again
-  quit, q      leave; an open hand is kept for next time"""
+  bests        your personal bests
+  quit, q      leave; an open hand is kept for next time
+After settling:
+  review       your errors, priced on what you could see, and your luck
+  from 15      practise from just before move 15
+  best         what the deal could have paid with every card known
+  again, same  deal again; this deal again, for practice
+  standings    of a match or the daily deal, against par
+  rebuy        add play money, if you cannot pay for a hand"""
 
-LINE_LIMIT = 10_000
 _ALIASES = {"?": "help", "h": "hint", "u": "undo", "q": "quit", "exit": "quit", "f": "finish"}
 _ALIASES |= {"deal": "again", "dealagain": "again", "new": "again", "n": "no", "y": "yes"}
 
@@ -46,7 +60,8 @@ class LineTable:
     def __init__(self, sitting: Sitting, console: Console, look: Look, source: TextIO) -> None:
         self._sitting, self._console, self._look = sitting, console, look
         self._at_keyboard = source.isatty()
-        self._lines = self._read(source)
+        self._lines = (_bare(line) for line in typed(source, console) if _bare(line))
+        self._coaching = coaching = Coaching(sitting)
         self._commands: dict[str, Callable[[], str]] = {
             "help": lambda: HELP,
             "rules": lambda: "\n".join(
@@ -55,14 +70,30 @@ class LineTable:
             "moves": lambda: f"Legal: {' '.join(map(str, sitting.view.legal_moves())) or 'none'}",
             "table": lambda: "\n".join(self._table()),
             "seen": lambda: "\n".join(words.seen(sitting.view, 78)),
+            "unseen": lambda: "\n".join(words.unseen(sitting.view)),
+            "reach": lambda: reach.listing(sitting.view),
             "hint": self._hint,
+            "step": coaching.play_step,
+            "plan": coaching.play_plan,
             "undo": sitting.undo,
+            "redo": sitting.redo,
             "restart": lambda: sitting.undo(everything=True),
             "auto": sitting.toggle_auto,
             "finish": sitting.finish,
             "stop": self._stop,
             "best": lambda: look_back(sitting.record).verdict,
-            "again": sitting.deal_again,
+            "again": self._deal_again,
+            "same": lambda: sitting.practise(sitting.record),
+            "review": lambda: repr(review_answer(sitting.ledger_path, sitting.record, True)),
+            "bests": lambda: "\n".join(sitting.bests()),
+            "standings": lambda: sitting.ask_standings()(),
+            "rebuy": sitting.rebuy,
+        }
+        #: Each takes the rest of the line.
+        self._prefixes: dict[str, Callable[[str], str]] = {
+            "to": lambda card: sitting.play_line(reach.find(sitting.view, Card.parse(card)).moves),
+            "why": self._why_not,
+            "from": self._practise_from,
         }
         self._unread: str | None = None
 
@@ -85,18 +116,6 @@ class LineTable:
         record = self._sitting.record
         return record.id, record.moves, record.settled
 
-    def _read(self, source: TextIO) -> Iterator[str]:
-        """The lines that say something, without case, spacing or comments."""
-        while True:
-            if self._at_keyboard:
-                self._console.print("> ", end="")
-            if not (line := source.readline(LINE_LIMIT + 1)):
-                return
-            if len(line) > LINE_LIMIT:
-                raise InputError(f"a line is over {LINE_LIMIT:,} characters; give one move a line")
-            if bare := "".join(line.partition("#")[0].lower().split()):
-                yield _ALIASES.get(bare, bare)
-
     def _next_line(self) -> str | None:
         line, self._unread = self._unread, None
         return line or next(self._lines, None)
@@ -105,8 +124,16 @@ class LineTable:
         sitting = self._sitting
         if line in self._commands:
             return self._commands[line]()
+        for word, command in self._prefixes.items():
+            if line.startswith(word):
+                return command(line.removeprefix(word))
+        return sitting.play(self._move(line))
+
+    def _move(self, line: str) -> Move:
+        """A legal one, or else the reason why not."""
+        sitting = self._sitting
         if line in ("r", "w", *"123456789", *FOUNDATIONS):
-            return sitting.play_obvious(line)
+            return sitting.obvious_move(line)
         try:
             move = Move.parse(line)
         except MalformedMoveError:
@@ -116,16 +143,40 @@ class LineTable:
                 f"{quoted(line)} is neither a move, such as rf, w2, 13x4 or d, nor a command; "
                 "type help to list them"
             ) from None
+        sitting.require_open()
         try:
-            return sitting.play(move)
+            sitting.view.after(move)
         except IllegalMoveError as error:
             if meant := assists.move_between(sitting.view, move.source, move.target):
                 raise IllegalMoveError(f"{error}; {meant} is legal") from None
             raise
+        return move
 
     def _hint(self) -> str:
-        advice = self._sitting.ask_hint()()
-        return f"{self._sitting.give_hint(advice)} Type {advice.move or 'stop'}."
+        hint = self._coaching.ask_hint()()
+        self._coaching.give_hint(hint)
+        moves = hint.advice.best.moves
+        best, *others = hint_lines(hint.advice)
+        whole = ["Or type plan, to play all of the hint."] * (len(moves) > 1)
+        return "\n".join([f"{best} Type {first_of(moves)}.", *others, *whole])
+
+    def _why_not(self, text: str) -> str:
+        text = text.removeprefix("not").rstrip("?")
+        if not text:
+            raise InputError("say which move, as in: why w2")
+        moves = [] if text == "stop" else [self._move(text)]
+        return self._coaching.give_why_not(self._coaching.ask_why_not(moves)())
+
+    def _practise_from(self, text: str) -> str:
+        record = self._sitting.record
+        number = parse_count(text, "the move", 1, len(record.moves) + 1)
+        return self._sitting.practise(record, number - 1)
+
+    def _deal_again(self) -> str:
+        try:
+            return self._sitting.deal_again()
+        except BrokeError as error:
+            raise InputError(f"{error}, or type rebuy") from None
 
     def _stop(self) -> str:
         """Offer to send cards home first. With no answer, the hand settles as it stands."""
@@ -147,7 +198,7 @@ class LineTable:
         sitting = self._sitting
         record = sitting.record
         if sitting.settled:
-            return ["Type again to deal again, best for what the deal could have paid, or quit."]
+            return self._after_the_hand()
         standing = words.standing(sitting.view, record.paytable, record.staked)
         lines = [
             "",
@@ -161,19 +212,24 @@ class LineTable:
             lines.append(f"{words.DEAD} Type stop to settle.")
         return lines
 
+    def _after_the_hand(self) -> list[str]:
+        sitting = self._sitting
+        lines = ["", "KC KD KH KS   C L E A R E D !   KS KH KD KC", ""] * sitting.cleared
+        if sitting.has_ended_contest:
+            lines += ["", sitting.ask_standings()(), ""]
+        again = "again to deal again, " * (
+            not (sitting.has_ended_contest and sitting.record.counts)
+        )
+        return [
+            *lines,
+            f"Type {again}review for your errors and your luck, same to retry, or quit.",
+        ]
+
     def _say(self, *lines: str) -> None:
         self._console.print(self._look.text("\n".join(lines)))
 
 
-def print_replay(replay: Replay, console: Console, look: Look, source: TextIO | None) -> None:
-    """Print the hand move by move. With a `source`, wait for a line from it between moves."""
-    console.print(replay.title)
-    for step in range(replay.length + 1):
-        replay.go(step)
-        standing = words.sentence(", ".join(replay.standing()))
-        lines = ["", *words.position(replay.view), standing, replay.caption()]
-        console.print(look.text("\n".join(lines)))
-        if source and step < replay.length:
-            console.print("Enter plays it, q quits > ", end="")
-            if source.readline().lower()[:1] in ("q", ""):
-                return
+def _bare(line: str) -> str:
+    """Without case or spacing."""
+    bare = "".join(line.lower().split())
+    return _ALIASES.get(bare, bare)

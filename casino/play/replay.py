@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from casino.cards import Move
+from casino.coach.findings import Error, Review
+from casino.coach.words import blame
 from casino.commentary import describe
 from casino.ledger.records import HandRecord
 from casino.play import words
@@ -23,6 +25,11 @@ class Replay:
             hand.play(move)
             self._views.append(hand.view())
         self.length, self.step = len(self._moves), 0
+        #: By the step before each, once the hand has been reviewed.
+        self.errors: dict[int, Error] = {}
+
+    def mark(self, review: Review) -> None:
+        self.errors = {error.number - 1: error for error in review.errors}
 
     @cached_property
     def title(self) -> str:
@@ -49,6 +56,8 @@ class Replay:
     def caption(self) -> str:
         """The move that comes next, or how the hand ended."""
         record, move = self.record, self.next_move
+        if error := self.errors.get(self.step):
+            return f"Move {error.number} was an error. {blame(self.view, error, 3)}"
         hinted = self.step in self._hints
         hint = f" Hint given: {self._hints[self.step] or 'stop'}." if hinted else ""
         if move:

@@ -7,37 +7,28 @@ from the books.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
-from casino.api.bots import Bot
-from casino.cards import Card, Move
+from casino.api.standings import Contest, standings
+from casino.cards import Move
+from casino.coach.telling import tell
 from casino.commentary import describe
 from casino.errors import IllegalMoveError, InputError
 from casino.hand import Hand
 from casino.ledger import Ledger, open_ledger
 from casino.ledger.names import default_player
-from casino.ledger.records import ConflictError, HandRecord
+from casino.ledger.records import BrokeError, ConflictError, HandRecord
 from casino.phrases import counted
-from casino.play import assists, words
+from casino.play import assists, honours, words
+from casino.play.dealing import open_hand, rebuy
 from casino.play.known_cards import best_count, is_dead
+from casino.play.offers import Offer
 from casino.play.terms import Terms
+from casino.report.terminal import as_text
 from casino.rules import Rules
 from casino.view import View
 from casino.wager import Paytable, dollars
-
-HINT_POLICY = "expert"
-#: More sure cards than this are counted, and not named.
-_NAMED_IN_OFFER = 8
-
-
-@dataclass(frozen=True)
-class Advice:
-    """A hint, and the state of the hand that it was asked in."""
-
-    record: HandRecord
-    move: Move | None
 
 
 class Sitting:
@@ -51,15 +42,21 @@ class Sitting:
     can_finish: bool
     #: It is proven that no move can make progress any more.
     dead: bool
-    _sure: assists.SureCards | None
+    #: How many moves had been played when each action began. Stored moves count singly.
+    _actions: list[int]
+    #: All the moves as they stood before each undo since the last move.
+    _undone: list[tuple[Move, ...]]
 
-    def __init__(self, ledger: Ledger, player: str, terms: Terms, auto: bool = False) -> None:
-        self._ledger, self._terms, self.auto = ledger, terms, auto
-        self._advice: Advice | None = None
+    def __init__(
+        self, ledger: Ledger, player: str, terms: Terms, auto: bool | None = False
+    ) -> None:
+        """With `auto` None, auto-move is as the player last set it."""
+        self._ledger, self._terms, self.ledger_path = ledger, terms, ledger.path
         self._results: dict[int, int] = {}
         account = ledger.accounts.join(player)
         self.player = account.name
-        self.greeting = self._open()
+        self.auto = ledger.notes.wants_auto(self.player) if auto is None else auto
+        self.greeting = self._next_hand()
         if account.new and terms.staked:
             deposit = dollars(account.balance_cents, short=True)
             self.greeting = f"Welcome! You start with {deposit} of play money. {self.greeting}"
@@ -69,9 +66,47 @@ class Sitting:
         return self.record.settled is not None
 
     def deal_again(self) -> str:
-        if not self.settled:
-            raise InputError("this hand is still open; stop it before dealing again")
-        return self._open()
+        self._require_settled()
+        return self._next_hand()
+
+    def practise(self, record: HandRecord, moves: int = 0) -> str:
+        """Play a settled hand's cards again, from after so many of its moves. `deal_again` then
+        goes back to the sitting's own game."""
+        self._require_settled()
+        return self._open(Terms.again(record, moves))
+
+    def rebuy(self) -> str:
+        """Add play money, if the balance does not cover another hand."""
+        self._require_settled()
+        rules, paytable = self._terms.rules or Rules(), self._terms.paytable or Paytable()
+        short = paytable.stake(rules.decks) - self.balance
+        if short <= 0 or not self._terms.staked:
+            raise InputError("a rebuy is for when you cannot pay for a hand; deal again")
+        return f"{rebuy(self._ledger, self.player, short)} {self._next_hand()}"
+
+    def bests(self) -> list[str]:
+        return honours.bests_lines(self._ledger.hands.bests(self.player))
+
+    def ask_standings(self) -> Callable[[], str]:
+        """The work of finding par and the standings, which any thread may do."""
+        contest, ledger, player = self.contest, self._ledger, self.player
+        if contest is None:
+            raise InputError("only a match and the daily deal have standings; see casino match -h")
+        self._require_settled()
+        return lambda: as_text(standings(ledger, contest).blocks(player)).rstrip()
+
+    @property
+    def contest(self) -> Contest | None:
+        if self.record.mode == "daily" and self.record.deal:
+            return Contest.of_day(self.record.deal, self.record.rules)
+        return Contest.of_match(self._terms.match) if self._terms.match else None
+
+    @property
+    def has_ended_contest(self) -> bool:
+        """The hand that is settled was the daily deal, or the last of a match."""
+        is_last = self._terms.match and self.record.deal == self._terms.match.deals[-1]
+        mode = self.record.mode
+        return self.settled and (mode == "daily" or (mode == "match" and bool(is_last)))
 
     def play(self, move: Move) -> str:
         hand = self._trial()
@@ -82,11 +117,29 @@ class Sitting:
             said = f"Turned {words.listed(packet)}." if packet else "Turned the waste over."
         return self._commit(hand, said)
 
+    def play_line(self, moves: Sequence[Move]) -> str:
+        """As one action. Turning ends early at a new card that the rules force home."""
+        if len(moves) == 1:
+            return self.play(moves[0])
+        hand = self._trial()
+        for move in moves:
+            if move not in hand.legal_moves():
+                break
+            hand.play(move)
+        played = hand.moves[len(self._hand.moves) :]
+        said = f"Played: {tell(self.view, played, 3)}."
+        if all(move.source == "d" for move in played):
+            said = f"Turned {counted(len(played), 'time')}, to {hand.view().waste_top}."
+        return self._commit(hand, said)
+
     def play_obvious(self, source: str, count: int = 0) -> str:
-        """Play the best move from a place, or say which rule leaves it none."""
+        return self.play(self.obvious_move(source, count))
+
+    def obvious_move(self, source: str, count: int = 0) -> Move:
+        """The best move from a place, or else say which rule leaves it none."""
         hand = self._trial()
         if moves := assists.moves_from(self.view, source, count):
-            return self.play(moves[0])
+            return moves[0]
         raise IllegalMoveError(assists.why_no_move(hand, source))
 
     def undo(self, everything: bool = False) -> str:
@@ -96,14 +149,32 @@ class Sitting:
         if not played:
             raise InputError("there is no move to undo")
         if played == self._undo_floor:
-            raise InputError("in a staked hand, undo stops at the last move that showed a new card")
+            where = "a staked hand" if self.record.staked else "a match"
+            raise InputError(f"in {where}, undo stops at the last move that showed a new card")
         keep = max(self._undo_floor, 0 if everything else self._actions[-1])
+        undone = [*self._undone, hand.moves]
         self._save(hand.moves[:keep])
+        self._undone = undone
         if played - keep > 1:
             return f"Undid {played - keep} moves."
         return f"Undid: {describe(self.view, hand.moves[-1])}."
 
+    def redo(self) -> str:
+        self.require_open()
+        if not self._undone:
+            raise InputError("there is no undo to take back")
+        *undone, line = self._undone
+        view, moves = self.view, line[len(self._hand.moves) :]
+        self._save(line)
+        self._undone = undone
+        return (
+            f"Redid {len(moves)} moves."
+            if len(moves) > 1
+            else f"Redid: {describe(view, moves[0])}."
+        )
+
     def toggle_auto(self) -> str:
+        self._ledger.notes.keep_auto(self.player, not self.auto)
         self.auto = not self.auto
         if not self.auto:
             return "Auto-move is off."
@@ -125,27 +196,12 @@ class Sitting:
 
     def offer(self) -> str:
         """What is sure to be gained, to be offered before stopping; or "" if nothing is."""
-        self._require_open()
-        if self._finish:
-            return "Every card can still go home."
-        sent, returned = self._sure_cards()
-        if self.view.cards_home + len(sent) == self.view.rules.cards and not returned:
-            return "Every card can still go home."
-        if len(returned) > len(sent):
-            swap = f", and sending {_named(sent)} home," * bool(sent)
-            return f"Taking back {_named(returned)}{swap} pays more."
-        swap = f", in exchange for {_named(returned)}" * bool(returned)
-        return f"{_named(sent)} can still go home{swap}." if sent else ""
+        self.require_open()
+        return self._offer.text
 
     @property
     def offered_action(self) -> str:
-        """What accepting the offer does."""
-        sent, returned = ([], []) if self._finish else self._sure_cards()
-        return "take back" if len(returned) > len(sent) else "send home"
-
-    def _sure_cards(self) -> assists.SureCards:
-        self._sure = self._sure or assists.sure_cards(self.view)
-        return self._sure
+        return self._offer.action
 
     def stop(self, send_home: bool) -> str:
         hand = self._trial()
@@ -156,43 +212,26 @@ class Sitting:
             self._save(hand.moves)
         return self._settle()
 
-    def ask_hint(self) -> Callable[[], Advice]:
-        """The work of finding a hint, which any thread may do. Pass its result to `give_hint`."""
-        self._require_open()
-        record, known = self.record, self._advice
-        if known and known.record == record:
-            return lambda: known
-        view = self.view
-        return lambda: Advice(record, self._adviser.choose(view))
-
-    @cached_property
-    def _adviser(self) -> Bot:
-        """It sees only what the player does."""
-        return Bot(HINT_POLICY)
-
-    def give_hint(self, advice: Advice) -> str:
-        """Record a hint and put it into words. One that the hand has outrun is dropped."""
-        if advice.record != self.record:
-            return ""
-        if advice is not self._advice:
-            with self._following_other_windows():
-                self.record = self._ledger.hands.hint(self.record, advice.move)
-            self._advice = Advice(self.record, advice.move)
-        if advice.move is None:
-            return "Hint: stop here."
-        return f"Hint: {describe(self.view, advice.move)}."
+    def note_hint(self, move: Move | None) -> None:
+        with self._following_other_windows():
+            self.record = self._ledger.hands.hint(self.record, move)
 
     def result(self) -> str:
         """How the settled hand came out, and the sitting so far."""
         record = self.record
         outcome = words.outcome(self.view.cards_home, record.rules, record.paytable, record.staked)
-        return f"{outcome} {self._total()} Hand {record.id} was {self._origin}."
+        parts = outcome, self._praise, self._total(), f"Hand {record.id} was {self._origin}."
+        return " ".join(filter(None, parts))
 
     def purse(self) -> list[str]:
         """The stake and the balance."""
         stake = dollars(self.record.stake_cents, short=True)
         return [
-            f"stake {stake}" if self.record.staked else "practice",
+            f"stake {stake}"
+            if self.record.staked
+            else "match"
+            if self.record.counts
+            else "practice",
             f"balance {dollars(self.balance, short=True)}",
         ]
 
@@ -201,7 +240,7 @@ class Sitting:
         if self.record.staked:
             parts.append(f"Your balance is {dollars(self.balance, short=True)}.")
         if not self.settled:
-            which = "" if self.record.staked else " this deal"
+            which = {"staked": "", "match": " this match"}.get(self.record.mode, " this deal")
             parts.append(
                 f"Hand {self.record.id} stays open, and resumes when you next play{which}."
             )
@@ -211,18 +250,14 @@ class Sitting:
         total = words.amount(sum(self._results.values()), self.record.staked, signed=True)
         return f"This sitting: {total} in {counted(len(self._results), 'hand')}."
 
-    def _open(self) -> str:
-        hands, terms = self._ledger.hands, self._terms
-        record = hands.current(self.player, staked=terms.staked)
-        resumed = record is not None and (terms.staked or terms.asks_for(record))
-        if record is None or not resumed:
-            rules, paytable = terms.rules or Rules(), terms.paytable or Paytable()
-            try:
-                record = hands.start(self.player, rules, paytable, terms.draw_deal(), terms.mode)
-            except ConflictError:  # another window dealt first
-                return self._open()
-        self._terms = terms.after(record.rules, record.paytable)
-        #: How many moves had been played when each action began. Stored moves count singly.
+    def _next_hand(self) -> str:
+        said = self._open(self._terms)
+        self._terms = self._terms.after(self.record.rules, self.record.paytable)
+        return said
+
+    def _open(self, terms: Terms) -> str:
+        record, resumed = open_hand(self._ledger, self.player, terms)
+        self._undone, self._praise = [], ""
         self._actions = list(range(len(record.moves)))
         self._origin = terms.origin(record)
         number = f"hand {record.id}" if record.staked else self._origin
@@ -233,15 +268,19 @@ class Sitting:
         return self._commit(self._trial(), terms.greeting(record, resumed))
 
     @property
-    def _cleared(self) -> bool:
+    def cleared(self) -> bool:
         return self.view.cards_home == self.view.rules.cards
 
-    def _require_open(self) -> None:
+    def require_open(self) -> None:
         if self.settled:
             raise InputError("this hand is settled; deal again, or quit")
 
+    def _require_settled(self) -> None:
+        if not self.settled:
+            raise InputError("this hand is still open; stop it first")
+
     def _trial(self) -> Hand:
-        self._require_open()
+        self.require_open()
         return self._hand.copy()
 
     def _commit(self, hand: Hand, said: str) -> str:
@@ -250,7 +289,7 @@ class Sitting:
             spared = assists.taken_back(self.record.replay(0), hand.moves)
             assists.play_all(hand, partial(assists.automatic_moves, spared=spared))
         self._save(hand.moves)
-        if self._cleared:
+        if self.cleared:
             return self._settle()
         sent = len(hand.moves) - played
         return said + (f" Auto-move sent {counted(sent, 'card')} home." if sent else "")
@@ -261,11 +300,15 @@ class Sitting:
             with self._following_other_windows():
                 self._show(self._ledger.hands.save(self.record, moves))
             self._actions = [start for start in (*self._actions, before) if start < len(moves)]
+            self._undone = []
 
     def _settle(self) -> str:
         with self._following_other_windows():
             self._show(self._ledger.hands.settle(self.record))
         self._read_balance()
+        if (record := self.record).staked:
+            earlier = self._ledger.hands.bests(self.player, record.id).get(record.rules)
+            self._praise = honours.praise(record, earlier)
         return self.result()
 
     def _read_balance(self) -> None:
@@ -277,7 +320,7 @@ class Sitting:
             yield
         except ConflictError:
             self._show(self._ledger.hands.refresh(self.record))
-            self._actions = list(range(len(self.record.moves)))
+            self._actions, self._undone = list(range(len(self.record.moves))), []
             self._read_balance()
             raise ConflictError(
                 f"another window has {'settled' if self.settled else 'played on in'} this hand, so "
@@ -290,25 +333,34 @@ class Sitting:
         for played, move in enumerate(record.moves, 1):
             seen = hand.cards_seen
             hand.play(move)
-            if record.staked and hand.cards_seen > seen:
+            if record.counts and hand.cards_seen > seen:
                 floor = played
         self.record, self._hand, self.view, self._undo_floor = record, hand, hand.view(), floor
         if self.settled:
             self._results[record.id] = record.net_cents
         self._finish = () if self.settled else assists.finishing_moves(hand)
-        self._sure = None
         self.can_finish = bool(self._finish)
-        self.dead = not (self.settled or self._cleared) and is_dead(self.view)
-
-
-def _named(cards: list[Card]) -> str:
-    return words.listed(cards) if len(cards) <= _NAMED_IN_OFFER else f"{len(cards)} cards"
+        self._offer = Offer(self.view, self.can_finish)
+        self.dead = not (self.settled or self.cleared) and is_dead(self.view)
 
 
 @contextmanager
 def sit_down(
-    ledger: Path | None, player: str | None, terms: Terms, auto: bool = False
+    ledger: Path | None,
+    player: str | None,
+    terms: Terms,
+    auto: bool | None = False,
+    agrees: Callable[[str], bool] = lambda question: False,
 ) -> Iterator[Sitting]:
-    """With no names given, the login name plays on the user's own ledger."""
+    """With no names given, the login name plays on the user's own ledger. One who cannot pay for a
+    hand is asked whether to rebuy."""
+    name = default_player() if player is None else player
     with open_ledger(ledger, write=True) as books:
-        yield Sitting(books, default_player() if player is None else player, terms, auto)
+        try:
+            sitting = Sitting(books, name, terms, auto)
+        except BrokeError as error:
+            if not agrees(f"{words.sentence(words.shortage(error))} Rebuy?"):
+                raise
+            said, sitting = rebuy(books, name, error.short_cents), Sitting(books, name, terms, auto)
+            sitting.greeting = f"{said} {sitting.greeting}"
+        yield sitting

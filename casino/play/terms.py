@@ -2,7 +2,6 @@
 
 import secrets
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime
 from pathlib import Path
 from random import Random
 
@@ -12,6 +11,7 @@ from casino.errors import InputError
 from casino.hand import Hand, hand_at
 from casino.inputs.numbers import Number, parse_count
 from casino.ledger.records import HandRecord, Mode
+from casino.matches import Match, daily_deal
 from casino.play import words
 from casino.position.reading import read_position
 from casino.position.state import Position
@@ -35,6 +35,9 @@ class Terms:
     deal: int | None = None
     packs: Given | None = None
     position: Position | None = None
+    match: Match | None = None
+    #: Start anew, even if the same practice was left open.
+    is_fresh: bool = False
 
     @classmethod
     def read(
@@ -48,17 +51,21 @@ class Terms:
         packs: Path | None = None,
         packs_format: str | None = None,
         position: Position | None = None,
+        match: str | None = None,
     ) -> "Terms":
         """From the options of `play`. A hand whose cards the player could know is practice."""
         named = {
             "--daily": daily,
             "--packs" if packs else "--deal": packs or deal is not None,
             "--position": position,
+            "--match": match is not None,
         }
         if len(given := [name for name, value in named.items() if value]) > 1:
             raise InputError(f"{given[0]} and {given[1]} each name a deal; give only one of them")
         if packs_format and not packs:
             raise InputError("--packs-format says how to read --packs; give both, or neither")
+        if match is not None:
+            return cls._for_match(Match.parse(match), rules, paytable)
         mode: Mode = "daily" if daily else "practice" if practice or given else "staked"
         terms = cls(mode=mode, rules=rules, paytable=paytable)
         if position:
@@ -73,6 +80,21 @@ class Terms:
         if deal is not None:
             return replace(terms, deal=parse_count(deal, "--deal", 0, MAX_DEAL))
         return replace(terms, deal=daily_deal() if daily else None)
+
+    @classmethod
+    def _for_match(cls, match: Match, rules: Rules | None, paytable: Paytable | None) -> "Terms":
+        if rules not in (None, match.rules) or paytable not in (None, Paytable()):
+            raise InputError("a match's code fixes its rules and its pays; leave out those options")
+        return cls(mode="match", rules=match.rules, match=match)
+
+    @classmethod
+    def again(cls, record: HandRecord, moves: int) -> "Terms":
+        """Practice on a settled hand's own cards, from after so many of its moves."""
+        terms = cls(mode="practice", rules=record.rules, paytable=record.paytable, is_fresh=True)
+        if record.deal is not None and not moves:
+            return replace(terms, deal=record.deal)
+        text = record.replay(moves).to_text()
+        return replace(terms, position=read_position(text, None, sees_all=True))
 
     @property
     def staked(self) -> bool:
@@ -92,7 +114,7 @@ class Terms:
     def asks_for(self, record: HandRecord) -> bool:
         """Whether this open hand is the very one that these terms would deal."""
         game = self.mode, self.rules or Rules(), self.paytable or Paytable()
-        if game != (record.mode, record.rules, record.paytable):
+        if self.is_fresh or game != (record.mode, record.rules, record.paytable):
             return False
         if self.position and record.position:
             return self.position.may_be(read_position(record.position, None, sees_all=True))
@@ -104,6 +126,9 @@ class Terms:
 
     def origin(self, record: HandRecord) -> str:
         """`deal 7`, `pack 2` or `your position`."""
+        if self.match and record.deal in self.match.deals:
+            place = self.match.deals.index(record.deal) + 1
+            return f"deal {place} of {self.match.count} in the match"
         if record.deal is not None:
             return f"deal {record.deal}"
         if record.position:
@@ -113,6 +138,9 @@ class Terms:
     def greeting(self, record: HandRecord, resumed: bool) -> str:
         """Say what is on the table, and whether it is what was asked for."""
         game = words.game(record.rules, record.paytable)
+        if record.mode == "match":
+            undo = "Your first attempt counts, and undo stops at the last new card."
+            return f"{'Resuming' if resumed else 'This is'} {self.origin(record)}: {game}. {undo}"
         if not record.staked:
             today = "today's " * (record.mode == "daily")
             opening = "Resuming your practice on" if resumed else "Practice on"
@@ -125,6 +153,8 @@ class Terms:
 
     def after(self, rules: Rules, paytable: Paytable) -> "Terms":
         """The terms for dealing again after a hand under these rules and this paytable."""
+        if self.match:
+            return self
         deal = None
         if self.mode == "practice" and self.deal is not None:
             count = self.packs and self.packs.deals.count
@@ -136,8 +166,3 @@ class Terms:
             paytable=self.paytable or paytable,
             deal=deal,
         )
-
-
-def daily_deal(day: date | None = None) -> int:
-    """The deal of a UTC date, by default today's: 20260704 on 4 July 2026."""
-    return int(f"{day or datetime.now(UTC):%Y%m%d}")

@@ -5,6 +5,7 @@ from itertools import islice, pairwise
 
 from casino.cards import FOUNDATIONS, SUITS, Card
 from casino.explain import explain
+from casino.ledger.records import BrokeError
 from casino.phrases import counted
 from casino.play.look import rank_name
 from casino.rules import Rules
@@ -41,6 +42,11 @@ def sentence(text: str) -> str:
 def rule_in(error: Exception) -> str:
     """A refusal without the move's notation, for one who did not type it."""
     return str(error).split(" is not allowed: ")[-1]
+
+
+def shortage(error: BrokeError) -> str:
+    """The refusal without its command, for one who can rebuy at the table."""
+    return str(error).partition("; add play money")[0]
 
 
 def outcome(home: int, rules: Rules, paytable: Paytable, staked: bool) -> str:
@@ -157,6 +163,15 @@ def seen(view: View, width: int) -> list[str]:
     if view.rules.reserve_open and (reserve := [card for card in view.reserve if card]):
         lines += ["", "Reserve, top first", *_packets(reserve[::-1], 1, width)]
     return lines
+
+
+def unseen(view: View) -> list[str]:
+    """A line for each suit."""
+    rows = ([card for card in view.unseen if card.suit == suit] for suit in SUITS)
+    return [
+        f"Not yet seen: {counted(len(view.unseen), 'card')}",
+        *(listed(row) for row in rows if row),
+    ]
 
 
 def _packets(cards: Sequence[Card], draw: int, width: int) -> list[str]:

@@ -13,6 +13,7 @@ from casino.report import cells, charts, json_data, tables, wording
 from casino.report.glossary import Glossary
 from casino.report.luck import Luck
 from casino.report.model import Block, Cell, Chart, Paragraph, Report, Section, Table, plain
+from casino.report.on_errors import Errors
 from casino.report.rivals import Rivals, results_of
 from casino.runs import Tally
 from casino.stats.figures import Figures
@@ -35,8 +36,9 @@ class Statement:
     name: str
     since: date | None
     until: date | None
-    #: Settled and staked: practice and open hands are no part of a report.
+    #: Settled and staked. Practice counts only towards errors, and only if that is asked for.
     hands: Sequence[HandRecord]
+    with_practice: Sequence[HandRecord] = ()
     entries: Sequence[Entry]
     house: House
     house_with_all: House
@@ -47,24 +49,29 @@ class Statement:
     ) -> "Statement":
         start = datetime.combine(since, time.min, UTC) if since else None
         end = datetime.combine(until, time.max, UTC) if until else None
+        settled = ledger.hands.settled(name, start, end, staked=None)
         return cls(
             name=ledger.accounts.player(name).name,
             since=since,
             until=until,
-            hands=ledger.hands.settled(name, start, end),
+            hands=[hand for hand in settled if hand.staked],
+            with_practice=settled,
             entries=ledger.accounts.history(name, start, end),
             house=ledger.accounts.house(name, start, end),
             house_with_all=ledger.accounts.house(None, start, end),
         )
 
 
-def person_report(statement: Statement, rivals: Rivals | None, level: float) -> Report:
+def person_report(
+    statement: Statement, rivals: Rivals | None, level: float, errors: Errors | None = None
+) -> Report:
     # People stop and look when they please, often because of how it is going.
     confidence = Confidence(level, anytime=True)
     ev = results_of(statement.hands).mean(confidence) if statement.hands else None
     games = _by_wager(statement, confidence)
     luck = rivals and Luck(statement.name, statement.hands, rivals, confidence)
     sections = [
+        Section("Where the money went", list(errors.blocks()) if errors else []),
         Section("Bankroll over time", list(_bankroll(statement.entries))),
         Section("Results by rules and paytable", list(_results(games, level))),
         Section("Luck against skill", list(luck.blocks()) if luck else []),
@@ -72,7 +79,8 @@ def person_report(statement: Statement, rivals: Rivals | None, level: float) -> 
     ]
     return Report(
         title=f"Player report: {statement.name}",
-        finding=_finding(statement, list(games.values())),
+        finding=(f"{errors.finding()} " if errors else "")
+        + _finding(statement, list(games.values())),
         sections=[section for section in sections if section.blocks],
         data={
             "player": statement.name,
@@ -87,6 +95,7 @@ def person_report(statement: Statement, rivals: Rivals | None, level: float) -> 
                 for e in statement.entries
             ],
             "results": [_result_json(wager, figures) for wager, figures in games.items()],
+            "errors": errors and errors.data(),
             "luck_and_skill": luck and luck.data(),
             "house": _house_figures(statement.house),
             "house_with_all_players": _house_figures(statement.house_with_all),

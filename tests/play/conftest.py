@@ -1,20 +1,36 @@
+import io
+import sys
 from contextlib import contextmanager
 from itertools import count
 
 import pytest
 
-from casino import Hand, Paytable, Rules
+from casino import Bot, Hand, Paytable, Rules
+from casino.cli.app import run
+from casino.coach.findings import Advice, Plan
 from casino.ledger import open_ledger
 from casino.play.sitting import Sitting
 from casino.play.terms import Terms
 from casino.policy.loading import load_policy
 from casino.policy.playing import play_hand
+from casino.stats.intervals import Estimate
 
 
 @pytest.fixture(autouse=True)
-def quick_hints(monkeypatch):
+def quick_hints(monkeypatch, request):
     """Hints from a policy that answers at once, and always the same."""
-    monkeypatch.setattr("casino.play.sitting.HINT_POLICY", "greedy")
+
+    def advise(view, keeping):
+        move, nothing = Bot("greedy").choose(view), Estimate(0, 0, 0)
+        return Advice(view, (Plan((move,) if move else (), nothing, nothing),))
+
+    if "real_coach" not in request.fixturenames:
+        monkeypatch.setattr("casino.play.coaching.advise", advise)
+
+
+@pytest.fixture
+def real_coach():
+    """Ask for this to have the coach's own hints."""
 
 
 @pytest.fixture
@@ -87,3 +103,22 @@ def full_disk():
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
     return filled
+
+
+@pytest.fixture
+def casino(monkeypatch, capsys):
+    """Run a command on some input, and return what it printed."""
+
+    def call(*args, lines=(), status=0, raw=None):
+        typed = raw or "".join(f"{line}\n" for line in lines).encode()
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed)))
+        assert run(list(args)) == status
+        printed = capsys.readouterr()
+        return printed.err if status else printed.out
+
+    return call
+
+
+@pytest.fixture
+def play(casino):
+    return lambda *args, **how: casino("play", "--player", "ann", *args, **how)

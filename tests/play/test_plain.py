@@ -1,4 +1,3 @@
-import io
 import subprocess
 import sys
 from pathlib import Path
@@ -6,30 +5,10 @@ from pathlib import Path
 import pytest
 
 from casino import Move, Rules
-from casino.cli.app import run
+from casino.matches import daily_deal
 from casino.play import assists
 from casino.play.known_cards import is_dead
-from casino.play.terms import daily_deal
 from casino.rules import PRESETS
-
-
-@pytest.fixture
-def casino(monkeypatch, capsys):
-    """Run a command on some input, and return what it printed."""
-
-    def call(*args, lines=(), status=0, raw=None):
-        typed = raw or "".join(f"{line}\n" for line in lines).encode()
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed)))
-        assert run(list(args)) == status
-        printed = capsys.readouterr()
-        return printed.err if status else printed.out
-
-    return call
-
-
-@pytest.fixture
-def play(casino):
-    return lambda *args, **how: casino("play", "--player", "ann", *args, **how)
 
 
 def test_a_full_clear_is_paid_and_replays(play, casino, sit, clear, ledger):

@@ -1,11 +1,8 @@
-import asyncio
 import os
 import select
 import signal
 import subprocess
 import sys
-from contextlib import asynccontextmanager
-from functools import wraps
 from random import Random
 from threading import Event
 
@@ -13,63 +10,13 @@ import pytest
 from textual import events
 
 from casino import Move, Rules
-from casino.play import assists
+from casino.play import assists, coaching
 from casino.play.known_cards import is_dead
 from casino.play.look import Look
 from casino.play.screen.canvas import Spot
-from casino.play.screen.frame import TableApp
-from casino.play.screen.play import PlayScreen
 from casino.play.sitting import Sitting
 from casino.play.terms import Terms
-
-
-def in_event_loop(test):
-    return wraps(test)(lambda **fixtures: asyncio.run(test(**fixtures)))
-
-
-class Window:
-    def __init__(self, pilot):
-        self.pilot, self.app = pilot, pilot.app
-
-    @property
-    def text(self):
-        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
-
-    async def press(self, *keys):
-        for key in keys:
-            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
-        await self.pilot.pause()
-        await self.pilot.pause()
-
-    async def until(self, words, patience=20):
-        async with asyncio.timeout(patience):
-            while words not in " ".join(self.text.split()):
-                await self.pilot.pause(0.02)
-
-    def locate(self, spot):
-        felt = self.app.screen.felt
-        cells = ((x, y) for y in range(felt.size.height) for x in range(felt.size.width))
-        x, y = next(cell for cell in cells if felt.canvas.spot_at(*cell) == spot)
-        return x, y + felt.region.y
-
-    async def drag(self, source, target):
-        await self.pilot.mouse_down(offset=self.locate(source))
-        x, y = self.locate(target)
-        self.app.post_message(events.MouseMove(None, x, y, 0, 0, 1, False, False, False))
-        await self.pilot.pause()
-        await self.pilot.mouse_up(offset=(x, y))
-
-
-@asynccontextmanager
-async def window_on(sitting, look=None):
-    look = look or Look()
-    async with TableApp(lambda: PlayScreen(sitting, look), look).run_test(size=(80, 24)) as pilot:
-        await pilot.pause()
-        yield Window(pilot)
-
-
-def keys_for(move):
-    return ["d"] if move.source == "d" else ["m", move.source, move.target]
+from tests.play.windows import in_event_loop, keys_for, window_on
 
 
 def home_or_pile(view):
@@ -198,17 +145,17 @@ async def test_stop_asks_first(sit, find):
 @in_event_loop
 async def test_play_goes_on_while_a_hint_is_worked_out(sit, monkeypatch):
     may_answer = Event()
-    monkeypatch.setattr("casino.api.bots.Bot.choose", lambda *_: may_answer.wait(60) and Move("d"))
+    quick = coaching.advise
+    monkeypatch.setattr(coaching, "advise", lambda *asked: may_answer.wait(60) and quick(*asked))
     sitting = sit(1)
     async with window_on(sitting) as window:
         await window.press("h", "d")
         assert "Turned" in window.text
         await window.press("h")
         may_answer.set()
-        await window.until("Hint: turn the stock")
+        await window.until("Hint: ")
         await window.press("h")
-    assert sitting.record.moves == ("d", "d")
-    assert sitting.record.hints == ((1, "d"),)
+    assert sitting.record.hints == ((1, sitting.record.moves[1]),)
 
 
 @in_event_loop

@@ -4,11 +4,11 @@ import pytest
 
 from casino import CasinoError, Hand, IllegalMoveError, InputError, Move, Paytable, Rules
 from casino.ledger.records import ConflictError
+from casino.matches import daily_deal
 from casino.play import assists
-from casino.play.sitting import HINT_POLICY, Sitting
-from casino.play.terms import Terms, daily_deal
-from casino.policy.loading import load_policy
-from casino.policy.playing import play_hand
+from casino.play.coaching import Coaching
+from casino.play.sitting import Sitting
+from casino.play.terms import Terms
 
 DRAW = Move("d")
 
@@ -115,27 +115,6 @@ def test_the_daily_deal_is_the_date():
     assert daily_deal(date(2026, 7, 4)) == 20260704
 
 
-def test_a_hint_is_recorded_once_and_a_late_one_not_at_all(sit, ledger, greedy_hand):
-    sitting, first = sit(1), greedy_hand(1).moves[0]
-    for _ in range(2):
-        assert sitting.give_hint(sitting.ask_hint()()).startswith("Hint: ")
-    sitting.play(first)
-    late = sitting.ask_hint()
-    sitting.play(DRAW)
-    assert sitting.give_hint(late()) == ""
-    assert ledger.hands.current("ann").hints == ((0, str(first)),)
-
-
-def test_taking_every_hint_plays_the_experts_own_hand(sit, monkeypatch):
-    monkeypatch.setattr("casino.play.sitting.HINT_POLICY", HINT_POLICY)
-    rules = Rules.preset("casino")
-    sitting = sit(1, rules)
-    while move := sitting.ask_hint()().move:
-        sitting.play(move)
-    expert = play_hand(load_policy("expert"), Hand(rules, 1), "a test")
-    assert sitting.record.moves == tuple(map(str, expert))
-
-
 @pytest.mark.parametrize(("draw", "goes"), [(1, True), (3, False)])
 def test_auto_move_leaves_a_waste_card_that_would_shift_the_packets(sit, find, draw, goes):
     def only_a_safe_waste_card(view):
@@ -238,11 +217,12 @@ def test_two_windows_cannot_fork_a_hand_or_be_paid_twice(sit, ledger):
 
 def test_a_full_disk_leaves_the_table_and_the_books_in_step(sit, ledger, full_disk):
     sitting = sit(1, moves=["d"], mode="practice")
-    before, advice = str(sitting.view), sitting.ask_hint()()
+    coaching = Coaching(sitting)
+    before, hint = str(sitting.view), coaching.ask_hint()()
     for action in (
         lambda: sitting.play(DRAW),
         sitting.undo,
-        lambda: sitting.give_hint(advice),
+        lambda: coaching.give_hint(hint),
         lambda: sitting.stop(send_home=False),
     ):
         with full_disk(), pytest.raises(CasinoError, match="ledger"):

@@ -34,7 +34,7 @@ def last_move(sitting):
 async def test_a_card_comes_back_by_keys_cursor_and_mouse(sit):
     sitting = sit(DEAL, RULES, HOME)
     async with window_on(sitting) as window:
-        assert "t take back" in window.text and "q quit" in window.text
+        assert "t back" in window.text and "q quit" in window.text
         for keys in ("t h 3", "m f h 3", "left left enter enter"):
             await window.press(*keys.split())
             assert last_move(sitting) == "fh3"
@@ -102,7 +102,7 @@ def test_a_look_back_that_finds_no_way_to_regain_the_count_says_to_stop(sit):
     cut_short = review(dealt, moves, budget=1, stop=lambda: True, aim=lambda most: 2)
     assert (cut_short.lost_at, cut_short.certain, cut_short.instead) == (2, False, ())
     assert "probably lost at move 3: fh3" in (verdict := tell(sitting.record, cut_short).verdict)
-    assert verdict.endswith("Better was to stop.")
+    assert "Hindsight says to stop;" in verdict
 
 
 def test_the_look_back_knows_a_count_that_was_had_and_taken_back(sit):

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from threading import Lock, Thread
 from typing import TypeVar
 
@@ -20,11 +21,14 @@ from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Static
 
+from casino.api.coaching import kept_review
+from casino.coach.findings import Review
 from casino.engine.notice import on_compile
 from casino.errors import CasinoError
 from casino.ledger.records import HandRecord
-from casino.play import words
+from casino.play import reach, words
 from casino.play.look import Look
+from casino.play.screen import cascade
 from casino.play.screen.canvas import Canvas
 from casino.play.screen.faces import GOLD, RAIL, ink
 from casino.play.screen.layout import Marks, draw
@@ -33,6 +37,8 @@ from casino.view import View
 T = TypeVar("T")
 
 LEAST_COLUMNS, LEAST_ROWS = 80, 24
+#: The rows of a message, and the columns that a row may grow by when a ten gets its two digits.
+_MOST_ROWS, _TENS = 4, 2
 _PLAIN, _RED = "#eeeeee", "#ff8787"
 
 
@@ -82,9 +88,24 @@ class Felt(Widget):
         self._scene = view, marks
         width, height = self.size
         before, self.canvas = self.canvas, draw(view, width, height, self._look, marks)
+        if marks.is_cleared:
+            cascade.banner(self.canvas, view, self._look)
         # Sending only the rows that changed keeps a large window, or a slow line, as quick.
         if changed := self.canvas.rows_unlike(before):
             self.refresh(*(Region(0, y, width, 1) for y in changed))
+
+    def celebrate(self) -> None:
+        """Until the last card has bounced away, or the felt is drawn again."""
+        if not self._scene:
+            return
+        canvas, frames = self.canvas, cascade.cascade(self.canvas, self._scene[0], self._look)
+
+        def draw_a_frame() -> None:
+            if canvas is not self.canvas or next(frames, True):
+                timer.stop()
+            self.refresh()
+
+        timer = self.set_interval(cascade.SECONDS_A_FRAME, draw_a_frame)
 
     def on_resize(self) -> None:
         if self._scene:
@@ -146,8 +167,9 @@ class Frame(Screen[None]):
         self.message = f"Working out {about}..."
         app, self._latest_work = self.app, work
 
-        def tell(action: Callable[[], object]) -> None:
-            self.post_message(events.Callback(lambda: self.act(action)))
+        def finish(action: Callable[[], object]) -> None:
+            self._latest_work = None if self._latest_work is work else self._latest_work
+            action()
 
         def compiling() -> None:
             self.message = f"Compiling for {about} (first time only). You can carry on meanwhile."
@@ -159,15 +181,48 @@ class Frame(Screen[None]):
             with app.thinking:
                 if work is not self._latest_work:
                     return
-                on_compile(lambda: tell(compiling))
+                on_compile(lambda: self._tell(compiling))
                 try:
                     result = work()
                 except Exception as error:
-                    tell(partial(fail, error))
+                    self._tell(partial(finish, partial(fail, error)))
                 else:
-                    tell(lambda: then(result))
+                    self._tell(partial(finish, partial(then, result)))
 
         Thread(target=run, daemon=True).start()
+
+    @property
+    def is_thinking(self) -> bool:
+        return self._latest_work is not None
+
+    def _tell(self, action: Callable[[], object]) -> None:
+        """From any thread."""
+        self.post_message(events.Callback(lambda: self.act(action)))
+
+    def think_over(
+        self, ledger: Path | None, record: HandRecord, then: Callable[[Review], object]
+    ) -> None:
+        """Review a hand, and show how far that has got until a key has something else to say."""
+        said = "Working out the review"
+
+        def show(done: int, total: int) -> None:
+            if self.message.startswith((said, "Compiling")):
+                self.message = f"{said}: move {done} of {total}. You can carry on meanwhile."
+
+        def progress(done: int, total: int) -> None:
+            self._tell(partial(show, done, total))
+
+        self.think("the review", partial(kept_review, ledger, record, progress), then)
+
+    def say_hint(self, lines: Sequence[str]) -> None:
+        """The best plan whole, and a row of each other plan for which there is room."""
+        width = self.size.width - 2
+        spare = _MOST_ROWS - len(textwrap.wrap(lines[0], width - _TENS))
+        others = (
+            textwrap.shorten(line, width - _TENS, placeholder="...")
+            for line in lines[1 : 1 + max(spare, 0)]
+        )
+        self.message = "\n".join([lines[0], *others])
 
     def paint(
         self,
@@ -192,7 +247,7 @@ class Frame(Screen[None]):
         if self.refused:
             lines["message"].stylize_before(ink(look, GOLD, RAIL, "bold"))
         rows = len(lines["message"].wrap(self.app.console, max(width, 1)))
-        self.query_one("#message").styles.height = max(2, min(rows, 4))
+        self.query_one("#message").styles.height = max(2, min(rows, _MOST_ROWS))
         for name, text in lines.items():
             if (line := self.query_one(f"#{name}", Static)).content != text:
                 line.update(text, layout=False)
@@ -208,7 +263,8 @@ class Frame(Screen[None]):
         self.show_page(f"The rules of {record.rules.name}", "\n".join(points))
 
     def show_seen(self, view: View) -> None:
-        self.show_page("Cards seen so far", "\n".join(words.seen(view, LEAST_COLUMNS - 2)))
+        lines = [*words.seen(view, LEAST_COLUMNS - 2), "", reach.listing(view), ""]
+        self.show_page("Cards seen so far", "\n".join([*lines, *words.unseen(view)]))
 
 
 class Page(ModalScreen[None]):

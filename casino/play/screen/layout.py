@@ -28,6 +28,7 @@ class Marks:
     targets: frozenset[str] = frozenset()
     cursor: str | None = None
     pointer: tuple[int, int] | None = None  # where the lit cards are being dragged
+    is_cleared: bool = False
 
 
 def marks_for(move: Move) -> Marks:

@@ -1,60 +1,46 @@
 """The screen on which a hand is played, by keys or by the mouse."""
 
+from collections.abc import Callable, Sequence
+
 from textual import events
 
 from casino.cards import FOUNDATIONS, Move
+from casino.coach.findings import Plan
+from casino.coach.words import ON_WORTH
 from casino.errors import IllegalMoveError
 from casino.phrases import counted
 from casino.play import assists, words
-from casino.play.hindsight import Hindsight, look_back
+from casino.play.coaching import Coaching, Hint, hint_lines
 from casino.play.look import Look
+from casino.play.screen import picker
+from casino.play.screen.after import AfterTheHand
 from casino.play.screen.canvas import Spot
 from casino.play.screen.frame import Frame
+from casino.play.screen.help import PLAYING
 from casino.play.screen.layout import Marks, marks_for
-from casino.play.screen.replay import ReplayScreen
-from casino.play.sitting import Advice, Sitting
-
-HELP = """\
-d or space   Turn the stock, or turn the waste over.
-r w 1-9      The obvious move from the reserve, the waste or a pile:
-             home if it can go, else onto a pile, else into a space.
-m            Choose the move yourself: m, the source, the target (f is home).
-t            Take a card back, if the rules let you: t, its suit, the pile.
-arrows       Move the cursor. Enter picks a card up, and Enter puts it down.
-             While you hold cards, up and down take more or fewer.
-mouse        Click a card for its obvious move, or drag it where you want.
-             A right click picks it up. The keys on the last line click too.
-
-h   Hint from a policy that sees only what you do. h again plays it.
-u   Undo. With a stake, it stops at the last move that showed a new card.
-a   Auto-move, on or off: cards that no pile can use go home by themselves.
-f   Finish, once the rest is forced.
-v   The stock cards seen so far.
-i   The rules of this game.
-s   Stop, and be paid for the cards that are home.
-q   Quit. The hand stays open, and the next 'casino play' resumes it.
-
-After the hand: n deals again, p replays, b shows the best that was possible."""
+from casino.play.sitting import Sitting
 
 _LEFT_BUTTON = 1
 _TARGETS = frozenset("f0123456789")
-_COMMANDS = frozenset([*"huafmtsn", "backspace", "ctrl+z", "escape"])
+_COMMANDS = frozenset([*"huafmtsngpoxyzl", "backspace", "ctrl+z", "ctrl+y", "escape"])
 
 
 class PlayScreen(Frame):
     def __init__(self, sitting: Sitting, look: Look) -> None:
         super().__init__(look, sitting.greeting)
-        self.sitting = sitting
+        self.sitting, self._coaching = sitting, Coaching(sitting)
+        self._after = AfterTheHand(self, sitting)
+        #: The next move is to be priced, and not played.
+        self._asking = False
         self._cursor: str | None = None
         self._pressed: Spot | None = None
-        self._hindsight: Hindsight | None = None
         self._let_go()
 
     def _let_go(self) -> None:
         """Drop whatever was half done."""
         self._held: Spot | None = None
         self._pointer: tuple[int, int] | None = None
-        self._hinted: Move | None = None
+        self._picker: picker.Picker | None = None
         self._choosing = self._choosing_suit = self._stopping = False
         #: Why the source of a chosen move was refused. Its target may still be on the way.
         self._refusal = ""
@@ -64,13 +50,15 @@ class PlayScreen(Frame):
         if key == "q":
             self.app.exit()
         elif key in ("?", "f1"):
-            self.show_page("How to play", HELP)
+            self.show_page("How to play", PLAYING)
         elif key == "i":
             self.show_rules(sitting.record)
         elif key == "v":
             self.show_seen(sitting.view)
         elif sitting.settled:
-            self._press_after_hand(key)
+            self._after.press(key)
+        elif self._picker:
+            self._pick(self._picker, key)
         elif self._stopping:
             self._answer(key)
         elif key in ("left", "right", "up", "down"):
@@ -109,13 +97,28 @@ class PlayScreen(Frame):
         return "d" if key == "space" else key if key in tuple("drwf123456789") else None
 
     def _command(self, key: str) -> None:
-        sitting, hinted = self.sitting, self._hinted
+        sitting, coaching = self.sitting, self._coaching
         self._let_go()
+        self._asking &= key in ("m", "t", "g")
         match key:
-            case "h" if hinted:
-                self.message = sitting.play(hinted)
+            case "h" if coaching.plan:
+                self.message = coaching.play_step()
             case "h":
-                self.think("a hint", sitting.ask_hint(), self._show_hint)
+                self.think("a hint", coaching.ask_hint(), self._show_hint)
+            case "p":
+                self.message = coaching.play_plan()
+            case "o":
+                self.think("a hint", coaching.ask_hint(), self._show_plans)
+            case "x":
+                self._asking, self.message = True, "Why not which move? Make it, and it is priced."
+            case "g":
+                self._picker = picker.Picker(sitting.view)
+            case "y" | "ctrl+y":
+                self.message = sitting.redo()
+            case "z":
+                self.message = sitting.undo(everything=True)
+            case "l":
+                self.show_page("Your personal bests", "\n".join(sitting.bests()))
             case "u" | "backspace" | "ctrl+z":
                 self.message = sitting.undo()
             case "a":
@@ -136,10 +139,40 @@ class PlayScreen(Frame):
             case "escape":
                 self._cursor, self.message = None, ""
 
-    def _show_hint(self, advice: Advice) -> None:
-        if said := self.sitting.give_hint(advice):
-            self._hinted = advice.move
-            self.message = said + (" Press h to play it." if advice.move else " Press s.")
+    def _show_hint(self, hint: Hint) -> None:
+        if self._coaching.give_hint(hint):
+            best, *others = hint_lines(hint.advice, (3, 2))
+            self.say_hint([best if hint.advice.best.moves else f"{best} Press s.", *others])
+
+    def _show_plans(self, hint: Hint) -> None:
+        self._show_hint(hint)
+        if self._coaching.advice and self.is_active:
+            self.show_page("The best plans", "\n\n".join([*hint_lines(hint.advice), ON_WORTH]))
+
+    def _show_why_not(self, answer: tuple[Hint, Plan]) -> None:
+        self.message = self._coaching.give_why_not(answer) or self.message
+
+    def _play(self, moves: Sequence[Move]) -> None:
+        is_asked, self._asking = self._asking, False
+        if is_asked:
+            self.think("that move", self._coaching.ask_why_not(moves), self._show_why_not)
+        else:
+            self.message = self.sitting.play_line(moves)
+
+    def _pick(self, cards: picker.Picker, key: str) -> None:
+        if key == "escape":
+            self._command(key)
+        elif key == "enter":
+            self._let_go()
+            self._play(cards.chosen.moves)
+        else:
+            cards.press(key)
+
+    def act(self, action: Callable[[], object]) -> None:
+        before = self.sitting.record
+        super().act(action)
+        if self.sitting.settled and self.sitting.record != before:
+            self._after.begin()
 
     def _answer(self, key: str) -> None:
         offered = bool(self.sitting.offer())
@@ -147,22 +180,6 @@ class PlayScreen(Frame):
         self.message = "Playing on."
         if key in ("y", "enter") or (key == "n" and offered):
             self.message = self.sitting.stop(send_home=key != "n")
-
-    def _press_after_hand(self, key: str) -> None:
-        record = self.sitting.record
-        if key == "n":
-            self.message = self.sitting.deal_again()
-            self._hindsight = None
-        elif key == "b":
-            self.think("the best play", lambda: look_back(record), self._show_hindsight)
-        elif key == "p":
-            self.app.push_screen(ReplayScreen(record, self.look, self._hindsight))
-        else:
-            self.message = self.sitting.result()
-
-    def _show_hindsight(self, hindsight: Hindsight) -> None:
-        if hindsight.hand == self.sitting.record.id:
-            self._hindsight, self.message = hindsight, hindsight.verdict
 
     def _touch(self, spot: Spot, pick_up: bool = False) -> None:
         """A key, a click or Enter on a place."""
@@ -174,16 +191,16 @@ class PlayScreen(Frame):
             self.message = ""
         elif held and place != held.place and place in "f123456789":
             move = assists.move_between(sitting.view, held.place, place, held.depth)
-            self.message = sitting.play(move or Move(held.place, place, held.depth))
+            self._play([move or Move(held.place, place, held.depth)])
         elif held or place == "f":
             self.message = ""
         elif place == "d" or place.startswith("b"):
-            self.message = sitting.play(Move.parse(place))
+            self._play([Move.parse(place)])
         elif pick_up and (moves := assists.moves_from(sitting.view, place, spot.depth)):
             self._hold(Spot(place, moves[0].count))
             self._cursor = self._cursor and moves[0].target
         else:
-            self.message = sitting.play_obvious(place, spot.depth)
+            self._play([sitting.obvious_move(place, spot.depth)])
 
     def _hold(self, spot: Spot) -> None:
         cards = words.cards_at(self.sitting.view, spot.place)
@@ -264,8 +281,10 @@ class PlayScreen(Frame):
         )
 
     def _marks(self) -> Marks:
-        if self._hinted and not self._held:
-            return marks_for(self._hinted)
+        if self.sitting.settled:
+            return Marks(is_cleared=self.sitting.cleared)
+        if (plan := self._coaching.plan) and not (self._held or self._cursor):
+            return marks_for(plan[0])
         held, view = self._held, self.sitting.view
         moves = assists.moves_from(view, held.place) if held else []
         return Marks(held, frozenset(move.target for move in moves), self._cursor, self._pointer)
@@ -275,7 +294,9 @@ class PlayScreen(Frame):
         sitting, message = self.sitting, self.message
         last = [("?", "help"), ("q", "quit")]
         if sitting.settled:
-            return message, [("n", "deal again"), ("b", "best possible"), ("p", "replay"), *last]
+            return message, [*self._after.keys(), *last]
+        if self._picker:
+            return str(self._picker), picker.KEYS
         if self._stopping and (offer := sitting.offer()):
             action = sitting.offered_action
             keys = [("y", f"{action} and settle"), ("n", "settle as it stands")]
@@ -292,11 +313,17 @@ class PlayScreen(Frame):
                 return message, [(piles, "pile"), ("esc", "put back")]
             keys = [("f", "home"), (piles, "pile"), ("up", "more cards"), ("down", "fewer")]
             return message, [*keys, ("esc", "put back")]
-        keys = [("h", "hint"), ("u", "undo"), ("m", "move")]
-        if sitting.view.rules.take_back:  # 80 columns have no room for all, and the help has them
-            keys += [("t", "take back")]
-        else:
-            keys += [("v", "seen"), ("i", "rules")]
+        if self._coaching.plan and not sitting.can_finish:
+            keys = [
+                ("h", "play a step"),
+                ("p", "play the plan"),
+                ("o", "all plans"),
+                ("x", "why not"),
+            ]
+            return message, [*keys, ("u", "undo"), *last]
+        keys = [("h", "hint"), ("u", "undo"), ("m", "move"), ("g", "go to")]
+        # 80 columns have no room for all, and the help has them.
+        keys += [("t", "back") if sitting.view.rules.take_back else ("v", "seen")]
         keys += [("a", "auto on" if sitting.auto else "auto off"), ("s", "stop"), *last]
         if sitting.can_finish:
             message, keys[0] = f"{message} The rest is forced: press f to finish.", ("f", "finish")

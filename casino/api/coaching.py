@@ -1,0 +1,144 @@
+"""Advice on a position, and the review of a hand, which is worked out once and kept."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from casino import ledger as storage
+from casino.api.positions import PositionLike, as_position
+from casino.api.progress import progress_bar
+from casino.api.shown import Answer
+from casino.cards import Move
+from casino.coach.findings import Advice, Review
+from casino.errors import CasinoError, InputError
+from casino.inputs.rules import RulesLike
+from casino.inputs.wagers import PaytableLike
+from casino.ledger.names import default_player
+from casino.ledger.records import HandRecord
+from casino.position.state import Position
+from casino.position.writing import write_position
+from casino.report import on_hand
+from casino.simulation.workers import usable_cores
+from casino.view import View, position_of_view
+from casino.wager import Paytable
+
+if TYPE_CHECKING:
+    from casino.ledger import Ledger
+
+Progress = Callable[[int, int], object]
+
+
+def advise(
+    position: PositionLike,
+    *,
+    rules: RulesLike | None = None,
+    paytable: PaytableLike | None = None,
+) -> Answer:
+    """The few best plans, on what the player knows, each with the whole hand's expected value."""
+    return _answer(_advice(view_of(as_position(position, rules, paytable))))
+
+
+def view_of(position: Position) -> View:
+    return View.parse(write_position(position.as_seen()))
+
+
+def advise_on_the_record(
+    path: Path | None, position: Position | None, player: str | None
+) -> Answer:
+    """On the position, or else on the player's open staked hand. Any open hand that counts, and
+    stands there, has it recorded as a hint."""
+    player = default_player() if player is None else player
+    with storage.open_ledger(path) as ledger:
+        if position:
+            view = view_of(position)
+            hands = [hand for hand in ledger.hands.secret() if _stands_at(hand, view)]
+        elif hand := ledger.hands.current(player):
+            view, hands = hand.replay().view(), [hand]
+        else:
+            raise InputError(
+                f"{player} has no open staked hand; give a --position, or add --live for real cards"
+            )
+    advice = _advice(view)
+    for hand in hands:
+        with storage.open_ledger(path, write=True) as ledger:
+            ledger.hands.hint(hand, next(iter(advice.best.moves), None))
+    return _answer(advice, [hand.id for hand in hands])
+
+
+def _stands_at(hand: HandRecord, view: View) -> bool:
+    """Whatever the pays, and whether or not the last packet is marked."""
+    positions = map(position_of_view, (hand.replay().view(), view))
+    return len({replace(each, paytable=Paytable(), packet_size=0) for each in positions}) == 1
+
+
+def _advice(view: View) -> Advice:
+    from casino.coach.advice import advise
+
+    return advise(view)
+
+
+def _answer(advice: Advice, hinted: Sequence[int] = ()) -> Answer:
+    document = {"moves": [plan.to_dict() for plan in advice.plans]}
+    return Answer(document, on_hand.advice_blocks(advice, hinted), "moves")
+
+
+def review_answer(path: Path | None, record: HandRecord, progress: bool) -> Answer:
+    with progress_bar("Reviewing", "moves", progress) as show:
+        review = kept_review(path, record, show)
+    blocks = on_hand.review_blocks(record, review)
+    return Answer(on_hand.review_json(record, review), blocks, "decisions")
+
+
+def kept_review(
+    path: Path | None, record: HandRecord, progress: Progress = lambda done, total: None
+) -> Review:
+    """`progress` is told how many moves are done, and of how many."""
+    if record.settled is None:
+        raise InputError(f"hand {record.id} is still open; settle it, and then review it")
+    with storage.open_ledger(path) as ledger:
+        kept = ledger.notes.review(record.id)
+    return _read(kept) or _new_review(path, record, progress)
+
+
+def reviews_of(
+    ledger: "Ledger", hands: Sequence[HandRecord], latest: int, progress: bool
+) -> dict[int, Review]:
+    """Those that are kept of one person's hands, once the `latest` have all been reviewed."""
+    texts = ledger.notes.reviews(hands[0].player) if hands else {}
+    kept = {hand.id: review for hand in hands if (review := _read(texts.get(hand.id)))}
+    missing = [hand for hand in hands[::-1][:latest] if hand.id not in kept]
+    threads = ThreadPoolExecutor(usable_cores())
+    try:
+        with progress_bar("Reviewing", "hands", progress and bool(missing)) as show:
+            show(0, len(missing))
+            reviews = threads.map(partial(_new_review, ledger.path), missing)
+            for done, (hand, review) in enumerate(zip(missing, reviews, strict=True), 1):
+                kept[hand.id] = review
+                show(done, len(missing))
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+    return kept
+
+
+def _read(text: str | None) -> Review | None:
+    """A damaged one counts as missing, and so is worked out again."""
+    with suppress(ValueError, TypeError, KeyError):
+        return Review.from_json(text or "")
+    return None
+
+
+def _new_review(
+    path: Path | None, record: HandRecord, progress: Progress = lambda done, total: None
+) -> Review:
+    from casino.coach.review import review
+
+    record.replay()  # the referee has its say on an edited hand before the coach trusts it
+    found = review(record.replay(0), list(map(Move.parse, record.moves)), record.hints, progress)
+    # A ledger that cannot be written can still be reviewed.
+    with suppress(CasinoError), storage.open_ledger(path, write=True) as ledger:
+        ledger.notes.keep_review(record.id, found.to_json())
+    return found

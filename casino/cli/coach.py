@@ -1,0 +1,89 @@
+"""`casino advise` and `casino review`."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import casino
+from casino.cli import options, output, terminal
+from casino.errors import InputError
+from casino.inputs.wagers import read_paytable
+
+if TYPE_CHECKING:
+    from casino.play.real_cards import RealHand
+
+
+def advise(
+    position: options.PositionOption = None,
+    live: Annotated[
+        bool,
+        typer.Option("--live", help="Follow a hand of real cards, which you type as they show."),
+    ] = False,
+    player: options.PlayerOption = None,
+    rules: options.RulesOption = None,
+    overrides: options.SetOption = None,
+    paytable: options.PaytableOption = None,
+    price: options.PriceOption = None,
+    per_card: options.PerCardOption = None,
+    clear_pays: options.ClearPaysOption = None,
+    as_json: options.JsonOption = False,
+    plain: terminal.PlainOption = False,
+    ascii_only: terminal.AsciiOption = False,
+    ledger: options.LedgerOption = None,
+) -> None:
+    """The best plans in a position, and what each is worth, on what the player knows.
+
+    With no position it advises on your open staked hand, which records a hint.
+
+    Examples:
+      casino advise --position position.txt
+      casino advise --live --rules casino
+    """
+    game = options.game(rules, overrides)
+    start = options.position(position, game)
+    pays = read_paytable(price, per_card, clear_pays, start.paytable if start else None, paytable)
+    start = start and replace(start, paytable=pays or start.paytable)
+    if live and as_json:
+        raise InputError("--live is a conversation, and has no JSON; leave out one of the two")
+    if live:
+        from casino.play.real_cards import RealHand
+
+        _live(RealHand(game or casino.Rules(), pays or casino.Paytable(), start), plain, ascii_only)
+    elif (game or pays) and not start:
+        raise InputError(
+            "an open hand has its own rules and pays; give a --position, or add --live"
+        )
+    else:
+        from casino.api.coaching import advise_on_the_record
+
+        output.show(advise_on_the_record(ledger, start, player), as_json)
+
+
+def _live(hand: "RealHand", plain: bool, ascii_only: bool) -> None:
+    from casino.play.live import Live
+
+    look = terminal.choose_look(ascii_only)
+    if terminal.wants_screen(plain):
+        from casino.play.screen.live import LiveScreen
+
+        terminal.run_screen(lambda: LiveScreen(Live(hand), look), look)
+    else:
+        from casino.play.lines import advise_live
+
+        advise_live(Live(hand), terminal.line_console(), look, terminal.typed_lines())
+
+
+def review(
+    hand: options.HandArgument = None,
+    player: options.OwnerOption = None,
+    as_json: options.JsonOption = False,
+    ledger: options.LedgerOption = None,
+) -> None:
+    """A settled hand's errors, each priced on what could be seen, and its luck.
+
+    Examples:
+      casino review
+      casino review 1 --json
+    """
+    output.show(casino.Books(ledger).review(hand, player, progress=True), as_json)

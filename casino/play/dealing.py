@@ -1,0 +1,44 @@
+"""Which hand a player sits down to, and the play money to pay for it."""
+
+from casino.errors import InputError
+from casino.ledger import Ledger
+from casino.ledger.records import OPENING_DEPOSIT_CENTS, ConflictError, HandRecord
+from casino.matches import Match
+from casino.play.terms import Terms
+from casino.rules import Rules
+from casino.wager import MAX_CENTS, Paytable, dollars
+
+
+def open_hand(ledger: Ledger, player: str, terms: Terms) -> tuple[HandRecord, bool]:
+    """The hand, and whether it was left open before."""
+    if terms.match:
+        return _next_in_match(ledger, player, terms.match)
+    record = ledger.hands.current(player, staked=terms.staked)
+    if record and (terms.staked or terms.asks_for(record)):
+        return record, True
+    rules, paytable = terms.rules or Rules(), terms.paytable or Paytable()
+    try:
+        return ledger.hands.start(player, rules, paytable, terms.draw_deal(), terms.mode), False
+    except ConflictError:  # another window dealt first
+        return open_hand(ledger, player, terms)
+
+
+def _next_in_match(ledger: Ledger, player: str, match: Match) -> tuple[HandRecord, bool]:
+    attempts = ledger.hands.first_attempts("match", match.rules, match.deals)
+    theirs = {record.deal: record for record in attempts if record.player == player}
+    for deal in match.deals:
+        if deal not in theirs:
+            return ledger.hands.start(player, match.rules, Paytable(), deal, "match"), False
+        if theirs[deal].settled is None:
+            return theirs[deal], True
+    raise InputError(
+        f"{player} has played every deal of this match; "
+        f"see the standings with: casino match {match.code}"
+    )
+
+
+def rebuy(ledger: Ledger, player: str, short_cents: int) -> str:
+    """As much as a new player gets, or more if the hand needs it. It is a plain deposit."""
+    cents = min(max(OPENING_DEPOSIT_CENTS, short_cents), MAX_CENTS)
+    ledger.accounts.deposit(player, cents)
+    return f"You rebought for {dollars(cents, short=True)} of play money."

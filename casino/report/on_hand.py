@@ -1,0 +1,80 @@
+"""Advice on a position and the review of a hand, as blocks."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from casino.coach import words
+from casino.coach.findings import STOP, Advice, Review
+from casino.coach.habits import HABITS
+from casino.coach.telling import tell
+from casino.ledger.records import HandRecord
+from casino.report.model import Block, Commands, Facts, Lines, Paragraph
+from casino.report.wording import capital
+
+#: The errors that a review tells in words. Its JSON has them all.
+MOST_TOLD = 5
+
+
+def advice_blocks(advice: Advice, hinted: Sequence[int]) -> list[Block]:
+    items = []
+    for number, plan in enumerate(advice.plans, 1):
+        worth = (
+            f"worth {words.rough(plan.ev, signed=True)}"
+            if plan is advice.best
+            else words.shortfall(plan)
+        )
+        moves = " ".join(map(str, plan.moves)) or STOP
+        told = capital(tell(advice.view, plan.moves))
+        items.append((f"{number}.", f"{capital(worth)}. {told}: {moves}"))
+    notes = [Paragraph(f"This is recorded as a hint in hand {number}.") for number in hinted]
+    return [Facts(items), Paragraph(words.ON_WORTH, aside=True), *notes]
+
+
+def review_blocks(record: HandRecord, review: Review) -> list[Block]:
+    practice = "" if record.staked else " (practice: no money moved)"
+    title = f"Hand {record.id}, {record.player}: {record.rules.name}{practice}"
+    blocks: list[Block] = [Lines([title], heading=True), Paragraph(words.split(review))]
+    if review.errors:
+        blocks.append(Facts(told_errors(record, review)))
+    blocks += [Paragraph(words.all_seeing(review)), Paragraph(words.ON_LUCK, aside=True)]
+    return blocks + [Commands([f"casino replay {record.id} --review"])] * bool(review.errors)
+
+
+def told_errors(record: HandRecord, review: Review) -> list[tuple[str, str]]:
+    """The costliest first."""
+    items = [
+        (
+            f"Move {error.number}",
+            words.blame(record.replay(error.number - 1).view(), error, 4),
+        )
+        for error in review.costliest[:MOST_TOLD]
+    ]
+    if rest := review.costliest[MOST_TOLD:]:
+        items.append(
+            (f"{len(rest)} more", f"They cost {words.money(sum(e.cost.value for e in rest))}.")
+        )
+    return items
+
+
+def review_json(record: HandRecord, review: Review) -> dict[str, Any]:
+    decisions = [
+        {
+            "number": error.number,
+            "played": error.played,
+            "best": error.best,
+            "plan": list(error.plan),
+            "cost": asdict(error.cost),
+            "habit": HABITS.get(error.habit, error.habit),
+        }
+        for error in review.costliest
+    ]
+    return {
+        "hand": record.id,
+        "result": review.result,
+        "worth": asdict(review.worth),
+        "luck": review.luck,
+        "errors": review.lost,
+        "decisions": decisions,
+        "all_seeing": {"result": review.all_seeing, "proven": review.is_proven},
+    }
