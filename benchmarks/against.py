@@ -4,17 +4,15 @@ python -m benchmarks.against 752e5b3
 """
 
 import argparse
-import compileall
 import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from statistics import median
 
+from benchmarks.checkouts import ROOT, check_out
 from benchmarks.startup import seconds
 
-ROOT = Path(__file__).parents[1]
 GREEDY = "simulate --policy greedy --seed 1 --jobs 1 --hands"
 LINES = ("--help", f"{GREEDY} 1000", f"{GREEDY} 3000000", "solve --deal 7")
 ROUNDS = 15
@@ -30,14 +28,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("commit")
     with tempfile.TemporaryDirectory() as folder:
-        earlier = Path(folder, "earlier")
-        subprocess.run(["git", "clone", "-q", ROOT, earlier], check=True)
-        subprocess.run(
-            ["git", "checkout", "-q", parser.parse_args().commit], cwd=earlier, check=True
-        )
+        earlier = check_out(parser.parse_args().commit, Path(folder, "earlier"))
         ledgers = {earlier: Path(folder, "then.sqlite"), ROOT: Path(folder, "now.sqlite")}
-        for checkout in ledgers:
-            compileall.compile_dir(checkout / "casino", quiet=1)
         print(f"{'casino':62} then s   now s   ratio")
         for line in LINES:
             turns = [

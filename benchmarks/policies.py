@@ -1,6 +1,6 @@
 """What a hand of `canfield` costs each policy on one core, against a baseline in plain C.
 
-python -m benchmarks.policies BASELINE.c [--expert-hands 200]
+python -m benchmarks.policies BASELINE.c
 """
 
 import argparse
@@ -16,7 +16,7 @@ from casino.policy.loading import load_policy
 from casino.policy.playing import play_deals, play_hand
 
 ROUNDS = 7
-HANDS = {"greedy": 500_000, "reserve-first": 200_000, "waste-first": 200_000, "counter": 5_000}
+HANDS = {"greedy": 500_000, "reserve-first": 200_000, "waste-first": 200_000}
 #: It does nothing of its own but ask for the legal moves, so all its time is overhead.
 IDLE = """
 class Idle:
@@ -60,13 +60,10 @@ def python_overhead(hands: int = 2000) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("baseline", type=Path, help="the C source of the baseline")
-    parser.add_argument("--expert-hands", type=int, default=200)
     args = parser.parse_args()
     baseline = Baseline(args.baseline)
     print(f"The baseline takes {baseline.seconds_a_hand() * 1e6:.2f} µs a hand")
     costs = {name: cost(name, hands, baseline, ROUNDS) for name, hands in HANDS.items()}
-    if args.expert_hands:
-        costs["expert"] = cost("expert", args.expert_hands, baseline, 1)
     print(f"{'policy':14} {'µs a hand':>12} {'baseline hands':>15} {'greedy hands':>13}")
     for name, (seconds, ratio) in costs.items():
         print(

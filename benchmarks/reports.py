@@ -6,7 +6,6 @@ The earlier commit records the runs, and both report on that one ledger.
 """
 
 import argparse
-import compileall
 import os
 import subprocess
 import sys
@@ -16,7 +15,8 @@ from itertools import product
 from pathlib import Path
 from statistics import median
 
-ROOT = Path(__file__).parents[1]
+from benchmarks.checkouts import ROOT, check_out
+
 #: A rules file for each game of a sweep, since the earlier commit may have no `--sweep`.
 GAMES = {
     f"{draw}-{passes}-{build}.toml": f'draw = {draw}\npasses = {passes}\nbuild = "{build}"\n'
@@ -61,11 +61,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        earlier = Path(folder, "earlier")
-        subprocess.run(["git", "clone", "-q", ROOT, earlier], check=True)
-        subprocess.run(["git", "checkout", "-q", asked.commit], cwd=earlier, check=True)
-        for checkout in (earlier, ROOT):
-            compileall.compile_dir(checkout / "casino", quiet=1)
+        earlier = check_out(asked.commit, Path(folder, "earlier"))
         print("case     time   then s   now s   ratio")
         for case in asked.case or CASES:
             measure(case, earlier, Path(folder, case), asked.rounds)
