@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
-from scipy.special import ndtri
+import scipy
 
 from casino.runs import Joint
 from casino.stats.figures import Figures
@@ -112,7 +112,8 @@ class Comparison:
             """Whether the interval would clear zero by enough to spare for bad luck."""
             planned = confidence.mean(gaps, shares * 10**digits)
             return bool(
-                max(planned.low, -planned.high) > ndtri(POWER) * spread / 10 ** (digits / 2)
+                max(planned.low, -planned.high)
+                > scipy.special.ndtri(POWER) * spread / 10 ** (digits / 2)
             )
 
         digits = threshold(decides, math.log10(self.paired_hands), 15, steps=14)

@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
+import scipy  # it loads `special` on first use, so a mere Estimate does not wait for that
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import betaincinv, ndtri
 
 Floats = NDArray[np.float64]
 
@@ -81,8 +81,8 @@ class Confidence:
         misses = hands - hits
         if self.anytime:
             return self.mean((0, 1), (misses, hits))
-        low = float(betaincinv(hits, misses + 1, self.tail)) if hits else 0.0
-        high = float(betaincinv(hits + 1, misses, 1 - self.tail)) if misses else 1.0
+        low = float(scipy.special.betaincinv(hits, misses + 1, self.tail)) if hits else 0.0
+        high = float(scipy.special.betaincinv(hits + 1, misses, 1 - self.tail)) if misses else 1.0
         return Estimate(hits / hands, low, high)
 
     def _upper(self, values: Floats, counts: Floats) -> float:
@@ -110,7 +110,7 @@ def _dirichlet_upper(gaps: Floats, counts: Floats, tail: float) -> float:
     """
     gaps, counts = np.append(gaps, 0.0), np.append(counts, 1.0)
     mean_gap = float(gaps @ counts / counts.sum())
-    z = -float(ndtri(tail))
+    z = -float(scipy.special.ndtri(tail))
 
     def tilted(tilt: float) -> tuple[float, Floats]:
         pole = mean_gap * (1 - tilt) / tilt
