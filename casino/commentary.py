@@ -1,4 +1,4 @@
-"""A move in words."""
+"""What a move does, in words and to the count."""
 
 from casino.cards import FOUNDATIONS, Move
 from casino.view import View
@@ -20,3 +20,8 @@ def describe(view: View, move: Move) -> str:
     pile = view.piles[int(move.target) - 1]
     landing = f"onto {pile[-1]}" if pile else "into the space"
     return f"{cards} from {source} {landing} (pile {move.target})"
+
+
+def cards_sent(move: Move) -> int:
+    """What it does to the count of cards home."""
+    return (move.target == "f" or move.source == "b") - move.source.startswith("f")

@@ -61,9 +61,10 @@ class Books:
         self, hand: Number | None = None, player: str | None = None, *, progress: bool = False
     ) -> Answer:
         """A settled hand's errors and its luck. It takes seconds the first time, and is kept."""
-        from casino.api.coaching import review_answer
+        from casino.api.coaching import review_answer, watched_review
 
-        return review_answer(self._path, self.hand(hand, player), progress)
+        record = self.hand(hand, player)
+        return review_answer(record, watched_review(self._path, record, progress))
 
     def standings(
         self,

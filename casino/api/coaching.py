@@ -86,9 +86,12 @@ def _answer(advice: Advice, hinted: Sequence[int] = ()) -> Answer:
     return Answer(document, on_hand.advice_blocks(advice, hinted), "moves")
 
 
-def review_answer(path: Path | None, record: HandRecord, progress: bool) -> Answer:
+def watched_review(path: Path | None, record: HandRecord, progress: bool) -> Review:
     with progress_bar("Reviewing", "moves", progress) as show:
-        review = kept_review(path, record, show)
+        return kept_review(path, record, show)
+
+
+def review_answer(record: HandRecord, review: Review) -> Answer:
     blocks = on_hand.review_blocks(record, review)
     return Answer(on_hand.review_json(record, review), blocks, "decisions")
 
@@ -136,7 +139,6 @@ def _new_review(
 ) -> Review:
     from casino.coach.review import review
 
-    record.replay()  # the referee has its say on an edited hand before the coach trusts it
     found = review(record.replay(0), list(map(Move.parse, record.moves)), record.hints, progress)
     # A ledger that cannot be written can still be reviewed.
     with suppress(CasinoError), storage.open_ledger(path, write=True) as ledger:

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from casino.cards import Move
 from casino.coach.findings import Advice, Plan
 from casino.coach.lines import LineFinder, stopping
-from casino.coach.pricing import Line, Pricer, Sample, cards_sent, dollars_by_count
+from casino.coach.pricing import Line, Pricer, Sample, dollars_by_count, home_after
 from casino.coach.telling import steps_of
 from casino.errors import InputError
 from casino.stats.intervals import Estimate
@@ -77,7 +77,7 @@ def _kept(view: View, moves: Sequence[Move], best: Line) -> Line:
         return best
     if not best.known:
         return Line(tuple(moves))
-    paid = float(dollars_by_count(view)[view.cards_home + sum(map(cards_sent, moves))])
+    paid = float(dollars_by_count(view)[home_after(view, moves)])
     return Line(tuple(moves), (paid, max(paid, best.known[1])))
 
 
@@ -89,7 +89,7 @@ def _check(view: View) -> None:
 def _with_stopping(view: View, line: Line) -> list[Line]:
     """Stopping comes first if the line lowers the pay, and is unlikely to make that up."""
     stop, pays = stopping(view), dollars_by_count(view)
-    now, then = pays[view.cards_home], pays[view.cards_home + sum(map(cards_sent, line.moves))]
+    now, then = pays[view.cards_home], pays[home_after(view, line.moves)]
     is_worse = then < now and _largest(view, [line], _GLANCE).mean(0).value <= now
     return [stop, line] if is_worse else [line]
 

@@ -6,7 +6,8 @@ from itertools import accumulate
 import numpy as np
 
 from casino.cards import Move, decode_move
-from casino.coach.pricing import Line, cards_sent, dollars_by_count
+from casino.coach.pricing import Line, dollars_by_count
+from casino.commentary import cards_sent
 from casino.hand import Hand
 from casino.planning.plans import step_card, step_move
 from casino.planning.race import FREE_LOOK, Race, take_stock

@@ -10,6 +10,7 @@ import numpy as np
 from casino.cards import Move
 from casino.coach.endings import ENDING, Desk, go_on_dealing, new_desk
 from casino.coach.shares import read_shares, share
+from casino.commentary import cards_sent
 from casino.engine.records import Records
 from casino.engine.table import Table
 from casino.evaluator import families
@@ -121,8 +122,7 @@ class Pricer:
     def _paid(self, view: View, family: int, lines: Sequence[Line], endings: Records) -> Floats:
         paid = share(endings, view.rules.cards, self._shares[families.FAMILIES[family]])
         for row, ending, line in zip(paid, endings, lines, strict=True):
-            home = view.cards_home + sum(map(cards_sent, line.moves))
-            pays = best_from(dollars_by_count(view), home)
+            pays = best_from(dollars_by_count(view), home_after(view, line.moves))
             blind, seeing = pays[ending["blind"]], pays[ending["seeing"]]
             row[:] = blind + row * (seeing - blind)
         return paid
@@ -139,9 +139,8 @@ def dollars_by_count(view: View) -> Floats:
     return np.divide(view.paytable.payouts(view.rules.decks), 100.0)
 
 
-def cards_sent(move: Move) -> int:
-    """What it does to the count of cards home."""
-    return (move.target == "f" or move.source == "b") - move.source.startswith("f")
+def home_after(view: View, moves: Sequence[Move]) -> int:
+    return view.cards_home + sum(map(cards_sent, moves))
 
 
 def _enough(unseen: int) -> int:

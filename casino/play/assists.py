@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
 from casino.cards import FOUNDATIONS, Card, Move
+from casino.commentary import cards_sent
 from casino.errors import IllegalMoveError
 from casino.hand import Hand
 from casino.play.known_cards import best_count, sure_line
@@ -110,7 +111,7 @@ class SureCards(NamedTuple):
 def sure_cards(view: View) -> SureCards:
     gains: Counter[Card] = Counter()
     for move in sure_line(view):
-        change = (move.target == "f" or move.source == "b") - (move.source in FOUNDATIONS)
+        change = cards_sent(move)
         if change and (card := view.card(move)):
             gains[card] += change
         view = view.after(move)

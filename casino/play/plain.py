@@ -6,7 +6,7 @@ from typing import TextIO
 
 from rich.console import Console
 
-from casino.api.coaching import review_answer
+from casino.api.coaching import review_answer, watched_review
 from casino.cards import FOUNDATIONS, Card, Move
 from casino.coach.findings import first_of
 from casino.errors import CasinoError, IllegalMoveError, InputError, MalformedMoveError, quoted
@@ -60,7 +60,7 @@ class LineTable:
     def __init__(self, sitting: Sitting, console: Console, look: Look, source: TextIO) -> None:
         self._sitting, self._console, self._look = sitting, console, look
         self._at_keyboard = source.isatty()
-        self._lines = (_bare(line) for line in typed(source, console) if _bare(line))
+        self._lines = filter(None, map(_bare, typed(source, console)))
         self._coaching = coaching = Coaching(sitting)
         self._commands: dict[str, Callable[[], str]] = {
             "help": lambda: HELP,
@@ -84,7 +84,7 @@ class LineTable:
             "best": lambda: look_back(sitting.record).verdict,
             "again": self._deal_again,
             "same": lambda: sitting.practise(sitting.record),
-            "review": lambda: repr(review_answer(sitting.ledger_path, sitting.record, True)),
+            "review": self._review,
             "bests": lambda: "\n".join(sitting.bests()),
             "standings": lambda: sitting.ask_standings()(),
             "rebuy": sitting.rebuy,
@@ -159,6 +159,10 @@ class LineTable:
         best, *others = hint_lines(hint.advice)
         whole = ["Or type plan, to play all of the hint."] * (len(moves) > 1)
         return "\n".join([f"{best} Type {first_of(moves)}.", *others, *whole])
+
+    def _review(self) -> str:
+        record, path = self._sitting.record, self._sitting.ledger_path
+        return repr(review_answer(record, watched_review(path, record, progress=True)))
 
     def _why_not(self, text: str) -> str:
         text = text.removeprefix("not").rstrip("?")

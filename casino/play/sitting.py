@@ -132,9 +132,6 @@ class Sitting:
             said = f"Turned {counted(len(played), 'time')}, to {hand.view().waste_top}."
         return self._commit(hand, said)
 
-    def play_obvious(self, source: str, count: int = 0) -> str:
-        return self.play(self.obvious_move(source, count))
-
     def obvious_move(self, source: str, count: int = 0) -> Move:
         """The best move from a place, or else say which rule leaves it none."""
         hand = self._trial()

@@ -21,7 +21,7 @@ def test_a_hint_is_recorded_once_and_a_late_one_not_at_all(sit, ledger, greedy_h
         assert coaching.give_hint(coaching.ask_hint()())
     sitting.play(first)
     late = coaching.ask_hint()
-    sitting.play_obvious("d")
+    sitting.play(sitting.obvious_move("d"))
     assert not coaching.give_hint(late())
     assert ledger.hands.current("ann").hints == ((0, str(first)),)
 

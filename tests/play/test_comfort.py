@@ -58,7 +58,7 @@ async def test_turning_to_a_card_redo_and_restart_on_the_screen(sit):
 
 def test_a_new_move_ends_redo(sit):
     sitting = sit(7, moves=["d", "d"], mode="practice")
-    sitting.undo(), sitting.undo(), sitting.redo(), sitting.play_obvious("r")
+    sitting.undo(), sitting.undo(), sitting.redo(), sitting.play(sitting.obvious_move("r"))
     with pytest.raises(InputError, match="no undo"):
         sitting.redo()
 

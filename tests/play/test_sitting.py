@@ -195,7 +195,7 @@ def test_the_sure_cards_go_home_whatever_the_unseen_ones_are(greedy_hand, preset
 def test_a_card_with_no_move_is_refused_with_a_rule(sit, find):
     deal, moves = find(lambda view: not assists.moves_from(view, "r"))
     with pytest.raises(IllegalMoveError, match=r"has no move: (piles|foundations) build"):
-        sit(deal, moves=moves).play_obvious("r")
+        sit(deal, moves=moves).obvious_move("r")
 
 
 def test_two_windows_cannot_fork_a_hand_or_be_paid_twice(sit, ledger):

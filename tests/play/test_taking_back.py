@@ -58,7 +58,7 @@ async def test_the_pile_typed_after_a_refused_suit_moves_nothing(sit):
 def test_a_card_with_nowhere_to_go_is_told_why(sit):
     sitting = sit(pack("AH 9S 8S 9D"), RULES, ["1f", "d", "w1"])
     with pytest.raises(IllegalMoveError, match=r"AH has no move: .* no pile takes it"):
-        sitting.play_obvious("fh")
+        sitting.play(sitting.obvious_move("fh"))
 
 
 def test_auto_move_leaves_a_card_that_was_taken_back(sit):
