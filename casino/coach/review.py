@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
 from casino.cards import Move
 from casino.coach import advice
@@ -14,11 +15,19 @@ from casino.stats.intervals import Estimate
 from casino.view import View
 
 #: The most work on one decision, and the work on the deal's worth, in hands of `expert`.
-_HANDS, _DEAL_HANDS = 1.0, 1.0
+_HANDS, _DEAL_HANDS = 0.75, 1.0
 _ALL_SEEING_POSITIONS = 1_000_000
 
 #: The moves that had been played when a hint was given, and the move that it named or None.
 Hints = Collection[tuple[int, str | None]]
+
+
+class _Slip(NamedTuple):
+    view: View
+    done: int  # the moves before it
+    step: tuple[Move, ...]
+    best: Line
+    cost: Estimate
 
 
 def review(
@@ -44,9 +53,10 @@ def find_errors(
 ) -> Iterator[Error]:
     """Play the moves on the hand. The best line is looked for again only when play leaves it."""
     done, best, is_hinted = 0, None, False
+    slips: list[_Slip] = []  # since the last new card
     for step in _decisions(hand.copy(), moves, {after for after, _ in hints}):
         progress(done)
-        view = hand.view()
+        view, seen = hand.view(), hand.cards_seen
         was_advised = any(at == done and (move or STOP) == first_of(step) for at, move in hints)
         if best is None or (was_advised and not is_hinted):
             best = advice.best_line(view)
@@ -57,14 +67,30 @@ def find_errors(
             line = advice.line_starting(view, step)
             # An earlier release, or a hint before an undo, may have advised another move.
             is_excused = was_advised and first_of(best.moves) != first_of(step)
-            if not is_excused and (cost := _cost(view, best, line)):
-                yield _error(view, done, step, best, cost)
+            if not is_excused and (cost := _cost(view, best, line)).low > 0:
+                slips.append(_Slip(view, done, step, best, cost))
+            elif not is_excused and cost.high < 0:
+                _reconsider(slips, moves[:done], line)
             is_hinted = False
         for move in step:
             hand.play(move)
         done += len(step)
         best = line.after(len(step)) if len(line.moves) > len(step) and not line.is_look else None
         is_hinted &= best is not None
+        if hand.cards_seen > seen:
+            yield from map(_error, slips)
+            slips = []
+    yield from map(_error, slips)
+
+
+def _reconsider(slips: list[_Slip], played: Sequence[Move], better: Line) -> None:
+    """A line has come to light that the slips left open, so they cost less than it seemed."""
+    while slips:
+        slip = slips.pop()
+        own = Line((*played[slip.done :], *better.moves), better.known)
+        if (cost := _cost(slip.view, slip.best, own)).low > 0:
+            slips.append(slip._replace(cost=cost))
+            return
 
 
 def _decisions(
@@ -83,20 +109,20 @@ def _decisions(
         yield ()
 
 
-def _cost(view: View, best: Line, own: Line) -> Estimate | None:
-    """None if it is within the noise. Sampling ends early once that is plain either way."""
+def _cost(view: View, best: Line, own: Line) -> Estimate:
+    """Sampling ends early once it is plain whether the cost is above the noise."""
     if best.moves == own.moves:
-        return None
+        return Estimate(0.0, 0.0, 0.0)
     for sample in advice.samples(view, [best, own], _HANDS):
         cost = sample.cost(1)
         if cost.high <= 2 * sample.grain or cost.margin < cost.value / 5:
             break
-    cost = advice.in_cents(cost)
-    return cost if cost.low > 0 else None
+    return advice.in_cents(cost)
 
 
-def _error(view: View, done: int, step: tuple[Move, ...], best: Line, cost: Estimate) -> Error:
+def _error(slip: _Slip) -> Error:
     """It is laid at the first move that leaves the best line."""
+    view, done, step, best, cost = slip
     shared = len(list(takewhile(lambda two: two[0] == two[1], zip(step, best.moves, strict=False))))
     for move in step[:shared]:
         view = view.after(move)

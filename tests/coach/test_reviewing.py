@@ -3,7 +3,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from casino import Hand, Rules
+from casino import Hand, Move, Rules
 from casino.coach.advice import advise
 from casino.coach.findings import Review
 from casino.coach.review import find_errors, review
@@ -91,3 +91,11 @@ def test_going_round_a_free_stock_again_costs_nothing():
     for _ in range(12 + 3 * 13):
         hand.play("d")
     assert [error.played for error in errors(Hand(Rules(), 7), hand.moves)] == ["stop"]
+
+
+def test_a_chance_missed_twice_is_charged_once():
+    """The first slip leaves a long way round, which the coach finds only after the next move."""
+    moves = list(map(Move.parse, ("d " * 12 + "41 " + "d " * 6 + "w1 " + "d " * 10).split()))
+    moves += map(Move.parse, ("w3", "wf"))
+    found = [e for e in errors(Hand(Rules(), first_deal(1896) + 27), moves) if e.played != "stop"]
+    assert 150 < sum(e.cost.value for e in found) < 260  # no hand can swing by more
