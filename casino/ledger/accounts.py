@@ -172,7 +172,7 @@ def check_funds(session: Session, account: AccountRow, stake: int) -> None:
     if held < stake:
         short = dollars(min(stake - held, MAX_CENTS), short=True).lstrip("$").replace(",", "")
         raise BrokeError(
-            f"{account.name} has {dollars(held)} and the hand costs {dollars(stake)}; add play "
+            f"the hand costs {dollars(stake)} and {account.name} has {dollars(held)}; add play "
             f"money with: casino ledger deposit {short} --player {shlex.quote(account.name)}",
             stake - held,
         )
