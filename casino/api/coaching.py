@@ -63,10 +63,21 @@ def advise_on_the_record(
                 f"{player} has no open staked hand; give a --position, or add --live for real cards"
             )
     advice = _advice(view)
+    _record(path, hands, advice)
+    return _answer(advice, [hand.id for hand in hands])
+
+
+def record_where_it_applies(path: Path | None, advice: Advice) -> None:
+    """Advice that was given on real cards is a hint to any open hand that counts, and is alike."""
+    with storage.open_ledger(path) as ledger:
+        hands = [hand for hand in ledger.hands.secret() if _stands_at(hand, advice.view)]
+    _record(path, hands, advice)
+
+
+def _record(path: Path | None, hands: Sequence[HandRecord], advice: Advice) -> None:
     for hand in hands:
         with storage.open_ledger(path, write=True) as ledger:
             ledger.hands.hint(hand, next(iter(advice.best.moves), None))
-    return _answer(advice, [hand.id for hand in hands])
 
 
 def _stands_at(hand: HandRecord, view: View) -> bool:

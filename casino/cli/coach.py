@@ -1,6 +1,7 @@
 """`casino advise` and `casino review`."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,7 +12,7 @@ from casino.errors import InputError
 from casino.inputs.wagers import read_paytable
 
 if TYPE_CHECKING:
-    from casino.play.real_cards import RealHand
+    from casino.play.live import Live
 
 
 def advise(
@@ -47,9 +48,12 @@ def advise(
     if live and as_json:
         raise InputError("--live is a conversation, and has no JSON; leave out one of the two")
     if live:
+        from casino.api.coaching import record_where_it_applies
+        from casino.play.live import Live
         from casino.play.real_cards import RealHand
 
-        _live(RealHand(game or casino.Rules(), pays or casino.Paytable(), start), plain, ascii_only)
+        hand = RealHand(game or casino.Rules(), pays or casino.Paytable(), start)
+        _live(Live(hand, partial(record_where_it_applies, ledger)), plain, ascii_only)
     elif (game or pays) and not start:
         raise InputError(
             "an open hand has its own rules and pays; give a --position, or add --live"
@@ -60,18 +64,16 @@ def advise(
         output.show(advise_on_the_record(ledger, start, player), as_json)
 
 
-def _live(hand: "RealHand", plain: bool, ascii_only: bool) -> None:
-    from casino.play.live import Live
-
+def _live(live: "Live", plain: bool, ascii_only: bool) -> None:
     look = terminal.choose_look(ascii_only)
     if terminal.wants_screen(plain):
         from casino.play.screen.live import LiveScreen
 
-        terminal.run_screen(lambda: LiveScreen(Live(hand), look), look)
+        terminal.run_screen(lambda: LiveScreen(live, look), look)
     else:
         from casino.play.lines import advise_live
 
-        advise_live(Live(hand), terminal.line_console(), look, terminal.typed_lines())
+        advise_live(live, terminal.line_console(), look, terminal.typed_lines())
 
 
 def review(

@@ -1,6 +1,7 @@
 """Advice for a real pack on a real table: what either front end says to a typed line."""
 
 import re
+from collections.abc import Callable
 
 from casino.cards import Card, Move
 from casino.coach import words as said
@@ -23,8 +24,8 @@ _LIKE_A_CARD = re.compile(r"(10|[2-9atjqk])[cdhs♣♦♥♠]", re.IGNORECASE)
 
 
 class Live:
-    def __init__(self, hand: RealHand) -> None:
-        self.hand = hand
+    def __init__(self, hand: RealHand, record: Callable[[Advice], object] = lambda _: None) -> None:
+        self.hand, self._record = hand, record
         self._advice: Advice | None = None
 
     def prompt(self, most: tuple[int, int] = (8, 8)) -> list[str]:
@@ -69,7 +70,9 @@ class Live:
         if view is None or self.hand.awaited:
             raise InputError(f"first type {self.hand.awaited}")
         if self._advice is None or self._advice.view != view:
-            self._advice = advise(view, ())
+            advice = advise(view, ())
+            self._record(advice)
+            self._advice = advice
         return self._advice
 
 

@@ -15,7 +15,7 @@ from casino.view import View, position_of_view
 from casino.wager import Paytable
 
 Entry = Card | Move
-_BASE = "the base card"
+_BASE, _STOCK = "the base card", "the stock"
 
 
 class RealHand:
@@ -31,7 +31,7 @@ class RealHand:
     def awaited(self) -> str:
         """Which cards are to be typed next, in order; or ""."""
         runs = [(place, len(list(alike))) for place, alike in groupby(self._awaited)]
-        return listed([f"{counted(n, 'card')} of {place}" if n > 1 else place for place, n in runs])
+        return listed([_asked_for(place, cards) for place, cards in runs])
 
     def enter(self, entries: Sequence[Entry]) -> None:
         self._take_up([*self._entries, list(entries)])
@@ -103,6 +103,11 @@ class RealHand:
         self.view: View | None = view
 
 
+def _asked_for(place: str, cards: int) -> str:
+    is_plain = cards == 1 and place != _STOCK
+    return place if is_plain else f"{counted(cards, 'card')} of {place}"
+
+
 def _face_down(rules: Rules, paytable: Paytable) -> Position:
     """The deal, with no card named but those that the rules lay."""
     deal = position_of_view(Hand(rules, 0, paytable).view())
@@ -142,7 +147,7 @@ def _rows_on_view(position: Position) -> Iterator[tuple[str, Cards]]:
     for number, (pile, down) in enumerate(zip(position.piles, position.face_down, strict=True), 1):
         yield f"pile {number}", pile[down:]
     yield "the reserve", position.reserve[position.hidden_in_reserve :]
-    yield "the stock", position.waste
+    yield _STOCK, position.waste
 
 
 def _named(position: Position, cards: Sequence[Card]) -> Position:

@@ -80,6 +80,17 @@ def test_advice_on_an_open_staked_hand_is_a_hint_however_it_is_asked(casino, sit
     assert "still open" in casino("review", "1", status=2)
 
 
+def test_so_is_advice_on_real_cards_that_lie_alike(casino, sit, ledger):
+    for deal in (7, 8):
+        view = Hand(CASINO, deal).view()
+        rows = filter(None, (*view.foundations, *view.piles, [view.reserve_top]))
+        typed = " ".join(str(row[-1]) for row in rows)
+        if deal == 7:
+            sit(deal, CASINO)
+        said = casino("advise", "--live", "--rules", "casino", lines=[typed])
+        assert "Hint: " in said and len(ledger.hands.current("ann").hints) == 1
+
+
 def test_advice_needs_something_to_advise_on(casino):
     assert "give a --position" in casino("advise", status=2)
 
