@@ -1,6 +1,6 @@
 """Fit the coach's shares again, to hands that `expert` plays, and write them where it reads them.
 
-python -m training.shares [FAMILY ...] [--hands 400]
+python -m training.shares [FAMILY ...] [--hands N]
 """
 
 import argparse
@@ -24,6 +24,8 @@ from casino.stats.intervals import Floats
 from training.syllabus import SYLLABUSES
 
 _SEED = 8
+#: A hand of `canfield` scatters by $100, so it takes thousands to fix a worth to a few dollars.
+_HANDS = dict.fromkeys(FAMILIES, 400) | {"packets": 4000}
 #: Where a fit starts, and to which it is pulled where the hands say little.
 _GUESS = np.array([[-4.0, 1.5, 0.2], [-6.0, 1.5, 0.3]])
 _LEAST = np.array([[-np.inf, 0.1, -1.0]] * 2)
@@ -74,12 +76,12 @@ def fit(family: str, hands: int) -> Floats:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("families", nargs="*", help=f"of {', '.join(FAMILIES)}; by default, all")
-    parser.add_argument("--hands", type=int, default=400, help="for each family")
+    parser.add_argument("--hands", type=int, help="for each family")
     args = parser.parse_args()
     if unknown := set(args.families) - set(FAMILIES):
         parser.error(f"there is no family {min(unknown)}; choose from {', '.join(FAMILIES)}")
     for family in args.families or FAMILIES:
-        fitted = fit(family, args.hands).round(3).tolist()
+        fitted = fit(family, args.hands or _HANDS[family]).round(3).tolist()
         print(family, fitted, flush=True)
         shares = json.loads(FILE.read_bytes()) | {family: fitted}
         rows = ",\n".join(f'  "{name}": {json.dumps(row)}' for name, row in shares.items())

@@ -16,7 +16,7 @@ from casino.view import View
 
 PLANS = 3
 #: The work of pricing them, and of a quick look at one, in hands of `expert`.
-_HANDS, _GLANCE = 0.4, 0.1
+_HANDS, _GLANCE = 0.3, 0.1
 _NOTHING = Estimate(0.0, 0.0, 0.0)
 
 

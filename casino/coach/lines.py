@@ -15,7 +15,7 @@ from casino.search.solver import solve
 from casino.view import View
 
 #: The coach thinks longer than `expert` does at its usual effort.
-EFFORT = 2.0
+EFFORT = 1.6
 _LAST_SEARCH = 200_000
 TURN = Move("d")
 

@@ -15,7 +15,7 @@ from casino.stats.intervals import Estimate
 from casino.view import View
 
 #: The most work on one decision, and the work on the deal's worth, in hands of `expert`.
-_HANDS, _DEAL_HANDS = 0.75, 1.0
+_HANDS, _DEAL_HANDS = 0.6, 1.0
 _ALL_SEEING_POSITIONS = 1_000_000
 
 #: The moves that had been played when a hint was given, and the move that it named or None.
