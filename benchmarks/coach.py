@@ -31,7 +31,7 @@ Figures = dict[str, float]
 Columns = dict[str, NDArray[np.float64]]
 
 #: Nothing was fitted or tuned on these deals.
-SEED = 1896
+SEED = 1898
 
 
 def timed(work: Callable[[], T]) -> tuple[T, float]:

@@ -32,9 +32,10 @@ FINE |= {"tried_root", "tried_log", "depth_in_talon"}
 @jit
 def probe_deals(work, face_down, first, count, budget):
     """The cards home, the clears and the positions, each summed over the deals."""
-    table, pack = face_down.copy()[0], np.zeros(MAX_CARDS, np.int8)
+    tables, pack = face_down.copy(), np.zeros(MAX_CARDS, np.int8)
     cards = clears = positions = 0
     for number in range(first, first + count):
+        table = tables[0]  # a record does not keep its array alive
         fill_pack(pack, table.decks, number)
         deal(table, face_down[0], pack)
         found = probe(work, table, pack, budget)

@@ -9,5 +9,8 @@ DEFAULT_MEMORY_MB = 1024
 MIN_MEMORY_MB = 16
 MAX_MEMORY_MB = 1 << 20
 
+#: The worlds in a sample of the fair ceiling, and how many of them a megabyte allows for.
+DEFAULT_WORLDS, MAX_WORLDS, WORLDS_A_MB = 64, 1 << 14, 16
+
 #: The most games that one command plays.
 MOST_GAMES = 1000

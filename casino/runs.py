@@ -4,6 +4,7 @@ Simulation makes runs, the ledger keeps them and reports read them. A run holds 
 dollars, so it can be priced at any paytable, and its size does not grow with its hands.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -86,6 +87,42 @@ class Bounds:
         return cls(settings=Ceiling(**stored), found=found, upper=upper)
 
 
+#: A drop in cards is counted in these parts.
+PARTS_OF_A_CARD = 1024
+
+
+@dataclass(frozen=True, kw_only=True)
+class FairTally:
+    """The samples of a fair ceiling. Each is a set of worlds, and as many plain deals.
+
+    A set's *drop* is how much less it pays to the best fair play than to one who sees every card.
+    """
+
+    #: The most in a set.
+    worlds: int
+    #: Plain deals, by the most cards that the solver could not rule out.
+    all_seeing: Mapping[int, int] = field(default_factory=dict)
+    #: Sets by their drop in `PARTS_OF_A_CARD`.
+    card_drops: Mapping[int, int] = field(default_factory=dict)
+    #: And in cents at the run's paytable, unless that pays the same for every card.
+    cent_drops: Mapping[int, int] = field(default_factory=dict)
+    #: Sets in which a search was cut short.
+    loose: int = 0
+
+    @property
+    def samples(self) -> int:
+        return sum(self.card_drops.values())
+
+    def __add__(self, other: "FairTally") -> "FairTally":
+        return FairTally(
+            worlds=self.worlds,
+            all_seeing=Counter(self.all_seeing) + Counter(other.all_seeing),
+            card_drops=Counter(self.card_drops) + Counter(other.card_drops),
+            cent_drops=Counter(self.cent_drops) + Counter(other.cent_drops),
+            loose=self.loose + other.loose,
+        )
+
+
 #: Hands by (cards of one tally, cards of the other). Empty cells are left out.
 Joint = Mapping[tuple[int, int], int]
 
@@ -127,6 +164,8 @@ class Run:
     #: A joint histogram for each pair (i, j) of indexes into `tallies`, i < j.
     joints: Mapping[tuple[int, int], Joint] = field(default_factory=dict)
     sweep: Sweep | None = None
+    #: With a sample for each hand, if the fair ceiling was asked for.
+    fair: FairTally | None = None
 
     @property
     def fellows(self) -> range:

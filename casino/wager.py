@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from numbers import Integral
 from typing import Any
 from zlib import crc32
@@ -143,6 +143,15 @@ def spell_steps(steps: Steps) -> str:
     return ", ".join(
         f"{n}={cents // 100}.{cents % 100:02}".removesuffix(".00") for n, cents in steps
     )
+
+
+def best_payouts(paytable: Paytable, decks: int, least: int) -> list[int]:
+    """What the best play is paid, by the most cards that can go home, if `least` are home at once.
+
+    Where more cards would pay less, it stops short.
+    """
+    payouts = paytable.payouts(decks)
+    return [*payouts[:least], *accumulate(payouts[least:], max)]
 
 
 def best_stop(payouts: Sequence[float], least: int, most: int) -> int:

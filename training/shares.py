@@ -12,7 +12,7 @@ from scipy.optimize import least_squares
 from casino import Hand, Rules
 from casino.coach.endings import ENDING, end_in_world, new_desk
 from casino.coach.pricing import set_out
-from casino.coach.shares import FILE, share
+from casino.coach.shares import FILE, expected, rescue
 from casino.deals import first_deal
 from casino.engine.records import Records
 from casino.evaluator.families import FAMILIES
@@ -27,8 +27,8 @@ _SEED = 8
 #: A hand of `canfield` scatters by $100, so it takes thousands to fix a worth to a few dollars.
 _HANDS = dict.fromkeys(FAMILIES, 400) | {"packets": 4000}
 #: Where a fit starts, and to which it is pulled where the hands say little.
-_GUESS = np.array([[-4.0, 1.5, 0.2], [-6.0, 1.5, 0.3]])
-_LEAST = np.array([[-np.inf, 0.1, -1.0]] * 2)
+_GUESS = np.array([[-4.0, 1.5, 0.2], [-6.0, 1.5, 0.3], [14.0, 0.0, -1.0]])
+_LEAST = np.array([[-np.inf, 0.1, -1.0]] * 2 + [[-np.inf, -2.0, -4.0]])
 
 
 def endings_along(rules: Rules, deal: int) -> tuple[Records, int]:
@@ -49,9 +49,10 @@ def endings_along(rules: Rules, deal: int) -> tuple[Records, int]:
 
 
 def misses(endings: Records, real: Floats, cards: int, fitted: Floats) -> Floats:
-    gains = share(endings, cards, fitted) * (endings["seeing"] - endings["blind"])
-    missed: Floats = endings["blind"] + gains - real
-    return missed
+    """In cards, and then in clears, so that no mere card passes for a chance of the top prize."""
+    in_cards = expected(endings, np.arange(cards + 1.0), fitted) - real
+    in_clears = rescue(endings, fitted) - (real == cards)
+    return np.concatenate([in_cards, cards * in_clears[endings["seeing"] < cards]])
 
 
 def fit(family: str, hands: int) -> Floats:

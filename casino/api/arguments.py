@@ -73,6 +73,32 @@ def read_ceiling(budget: Number | None, memory: Number | None, winnable: bool = 
     )
 
 
+def read_worlds(
+    fair: bool, worlds: Number | None, ceiling: Ceiling | None, **others: object
+) -> int:
+    """Of the fair ceiling, or 0 without it. `others` are the options that it cannot go with."""
+    if not fair or ceiling is None:
+        if worlds is not None:
+            raise InputError("--worlds sizes the fair ceiling; add --fair, or leave it out")
+        return 0
+    for name, value in others.items():
+        if value is not None and value is not False:
+            raise InputError(
+                f"--fair bounds the pay of the whole game from fresh deals, so --{name} cannot go "
+                "with it; leave that out, and give --hands"
+            )
+    given = limits.DEFAULT_WORLDS if worlds is None else worlds
+    count = parse_count(given, "--worlds", 1, limits.MAX_WORLDS)
+    if count.bit_count() > 1:
+        below = 1 << (count.bit_length() - 1)
+        raise InputError(f"--worlds must be a power of two; give {below} or {2 * below}")
+    if (needed := count // limits.WORLDS_A_MB) > ceiling.memory:
+        raise InputError(
+            f"{count:,} worlds need --memory {needed} or more; raise it, or give fewer"
+        )
+    return count
+
+
 class DealChoice:
     """The ways to say which deals: so many of a seed, a list of numbers, or packs."""
 

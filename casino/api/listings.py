@@ -85,13 +85,17 @@ def runs(found: Iterable[Run]) -> Block:
             _number(run.id),
             _local(run.created),
             run.rules_name,
-            ", ".join([tally.name for tally in run.policies] + ["the solver"] * bool(run.bounds)),
+            ", ".join([*(tally.name for tally in run.policies), *_ceilings(run)]),
             Cell(_hands(run), value=run.hands),
             _deals(run),
         )
         for run in found
     )
     return _table(("Run", "Started", "Rules", "Policies", "Hands", "Deals"), rows)
+
+
+def _ceilings(run: Run) -> list[str]:
+    return ["the solver"] * bool(run.bounds) + ["the fair ceiling"] * bool(run.fair)
 
 
 def run_row(run: Run) -> Json:
@@ -104,6 +108,7 @@ def run_row(run: Run) -> Json:
         "paytable": run.paytable.in_dollars(),
         "policies": [tally.name for tally in run.policies],
         "ceiling": run.bounds is not None,
+        "fair_ceiling": run.fair is not None,
         "hands": run.hands,
         "complete": run.complete,
         "first_deal": run.deals.first,

@@ -14,13 +14,14 @@ from casino.inputs.numbers import Number, parse_cents, parse_confidence
 from casino.inputs.rules import RulesLike, as_rules
 from casino.inputs.wagers import PaytableLike, read_paytable
 from casino.phrases import spans
-from casino.report import json_data, summary, tables
+from casino.report import json_data, summary, tables, verdict
 from casino.report.answers import Questions
-from casino.report.model import Block
+from casino.report.model import Block, Paragraph
 from casino.rules import Rules
 from casino.runs import Parameter, Run
 from casino.stats import design, risk
 from casino.stats.analysis import Analysis, analyse
+from casino.stats.fair import FairCeiling
 from casino.stats.figures import Figures
 from casino.stats.intervals import Estimate
 from casino.steps import stepwise
@@ -103,6 +104,27 @@ class Score(Shown):
     def _blocks(self) -> Sequence[Block]:
         names = ["Hands", "Expected value", "House edge", "Mean cards", "Clear rate"]
         return [tables.measures("", [self._figures], names)]
+
+
+class FairScore(Shown):
+    """A bound on what any player can expect who sees no hidden card."""
+
+    def __init__(self, fair: FairCeiling) -> None:
+        self._fair = fair
+        self.samples, self.worlds, self.loose = fair.hands, fair.tally.worlds, fair.tally.loose
+        self.mean_cards, self.ev = fair.mean_cards, fair.ev
+        self.house_edge, self.fair_price = fair.house_edge, fair.fair_price
+
+    def to_dict(self) -> Json:
+        return json_data.fair_ceiling(self._fair)
+
+    def to_records(self) -> list[Json]:
+        return [flat(self.to_dict())]
+
+    def _blocks(self) -> Sequence[Block]:
+        names = ["Expected value", "House edge", "Mean cards"]
+        note = Paragraph(verdict.about_fair(self._fair), caution=True)
+        return [tables.measures("", [self._fair], names), note]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -202,6 +224,11 @@ class Result(_Games):
     def ceiling(self) -> Score | None:
         game = self._games[0]
         return Score(game.ceiling, game) if game.ceiling else None
+
+    @property
+    def fair_ceiling(self) -> FairScore | None:
+        fair = self._games[0].fair
+        return FairScore(fair) if fair else None
 
     @property
     def comparisons(self) -> list[Difference]:

@@ -46,6 +46,8 @@ def simulate(  # type: ignore[misc]
     precision: Number | None = None,
     confidence: Number = Run.confidence,
     ceiling: bool = False,
+    fair: bool = False,
+    worlds: Number | None = None,
     budget: Number | None = None,
     memory: Number | None = None,
     per_hand: str | os.PathLike[str] | None = None,
@@ -63,10 +65,13 @@ def simulate(  # type: ignore[misc]
     precision_cents = None if precision is None else parse_cents(precision, "--precision")
     if precision_cents == 0:
         raise InputError("--precision cannot be 0; give dollars, such as 0.05 for five cents")
+    ceiling = ceiling or fair
     if not ceiling and (budget, memory) != (None, None):
         raise InputError("--budget and --memory limit the solver; add --ceiling, or leave them out")
+    solver = arguments.read_ceiling(budget, memory) if ceiling else None
     terms: dict[str, Any] = {
-        "ceiling": arguments.read_ceiling(budget, memory) if ceiling else None,
+        "ceiling": solver,
+        "worlds": arguments.read_worlds(fair, worlds, solver, deals=deals, packs=packs),
         "paytable": as_paytable(paytable),
         "confidence": parse_confidence(confidence),
         "precision_cents": precision_cents,
@@ -78,6 +83,8 @@ def simulate(  # type: ignore[misc]
     check_per_hand(per_hand, len(games))
     fast = not ceiling and all(policy.compiled for policy in players)
     usual = DEALS_PER_SEED if precision_cents else defaults.HANDS if fast else defaults.SLOW_HANDS
+    if fair and not precision_cents:
+        usual = defaults.SOLVED_HANDS
     runs = [
         Simulation.start(
             game.policies, game.rules, choice.source(game.rules, usual), sweep=game.sweep, **terms

@@ -7,6 +7,7 @@ from typing import Any
 
 from casino.api.results import Result
 from casino.api.shown import Json, flat
+from casino.coach.telling import written
 from casino.errors import InputError
 from casino.phrases import counted
 from casino.position.state import Position
@@ -21,6 +22,7 @@ from casino.wager import best_stop, dollars
 
 #: Up to this many deals are shown with their moves.
 MOST_LISTED = 10
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 class Solutions(Result):
@@ -48,6 +50,8 @@ class Solutions(Result):
         return super().report(**session)
 
     def _blocks(self) -> Sequence[Block]:
+        if self._run.fair:
+            return super()._blocks()
         count = self._run.deals.count
         listed = [self._describe(deal) for deal in self.deals if count <= MOST_LISTED]
         if self._start:
@@ -80,10 +84,10 @@ class Solutions(Result):
             label = f"{label} of the position" if any(self._about_position()) else "The position"
         lines = [f"{label} on {self.rules.name}, seeing every card: {self._verdict(solved)}"]
         if solved.moves and (solved.cards == self.rules.cards or not self._winnable):
-            lines.append(f"Moves: {' '.join(map(str, solved.moves))}")
-        return Lines(
-            [row for line in lines for row in textwrap.wrap(line, 79, break_on_hyphens=False)]
-        )
+            items = (item.replace(" ", _NO_BREAK) for item in written(solved.moves))
+            lines.append(f"Moves: {', '.join(items)}")
+        rows = (row for line in lines for row in textwrap.wrap(line, 79, break_on_hyphens=False))
+        return Lines([row.replace(_NO_BREAK, " ") for row in rows])
 
     @property
     def _winnable(self) -> bool:

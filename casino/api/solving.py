@@ -31,6 +31,8 @@ def solve(
     packs_format: str | None = None,
     position: PositionLike | None = None,
     winnable: bool = False,
+    fair: bool = False,
+    worlds: Number | None = None,
     budget: Number | None = None,
     memory: Number | None = None,
     paytable: PaytableLike | None = None,
@@ -48,6 +50,10 @@ def solve(
     """
     if isinstance(deals, Hand | View):
         deals, position = None, deals
+    ceiling = arguments.read_ceiling(budget, memory, winnable)
+    each_set = arguments.read_worlds(
+        fair, worlds, ceiling, deal=deals, packs=packs, position=position, winnable=ceiling.winnable
+    )
     start = None
     game = as_rules("canfield" if rules is None else rules)
     if position is not None:
@@ -62,12 +68,13 @@ def solve(
         [],
         game,
         choice.source(game, defaults.SOLVED_HANDS),
-        ceiling=arguments.read_ceiling(budget, memory, winnable),
+        ceiling=ceiling,
+        worlds=each_set,
         paytable=as_paytable(paytable),
         confidence=parse_confidence(confidence),
         position=start,
     )
-    recorded = ledger if start is None and simulation.run.deals.count > 1 else None
+    recorded = ledger if start is None and (fair or simulation.run.deals.count > 1) else None
     workers = arguments.read_jobs(jobs)
     with open_venue(recorded, jobs=workers, scheduler=scheduler, progress=progress) as venue:
         return solve_run(simulation, venue, each, start)

@@ -111,6 +111,18 @@ BudgetOption = Annotated[
         help=f"The positions that the solver may search in a deal ({limits.DEFAULT_BUDGET:,}).",
     ),
 ]
+FairOption = Annotated[
+    bool,
+    typer.Option("--fair", help="Also bound what any player who sees no hidden card can make."),
+]
+WorldsOption = Annotated[
+    str | None,
+    typer.Option(
+        "--worlds",
+        metavar="N",
+        help=f"In each sample of --fair ({limits.DEFAULT_WORLDS}). More give a closer bound.",
+    ),
+]
 MemoryOption = Annotated[
     str | None,
     typer.Option(

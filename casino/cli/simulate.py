@@ -47,8 +47,8 @@ def simulate(
         str | None,
         typer.Option(
             metavar="N",
-            help=f"How many: {defaults.HANDS:,} by default, or {defaults.SLOW_HANDS:,} with a "
-            "plain Python policy or the ceiling.",
+            help=f"How many: {defaults.HANDS:,} by default, {defaults.SLOW_HANDS:,} with a plain "
+            f"Python policy or the ceiling, and {defaults.SOLVED_HANDS} with --fair.",
         ),
     ] = None,
     seed: options.SeedOption = None,
@@ -68,6 +68,8 @@ def simulate(
     ceiling: Annotated[
         bool, typer.Option("--ceiling", help="Also solve each deal, seeing every card.")
     ] = False,
+    fair: options.FairOption = False,
+    worlds: options.WorldsOption = None,
     budget: options.BudgetOption = None,
     memory: options.MemoryOption = None,
     per_hand: Annotated[
@@ -112,6 +114,8 @@ def simulate(
         precision=precision,
         confidence=confidence,
         ceiling=ceiling,
+        fair=fair,
+        worlds=worlds,
         budget=budget,
         memory=memory,
     )

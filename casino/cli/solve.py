@@ -34,6 +34,8 @@ def solve(
     winnable: Annotated[
         bool, typer.Option("--winnable", help="Only decide whether every card can go home.")
     ] = False,
+    fair: options.FairOption = False,
+    worlds: options.WorldsOption = None,
     budget: options.BudgetOption = None,
     memory: options.MemoryOption = None,
     confidence: options.ConfidenceOption = None,
@@ -55,6 +57,7 @@ def solve(
     Examples:
       casino solve --deal 7
       casino solve --rules casino --hands 1000 --seed 1
+      casino solve --rules casino --fair --hands 200
       casino solve --packs packs.txt --winnable --json
       casino solve --position position.txt
     """
@@ -73,6 +76,8 @@ def solve(
             packs_format=packs_format,
             position=start,
             winnable=winnable,
+            fair=fair,
+            worlds=worlds,
             budget=budget,
             memory=memory,
             confidence=confidence,

@@ -9,7 +9,7 @@ import numpy as np
 
 from casino.cards import Move
 from casino.coach.endings import ENDING, Desk, go_on_dealing, new_desk
-from casino.coach.shares import read_shares, share
+from casino.coach.shares import expected, read_shares
 from casino.commentary import cards_sent
 from casino.engine.records import Records
 from casino.engine.table import Table
@@ -120,11 +120,10 @@ class Pricer:
         return endings
 
     def _paid(self, view: View, family: int, lines: Sequence[Line], endings: Records) -> Floats:
-        paid = share(endings, view.rules.cards, self._shares[families.FAMILIES[family]])
+        paid, fitted = np.empty(endings.shape), self._shares[families.FAMILIES[family]]
         for row, ending, line in zip(paid, endings, lines, strict=True):
             pays = best_from(dollars_by_count(view), home_after(view, line.moves))
-            blind, seeing = pays[ending["blind"]], pays[ending["seeing"]]
-            row[:] = blind + row * (seeing - blind)
+            row[:] = expected(ending, pays, fitted)
         return paid
 
 

@@ -1,7 +1,8 @@
-"""How much of the way from `counter`'s result to the all-seeing one `expert` goes, on average.
+"""What `expert` makes of a world on average, given `counter`'s result and the all-seeing one.
 
-It goes less far the more cards are unseen, and the harder the search had to look. The odds against
-are a product of powers of those two, which `python -m training.shares` fits to real hands.
+It goes part of the way from the one to the other: less far the more cards are unseen, and the
+harder the search had to look. And it may clear a world in which that short search gave up. The odds
+against each are a product of powers, which `python -m training.shares` fits to real hands.
 """
 
 import json
@@ -16,13 +17,27 @@ FILE = Path(__file__).with_name("shares.json")
 
 
 def read_shares() -> dict[str, Floats]:
-    """By family: a row for searches that fell short of a clear, and one for those that found it."""
+    """By family, a row each: for a search that fell short, one that cleared, and a rescue."""
     return {name: np.array(rows) for name, rows in json.loads(FILE.read_bytes()).items()}
 
 
-def share(endings: Records, cards: int, fitted: Floats) -> Floats:
-    scale, by_unseen, by_positions = np.moveaxis(fitted[(endings["seeing"] == cards) * 1], -1, 0)
+def expected(endings: Records, pays: Floats, fitted: Floats) -> Floats:
+    """`pays` is by cards home, up to a clear."""
+    is_clear = endings["seeing"] == len(pays) - 1
     guesses = np.maximum(endings["unseen"] - 1.0, 0)  # the last card is known by elimination
-    odds = np.exp(scale) * guesses**by_unseen * (1.0 + endings["positions"]) ** by_positions
-    shares: Floats = 1 / (1 + odds)
-    return shares
+    share = _chance(fitted[is_clear * 1], guesses, endings["positions"])
+    blind, seeing = pays[endings["blind"]], pays[endings["seeing"]]
+    usual = blind + share * (seeing - blind)
+    paid: Floats = usual + ~is_clear * rescue(endings, fitted) * (pays[-1] - usual)
+    return paid
+
+
+def rescue(endings: Records, fitted: Floats) -> Floats:
+    """The chance that `expert` clears, if the search did not."""
+    return _chance(fitted[2], 1.0 + endings["unseen"], endings["positions"])
+
+
+def _chance(fitted: Floats, unseen: Floats, positions: Floats) -> Floats:
+    scale, by_unseen, by_positions = np.moveaxis(fitted, -1, 0)
+    chance: Floats = 1 / (1 + np.exp(scale) * unseen**by_unseen * (1.0 + positions) ** by_positions)
+    return chance

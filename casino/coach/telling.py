@@ -1,6 +1,7 @@
 """A plan in words."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from casino.cards import FOUNDATIONS, Move
@@ -19,6 +20,15 @@ def steps_of(moves: Sequence[Move]) -> Iterator[Step]:
         if move.source != "d" or end == len(moves):
             yield tuple(moves[start:end])
             start = end
+
+
+def written(moves: Sequence[Move]) -> list[str]:
+    """Each as it is typed, but turns of the stock in a row as one: `turn 11 times`."""
+    items = []
+    for is_turn, same in groupby(moves, lambda move: move.source == "d"):
+        row = list(map(str, same))
+        items += [f"turn {_times(len(row))}"] if is_turn else row
+    return items
 
 
 def tell(view: "View", moves: Sequence[Move], most: int = 8) -> str:

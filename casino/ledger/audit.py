@@ -258,6 +258,10 @@ def _miscounts(run: Run, hands: int) -> Iterator[str]:
         counted[position] = Counter(dict(enumerate(tally.histogram)))
         if sum(tally.histogram) != hands:
             yield f"has {hands:,} hands, but {quoted(tally.name)} tallies {sum(tally.histogram):,}"
+    if fair := run.fair:
+        deals, in_cents = sum(fair.all_seeing.values()), sum(fair.cent_drops.values())
+        if (fair.samples, deals) != (hands, hands * fair.worlds) or in_cents not in (0, hands):
+            yield f"has {hands:,} hands, but its fair ceiling does not have a sample for each"
     for pair, joint in run.joints.items():
         margins: tuple[Counter[int], Counter[int]] = Counter(), Counter()
         for (a, b), count in joint.items():

@@ -14,7 +14,7 @@ from casino.ledger.database import Database, by_number
 from casino.ledger.records import ConflictError
 from casino.ledger.tables import JointRow, RunRow, TallyRow
 from casino.rules import PRESETS, Rules
-from casino.runs import Deals, Joint, Run, Sweep, Tally
+from casino.runs import Deals, FairTally, Joint, Run, Sweep, Tally
 
 
 class Runs:
@@ -47,7 +47,7 @@ class Runs:
                     f"{stored.hands:,} hands; let that one finish"
                 )
             stored.deal_count, stored.hands = int(run.deals.count), int(run.hands)
-            stored.complete = run.complete
+            stored.complete, stored.fair = run.complete, _fair_column(run)
             for row in _tally_rows(run, stored.id):
                 session.merge(row)
 
@@ -98,7 +98,12 @@ def _run_row(run: Run) -> RunRow:
         hands=int(run.hands),
         complete=run.complete,
         sweep=columns.to_json(asdict(run.sweep)) if run.sweep else None,
+        fair=_fair_column(run),
     )
+
+
+def _fair_column(run: Run) -> str | None:
+    return columns.to_json(vars(run.fair)) if run.fair else None
 
 
 def _tally_rows(run: Run, id: int) -> list[TallyRow | JointRow]:
@@ -164,6 +169,7 @@ def read_run(session: Session, row: RunRow) -> Run:
             tallies=(first, *others),
             joints={(j.a, j.b): _from_rows(json.loads(j.counts)) for j in session.exec(joints)},
             sweep=None if row.sweep is None else _read_sweep(row.sweep),
+            fair=None if row.fair is None else _read_fair(row.fair),
         )
 
 
@@ -175,6 +181,15 @@ def _read_sweep(text: str) -> Sweep:
     if not (known and 0 <= sweep.place < sweep.games):
         raise ValueError(text)
     return sweep
+
+
+def _read_fair(text: str) -> FairTally:
+    stored = dict(json.loads(text))
+    for name in ("all_seeing", "card_drops", "cent_drops"):
+        stored[name] = {int(key): int(count) for key, count in stored.get(name, ()).items()}
+    for name in ("worlds", "loose"):
+        stored[name] = int(stored.get(name, ""))
+    return FairTally(**stored)
 
 
 def _read_tally(row: TallyRow) -> Tally:

@@ -41,6 +41,7 @@ class RunRow(GameRow, table=True):
     hands: int
     complete: bool
     sweep: str | None = None
+    fair: str | None = None
 
 
 class TallyRow(SQLModel, table=True):

@@ -26,6 +26,7 @@ A move is a source (r reserve, w waste, 1-9 pile) and a target (f foundation, 1-
   fh2          take the top heart back onto pile 2, where the rules let you
   r, w, 3, fh  a source alone makes its obvious move
   d            turn the stock, or turn the waste over
+  turn 3 times do that so many times
   b1, b2       pick the base, where the rules let you
   moves        list the legal moves
   table        show the table again
@@ -52,6 +53,7 @@ After settling:
   standings    of a match or the daily deal, against par
   rebuy        add play money, if you cannot pay for a hand"""
 
+_MOST_TURNS = 200
 _ALIASES = {"?": "help", "h": "hint", "u": "undo", "q": "quit", "exit": "quit", "f": "finish"}
 _ALIASES |= {"deal": "again", "dealagain": "again", "new": "again", "n": "no", "y": "yes"}
 
@@ -92,6 +94,7 @@ class LineTable:
         #: Each takes the rest of the line.
         self._prefixes: dict[str, Callable[[str], str]] = {
             "to": lambda card: sitting.play_line(reach.find(sitting.view, Card.parse(card)).moves),
+            "turn": self._turn,
             "why": self._why_not,
             "from": self._practise_from,
         }
@@ -151,6 +154,11 @@ class LineTable:
                 raise IllegalMoveError(f"{error}; {meant} is legal") from None
             raise
         return move
+
+    def _turn(self, text: str) -> str:
+        times = {"": "1", "once": "1", "twice": "2"}.get(text, text.removesuffix("times"))
+        count = parse_count(times, "the number of turns", 1, _MOST_TURNS)
+        return self._sitting.play_line([self._move("d")] * count)
 
     def _hint(self) -> str:
         hint = self._coaching.ask_hint()()

@@ -129,7 +129,8 @@ class Sitting:
         played = hand.moves[len(self._hand.moves) :]
         said = f"Played: {tell(self.view, played, 3)}."
         if all(move.source == "d" for move in played):
-            said = f"Turned {counted(len(played), 'time')}, to {hand.view().waste_top}."
+            top = hand.view().waste_top or "the start of the stock"
+            said = f"Turned {counted(len(played), 'time')}, to {top}."
         return self._commit(hand, said)
 
     def obvious_move(self, source: str, count: int = 0) -> Move:

@@ -9,6 +9,8 @@ from casino.report import cautions, cells, stronger, tables, wording
 from casino.report.model import Block, Cell, Paragraph, Table, named
 from casino.report.varied import Varied
 from casino.stats.analysis import Analysis
+from casino.stats.fair import FAIR_CEILING
+from casino.stats.verdict import Verdict
 from casino.steps import stepwise
 
 #: Up to so many games that were not swept are each told in full.
@@ -31,7 +33,12 @@ def table(varied: Varied) -> Table:
         [tables.measure(each.players.get(name), "House edge") for name in varied.players]
         for each in varied.variants
     ]
-    return by_game(varied, "House edge by rules and policy", varied.players, rows)
+    columns = list(varied.players)
+    if any(each.game.fair for each in varied.variants):
+        columns += [FAIR_CEILING, "Verdict"]
+        for row, each in zip(rows, varied.variants, strict=True):
+            row += [tables.measure(each.game.fair, "House edge"), Cell(Verdict.of(each.game).word)]
+    return by_game(varied, "House edge by rules and policy", columns, rows)
 
 
 def by_game(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from casino.phrases import counted, listed
-from casino.report import cells, wording
+from casino.report import cells, verdict, wording
 from casino.report.model import Paragraph, named
 from casino.report.tables import REPRICED
 from casino.rules import cards_home_at_once
@@ -32,6 +32,8 @@ def notes(game: Analysis) -> list[str]:
         for policy in game.policies
         if policy.tally.circled
     ]
+    if game.fair:
+        found.append(verdict.about_fair(game.fair))
     if game.ceiling:
         found.append(" ".join(_ceiling(game, game.ceiling)))
     found += filter(None, [ceiling_too_low(game)])

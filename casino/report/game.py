@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import combinations
 
 from casino.errors import InputError
-from casino.report import cautions, cells, charts, json_data, provenance, tables, wording
+from casino.report import cautions, cells, charts, json_data, provenance, tables, verdict, wording
 from casino.report.answers import Answers, Questions
 from casino.report.glossary import Glossary
 from casino.report.model import Block, Cell, Paragraph, Section, Table, named, plain
@@ -36,6 +36,8 @@ class GameReport:
         if answers := list(self.answers.blocks(glossary)):
             yield Section("What you asked", answers)
         yield Section("The estimates, and how sure they are", list(self._estimates(glossary)))
+        if game.priced:
+            yield Section("Could the house be beaten?", list(self._verdict(glossary)))
         if game.comparisons:
             yield Section("Which policy is best", list(self._ranking(glossary)))
         if game.priced:
@@ -87,6 +89,16 @@ class GameReport:
         terms = ["Fair price", "Fair pay per card", "Standard deviation", "Volatility index"]
         yield from glossary.explaining(tables.measures("Fair terms and swings", game.priced, terms))
 
+    def _verdict(self, glossary: Glossary) -> Iterator[Block]:
+        game = self.game
+        yield Paragraph(f"{verdict.sentences(game)} {verdict.next_step(game)}".rstrip())
+        if game.fair:
+            ends = game.with_fair([*game.ranked[:1], *filter(None, [game.ceiling])])
+            names = ["Mean cards", "House edge", "Fair price"]
+            table = tables.measures("The best player and the ceilings", ends, names)
+            yield from glossary.explaining(table)
+        yield Paragraph(verdict.ABOUT, aside=True)
+
     def _ranking(self, glossary: Glossary) -> Iterator[Block]:
         game, pairs = self.game, len(self.game.comparisons)
         rows = [
@@ -137,14 +149,12 @@ class GameReport:
     def _by_paytable(
         self, title: str, games: list[Analysis], name: str, label: Callable[[Paytable], str]
     ) -> Table:
-        names = [player.name for player in self.game.priced]
-        rows = [
-            [
-                Cell(label(game.paytable)),
-                *(tables.measure(game.named(n), name) for n in names),
-            ]
-            for game in games
-        ]
+        names = [player.name for player in self.game.with_fair(self.game.priced)]
+        rows = []
+        for game in games:
+            players = {player.name: player for player in game.with_fair(game.players)}
+            figures = (tables.measure(players[each], name) for each in names)
+            rows.append([Cell(label(game.paytable)), *figures])
         return Table(title, ["Price of a pack", *names], rows)
 
     @cached_property
@@ -199,4 +209,5 @@ def _repriced(game: Analysis) -> json_data.Json:
             for p in game.policies
         ],
         "ceiling": ceiling and json_data.estimates(ceiling, measures),
+        "fair_ceiling": game.fair and json_data.estimates(game.fair, measures),
     }

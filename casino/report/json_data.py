@@ -8,7 +8,9 @@ from casino.report import cautions, stronger, wording
 from casino.report.model import plain
 from casino.stats.analysis import Analysis
 from casino.stats.comparing import Comparison
+from casino.stats.fair import MEASURES, FairCeiling
 from casino.stats.figures import Figures
+from casino.stats.verdict import Verdict
 
 Json = dict[str, Any]
 
@@ -43,12 +45,14 @@ def game(analysis: Analysis) -> Json:
         "policies": [_policy(policy) for policy in analysis.policies],
         "comparisons": [comparison(pair) for pair in analysis.comparisons],
         "ceiling": analysis.ceiling and _ceiling(analysis.ceiling, analysis),
+        "fair_ceiling": analysis.fair and fair_ceiling(analysis.fair),
+        **_verdict(Verdict.of(analysis)),
         "stronger_not_run": stronger.not_run(analysis),
         "cautions": [plain(note) for note in cautions.notes(analysis)],
     } | ({"swept": swept} if (swept := analysis.runs[-1].swept) else {})
 
 
-def estimates(figures: Figures, names: Sequence[str]) -> Json:
+def estimates(figures: Figures | FairCeiling, names: Sequence[str]) -> Json:
     found = {name: getattr(figures, name) for name in names}
     return {name: estimate and asdict(estimate) for name, estimate in found.items()}
 
@@ -87,6 +91,18 @@ def comparison(pair: Comparison) -> Json:
         "ev_difference_corrected": asdict(pair.corrected),
         "better": pair.better and pair.better.name,
         "hands_to_decide": pair.hands_to_decide,
+    }
+
+
+def fair_ceiling(fair: FairCeiling) -> Json:
+    counts = {"samples": fair.hands, "worlds": fair.tally.worlds, "loose": fair.tally.loose}
+    return counts | estimates(fair, MEASURES)
+
+
+def _verdict(verdict: Verdict) -> Json:
+    return {
+        "verdict": verdict.word,
+        "true_edge": {"low": verdict.least_edge, "high": verdict.most_edge},
     }
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from casino.coach import words
 from casino.coach.findings import STOP, Advice, Review
 from casino.coach.habits import HABITS
-from casino.coach.telling import tell
+from casino.coach.telling import tell, written
 from casino.ledger.records import HandRecord
 from casino.report.model import Block, Commands, Facts, Lines, Paragraph
 from casino.report.wording import capital
@@ -24,7 +24,7 @@ def advice_blocks(advice: Advice, hinted: Sequence[int]) -> list[Block]:
             if plan is advice.best
             else words.shortfall(plan)
         )
-        moves = " ".join(map(str, plan.moves)) or STOP
+        moves = ", ".join(written(plan.moves)) or STOP
         told = capital(tell(advice.view, plan.moves))
         items.append((f"{number}.", f"{capital(worth)}. {told}: {moves}"))
     notes = [Paragraph(f"This is recorded as a hint in hand {number}.") for number in hinted]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import chain
 
-from casino.report import across, answers_across, json_data, wording
+from casino.report import across, answers_across, json_data, verdict, wording
 from casino.report.answers import Questions
 from casino.report.game import GameReport
 from casino.report.glossary import Glossary
@@ -27,7 +27,7 @@ def runs_report(games: Sequence[Analysis], session: Session, asked: Questions) -
         (game,), part = games, GameReport(games[0], session, asked)
         return Report(
             title=f"Payout report: {game.rules_name}",
-            finding=wording.finding(game),
+            finding=" ".join([wording.finding(game), *[verdict.sentences(game)] * bool(game.fair)]),
             sections=list(part.sections(Glossary())),
             data=part.data(),
         )

@@ -70,6 +70,7 @@ def command(run: Run) -> str | None:
     if run.bounds:
         solver = run.bounds.settings
         words += ["--ceiling"] if run.command == "simulate" else []
+        words += ["--fair", "--worlds", str(run.fair.worlds)] if run.fair else []
         words += ["--winnable"] if solver.winnable else []
         words += ["--budget", str(solver.budget), "--memory", str(solver.memory)]
     return shlex.join([*words, *_deal_options(run), *_wager_options(run)])

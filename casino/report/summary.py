@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from casino.phrases import spans
-from casino.report import across, cautions, stronger, tables, wording
+from casino.report import across, cautions, stronger, tables, verdict, wording
 from casino.report.model import Block, Cell, Lines, Paragraph, Table, named
 from casino.report.varied import Varied
 from casino.runs import Run
@@ -37,8 +37,9 @@ def _ranges(game: Analysis) -> str:
 
 def _one_game(game: Analysis) -> Iterator[Block]:
     if game.priced:
-        yield tables.measures("", game.priced, ["Expected value", "House edge"])
-        yield tables.measures("", game.everyone, ["Mean cards", "Clear rate", "Fair price"])
+        yield tables.measures("", game.with_fair(game.priced), ["Expected value", "House edge"])
+        everyone = game.with_fair(game.everyone)
+        yield tables.measures("", everyone, ["Mean cards", "Clear rate", "Fair price"])
     if game.comparisons:
         title = "Paired on the same deals"
         if len(game.comparisons) > 1:
@@ -47,6 +48,8 @@ def _one_game(game: Analysis) -> Iterator[Block]:
     yield Paragraph(wording.finding(game))
     if len(game.policies) > 1 or any(policy.ev.sign for policy in game.policies):
         yield Paragraph(wording.who_is_ahead(game.ranked))
+    if game.fair:
+        yield Paragraph(f"{verdict.sentences(game)} {verdict.next_step(game)}".rstrip())
     yield from cautions.paragraphs(game)
     yield Paragraph(_ranges(game) + (f" {_ABOUT_EV}" if game.priced else ""), aside=True)
 
@@ -73,11 +76,12 @@ def _across(games: Sequence[Analysis]) -> Iterator[Block]:
             *(tables.measure(player, name) for name in names),
         ]
         for game in games
-        for player in game.everyone
+        for player in game.with_fair(game.everyone)
     ]
     yield Table("", ["Rules and policy", *names], rows)
     for game in games:
-        notes = [wording.who_is_ahead(game.ranked), *cautions.notes(game)]
+        judged = verdict.sentences(game) if game.fair else ""
+        notes = [wording.who_is_ahead(game.ranked), judged, *cautions.notes(game)]
         yield Paragraph(f"{named(game.rules.name)}: {' '.join(filter(None, notes))}")
     yield from map(Paragraph, stronger.remarks(games))
     yield Paragraph(f"{_ranges(games[0])} {_ABOUT_EV}", aside=True)

@@ -9,6 +9,7 @@ from casino.report import cells, wording
 from casino.report.model import Cell, Table
 from casino.stats.analysis import Analysis
 from casino.stats.comparing import Comparison
+from casino.stats.fair import FairCeiling
 from casino.stats.figures import Figures
 from casino.stats.intervals import Estimate
 
@@ -30,7 +31,7 @@ MEASURES: Mapping[str, tuple[str, Callable[[Estimate], Cell]]] = {
 }
 
 
-def measure(figures: Figures | None, heading: str) -> Cell:
+def measure(figures: Figures | FairCeiling | None, heading: str) -> Cell:
     if figures is None:
         return cells.BLANK
     if heading == "Hands":
@@ -46,7 +47,7 @@ def repriced(cell: Cell) -> Cell:
     return replace(cell, text=f"{cell.text}{REPRICED}")
 
 
-def measures(title: str, players: Sequence[Figures], names: Sequence[str]) -> Table:
+def measures(title: str, players: Sequence[Figures | FairCeiling], names: Sequence[str]) -> Table:
     """A row for each player, a column for each measure."""
     rows = [[Cell(p.name), *(measure(p, name) for name in names)] for p in players]
     return Table(title, ["Policy", *names], rows)

@@ -7,8 +7,9 @@ cannot reach is out of reach in the real one too, and it often has far fewer pos
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, replace
+from typing import Any, cast
 
-from casino.engine.table import Table
+from casino.engine.table import BUILD_ALTERNATE, MOVES_RUN, Table
 from casino.search.core.puzzle import (
     ALL_SHORTCUTS,
     CURSOR,
@@ -33,6 +34,7 @@ class Attempt:
     share: float = 1.0  # of what is left of the budget
     most: float = float("inf")  # positions, whatever the budget
     best_first: int = MOST_KEPT  # positions, after which it goes on depth first
+    loose: int | None = None  # for the game with loose cards: how many of the talon are real
     ended: bool = False  # set once it has been made, unless it ran out of positions
 
 
@@ -51,7 +53,11 @@ def plan(table: Table, shortcuts: int) -> Iterator[Attempt]:
         yield replace(hunt, share=0.3)
         yield replace(unforced, share=0.6)
         yield exact
-    elif table.passes == table.pass_number or (table.draw == 1 and not table.passes):
+    elif table.passes == table.pass_number:
+        yield exact
+    elif _is_like_klondike(table):
+        yield from _with_loose_ladder(exact)
+    elif table.draw == 1 and not table.passes:
         yield exact
     else:
         if table.decks == 1 and not (table.build_on_base or table.take_back):
@@ -70,6 +76,29 @@ def _ghost_ladder(table: Table, shortcuts: int) -> Iterator[Attempt]:
         yield rung
         if not rung.ended:
             return
+
+
+def _is_like_klondike(table: Table) -> bool:
+    last_rank = 15 << 4 * ((int(cast(Any, table)["base"]) + 12) % 13)
+    plain = table.decks == 1 and not table.reserve_size and not table.build_on_base
+    runs = table.moves == MOVES_RUN and table.build == BUILD_ALTERNATE
+    return bool(plain and runs and table.space_takes == last_rank)
+
+
+def _with_loose_ladder(exact: Attempt) -> Iterator[Attempt]:
+    """Most lost deals are lost with every talon card a ghost. The higher rungs are dear, so they
+    wait until a longer search has failed to find a line."""
+    rungs = [0, 4, 7, 10, 13, 16, 19, 22]
+    for line_hunt, most in ((1_000, 20_000), (3_000_000, float("inf"))):
+        yield replace(exact, share=0.3, most=line_hunt)
+        while rungs:
+            rung = with_loose_cards(exact.table, rungs[0])
+            rung.share, rung.most = 0.15, most
+            yield rung
+            if not rung.ended:
+                break
+            del rungs[0]
+    yield exact
 
 
 def _sound_shortcuts(table: Table) -> int:
@@ -106,3 +135,8 @@ def with_ghosts(table: Table, shortcuts: int, kept: int) -> Attempt:
     return Attempt(
         easier, shortcuts & (SKIP_DRAWS | CURSOR | SAFE_HOME | LAZY_SPLITS), finds_lines=False
     )
+
+
+def with_loose_cards(table: Table, kept: int) -> Attempt:
+    """The game of `core.loose`, with ghosts after `kept` talon cards. Only for one like Klondike."""
+    return Attempt(table, SKIP_DRAWS | CURSOR, finds_lines=False, loose=kept)

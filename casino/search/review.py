@@ -52,7 +52,7 @@ def review(
     for number, move in enumerate(moves, 1):
         played.play(move)
         last_had[played.cards_home] = number
-    best = solve(dealt, budget=budget, memory_mb=_MEMORY_MB, stop=stop)
+    best = solve(dealt, budget=budget, memory_mb=_MEMORY_MB, stop=stop, trim=True)
     if (peak := max(last_had)) > best.cards:  # the search ran out before it matched the player
         best = Solution(peak, best.upper, after(last_had[peak]).moves, best.positions)
     if played.cards_home >= (needed := aim(best.cards)):
@@ -71,7 +71,7 @@ def review(
         if lost - kept == 1 or budget <= 0:
             break
         middle = (kept + lost) // 2
-        found = solve(after(middle), budget=share, memory_mb=_MEMORY_MB, stop=stop)
+        found = solve(after(middle), budget=share, memory_mb=_MEMORY_MB, stop=stop, trim=True)
         budget -= found.positions
         if found.cards >= needed:
             kept, instead = middle, found.moves

@@ -29,13 +29,15 @@ from casino.search.core.explore import (
     begin,
     explore,
 )
-from casino.search.core.line import best_line
+from casino.search.core.line import spell
+from casino.search.core.loose import explore_loosely, loosen
 from casino.search.core.memo import BUCKET
 from casino.search.core.puzzle import ALL_SHORTCUTS
+from casino.search.core.trimming import Steps, steps_to
 from casino.search.options import check_understood
 
 #: Positions between two chances to stop: a few hundredths of a second.
-_SLICE = 200_000
+SLICE = 200_000
 
 _thread = threading.local()
 
@@ -57,16 +59,18 @@ def solve(
     winnable: bool = False,
     memory_mb: int = DEFAULT_MEMORY_MB,
     stop: Callable[[], bool] | None = None,
+    trim: bool = False,
 ) -> Solution:
     """Search at most `budget` positions for the best play from where the hand stands.
 
     With `winnable` the search ends as soon as a clear is found or ruled out. It also ends, with
     what it knows so far, once `stop` returns true. The answer depends on nothing but the position,
-    `budget`, `winnable` and `memory_mb`. Threads may call this at the same time.
+    `budget`, `winnable` and `memory_mb`. Threads may call this at the same time. With `trim` a few
+    milliseconds more go into a shorter line.
     """
     check_understood(hand.rules)
     return solve_world(
-        hand.table, hand.dealt, budget, winnable=winnable, memory_mb=memory_mb, stop=stop
+        hand.table, hand.dealt, budget, winnable=winnable, memory_mb=memory_mb, stop=stop, trim=trim
     )
 
 
@@ -78,14 +82,15 @@ def solve_world(
     winnable: bool = False,
     memory_mb: int = DEFAULT_MEMORY_MB,
     stop: Callable[[], bool] | None = None,
+    trim: bool = False,
     shortcuts: int = ALL_SHORTCUTS,
 ) -> Solution:
     """`solve` for a table and the cards that its hidden ones stand for."""
     _check("budget", budget, 1, MAX_BUDGET)
     _check("memory_mb", memory_mb, MIN_MEMORY_MB, MAX_MEMORY_MB)
     starts = [
-        _Start(opening, plan(start, shortcuts), upper=52 * int(table.decks))
-        for opening, start in _openings(table)
+        _Start(opening, start, plan(start, shortcuts), upper=52 * int(table.decks))
+        for opening, start in openings(table)
     ]
     inquiry = _Inquiry(_workspace(budget, memory_mb), dealt, stop or (lambda: False))
     inquiry.cards = int(table.cards_home)
@@ -96,7 +101,11 @@ def solve_world(
             inquiry.attempt(start, (budget - inquiry.positions) // (len(unsettled) - done))
         unsettled = [start for start in unsettled if start.is_open and start.upper > inquiry.floor]
     upper = max(start.upper for start in starts)
-    return Solution(inquiry.cards, upper, inquiry.moves, inquiry.positions)
+    moves: tuple[Move, ...] = ()
+    if inquiry.line:
+        start, steps = inquiry.line
+        moves = start.opening + spell(start.table, dealt, steps, trim)
+    return Solution(inquiry.cards, upper, moves, inquiry.positions)
 
 
 def _check(name: str, value: int, low: int, high: int) -> None:
@@ -104,7 +113,7 @@ def _check(name: str, value: int, low: int, high: int) -> None:
         raise InputError(f"{name} cannot be {value:,}; give a number from {low:,} to {high:,}")
 
 
-def _openings(table: Table) -> list[tuple[tuple[Move, ...], Table]]:
+def openings(table: Table) -> list[tuple[tuple[Move, ...], Table]]:
     """The table itself or, if the base is still to be picked, the table after each choice."""
     if cast(Any, table)["base"] != NO_BASE:  # in Python, `table.base` is NumPy's own attribute
         return [((), table)]
@@ -117,6 +126,7 @@ def _openings(table: Table) -> list[tuple[tuple[Move, ...], Table]]:
 @dataclass
 class _Start:
     opening: tuple[Move, ...]
+    table: Table
     attempts: Iterator[Attempt]
     upper: int
     is_open: bool = True
@@ -131,7 +141,7 @@ class _Inquiry:
     stop: Callable[[], bool]
     least: int = 0  # the lowest count that is asked about
     cards: int = 0
-    moves: tuple[Move, ...] = ()
+    line: tuple[_Start, Steps] | None = None
     positions: int = 0
 
     @property
@@ -147,12 +157,18 @@ class _Inquiry:
         limit = int(min(attempt.most, budget * attempt.share))
         begin(self.work, attempt.table, self.dealt, attempt.shortcuts, self.floor, start.upper)
         search = self.work.search[0]
+        if attempt.loose is not None:
+            loosen(self.work, attempt.loose)
         while search["state"] == RUNNING and search["positions"] < limit and not self.stop():
-            explore(self.work, min(limit, int(search["positions"]) + _SLICE), attempt.best_first)
+            until = min(limit, int(search["positions"]) + SLICE)
+            if attempt.loose is None:
+                explore(self.work, until, attempt.best_first)
+            else:
+                explore_loosely(self.work, until)
         self.positions += int(search["positions"])
         if attempt.finds_lines and search["best"] > self.cards:
             self.cards = int(search["best"])
-            self.moves = start.opening + best_line(self.work)
+            self.line = start, steps_to(self.work.slots, int(search["best_slot"]))
         attempt.ended = search["state"] == COMPLETE
         if attempt.proves and attempt.ended:
             start.upper = min(start.upper, int(max(search["best"], search["given_up"])))

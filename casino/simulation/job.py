@@ -17,7 +17,7 @@ from casino.policy.origins import REFEREE
 from casino.policy.playing import Dealt, deal_hand, numbers, play_deals
 from casino.position.state import Position
 from casino.rules import Rules
-from casino.runs import Ceiling, Tally
+from casino.runs import Ceiling, FairTally, Tally
 from casino.simulation.counts import Cells, Counts
 from casino.stakes import Stakes
 from casino.wager import Paytable
@@ -48,6 +48,7 @@ class Batch:
     solved: list[Solved]
     #: How much of the paytable each policy looked at.
     stakes: Sequence[Stakes] = ()
+    fair: FairTally | None = None
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,8 @@ class Job:
     position: Position | None = None
     #: Whether batches bring back each hand, or only the counts.
     detailed: bool = False
+    #: In each sample of the fair ceiling, or 0 for none. It takes the limits of `ceiling`.
+    worlds: int = 0
 
     @property
     def releases_gil(self) -> bool:
@@ -97,7 +100,7 @@ class Job:
         solved = []
         if self.ceiling:
             solved = [
-                _solve(self._hand(deals, index), number, self.ceiling, dropped)
+                self._solve(self._hand(deals, index), number, self.ceiling, dropped)
                 for index, number in enumerate(numbers(deals))
             ]
             # A line that a policy played is as good as one that the solver found.
@@ -109,8 +112,34 @@ class Job:
         counts.count(cards, circled)
         if not self.detailed:
             cards, solved = [], []
+        fair = self._fair_samples(deals, dropped)
         seconds, stakes = time.perf_counter() - started, [each.stakes for each in outcomes]
-        return Batch(numbers(deals), counts.cells(), seconds, cards, solved, stakes)
+        return Batch(numbers(deals), counts.cells(), seconds, cards, solved, stakes, fair)
+
+    def _fair_samples(self, deals: Dealt, stop: Callable[[], bool] | None) -> FairTally | None:
+        if not (self.ceiling and self.worlds):
+            return None
+        from casino.simulation.fair import sample  # as slow to import as the solver
+
+        tally = FairTally(worlds=self.worlds)
+        for deal in numbers(deals):
+            tally += sample(self.rules, self.paytable, deal, self.worlds, self.ceiling, stop)
+        return tally
+
+    def _solve(
+        self, hand: Hand, number: int, ceiling: Ceiling, stop: Callable[[], bool] | None
+    ) -> Solved:
+        from casino.search.solver import solve  # slow to import, and most runs do without
+
+        best = solve(
+            hand,
+            budget=ceiling.budget,
+            winnable=ceiling.winnable,
+            memory_mb=ceiling.memory,
+            stop=stop,
+            trim=self.detailed and not self.policies,  # only `solve` shows the lines
+        )
+        return Solved(number, best.cards, best.upper, best.moves)
 
     def _hand(self, deals: Dealt, index: int) -> Hand:
         if self.position:
@@ -123,12 +152,3 @@ def names_apart(policies: Sequence[Policy]) -> Iterator[str]:
     for index, policy in enumerate(policies):
         namesakes = sum(other.name == policy.name for other in policies[:index])
         yield f"{policy.name} ({namesakes + 1})" if namesakes else policy.name
-
-
-def _solve(hand: Hand, number: int, ceiling: Ceiling, stop: Callable[[], bool] | None) -> Solved:
-    from casino.search.solver import solve  # slow to import, and most runs do without
-
-    best = solve(
-        hand, budget=ceiling.budget, winnable=ceiling.winnable, memory_mb=ceiling.memory, stop=stop
-    )
-    return Solved(number, best.cards, best.upper, best.moves)

@@ -12,7 +12,7 @@ from casino.errors import InputError, PolicyError, quoted
 from casino.policy.loading import Policy, PolicyLike, load_policy
 from casino.position.state import Position
 from casino.rules import Rules
-from casino.runs import Ceiling, Run, Sweep, Tally
+from casino.runs import Ceiling, FairTally, Run, Sweep, Tally
 from casino.simulation.counts import Counts
 from casino.simulation.crew import Crew
 from casino.simulation.interrupts import deferred_interrupt
@@ -56,12 +56,13 @@ class Simulation:
         precision_cents: float | None = None,
         position: Position | None = None,
         sweep: Sweep | None = None,
+        worlds: int = 0,
     ) -> "Simulation":
         loaded = tuple(map(load_policy, policies))
         if not loaded and not ceiling:
             raise InputError("there is nobody to play; name a policy, or ask for the ceiling")
         _refuse_repeats(loaded)
-        job = Job(rules, loaded, paytable or Paytable(), ceiling, position)
+        job = Job(rules, loaded, paytable or Paytable(), ceiling, position, worlds=worlds)
         run = Run(
             command="simulate" if loaded else "solve",
             created=datetime.now(UTC),
@@ -74,6 +75,7 @@ class Simulation:
             complete=False,
             tallies=job.empty_tallies(),
             sweep=sweep,
+            fair=FairTally(worlds=worlds) if worlds else None,
         )
         return cls(run, job, source)
 
@@ -94,6 +96,7 @@ class Simulation:
             )
         policies = tuple(_load_again(tally, given, run) for tally in run.policies)
         job = Job(run.rules, policies, run.paytable, run.bounds.settings if run.bounds else None)
+        job = replace(job, worlds=run.fair.worlds if run.fair else 0)
         for then, now in zip(run.tallies, job.empty_tallies(), strict=True):
             if then.source_hash != now.source_hash:
                 who = f"policy {quoted(then.name)}" if then.kind == "policy" else "the solver"
@@ -160,6 +163,8 @@ class Simulation:
         for index, stakes in enumerate(batch.stakes):
             tallies[index] = replace(tallies[index], stakes=most(tallies[index].stakes, stakes))
         self._run = replace(self._run, tallies=tuple(tallies))
+        if self._run.fair and batch.fair:
+            self._run = replace(self._run, fair=self._run.fair + batch.fair)
         self.hands += len(batch.numbers)
         if self.hands == self._run.deals.count or (
             enough and _is_check_count(self.hands) and enough(self._run_without_joints())

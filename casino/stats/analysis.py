@@ -9,6 +9,7 @@ from casino.rules import Rules, cards_home_at_once
 from casino.runs import Run
 from casino.stats import pooling
 from casino.stats.comparing import Comparison, Pairing, ranks
+from casino.stats.fair import FairCeiling
 from casino.stats.figures import Figures
 from casino.stats.narrowing import LONGER, Guide, best_guide
 from casino.wager import Paytable
@@ -26,6 +27,7 @@ class Analysis:
     #: In the order in which they were given.
     policies: tuple[Figures, ...]
     ceiling: Figures | None
+    fair: FairCeiling | None = None
 
     @property
     def hands(self) -> int:
@@ -52,6 +54,11 @@ class Analysis:
         """Everyone who has figures in dollars."""
         return [figures for figures in self.everyone if not figures.clears_only]
 
+    def with_fair(self, players: Sequence[Figures]) -> list[Figures | FairCeiling]:
+        """Those players with the fair ceiling, if any, in its place after the policies."""
+        policies = [each for each in players if not each.sees_every_card]
+        return [*policies, *filter(None, [self.fair]), *players[len(policies) :]]
+
     def at(self, paytable: Paytable) -> "Analysis":
         """The same hands, priced differently."""
         return replace(
@@ -59,6 +66,7 @@ class Analysis:
             paytable=paytable,
             policies=tuple(policy.at(paytable) for policy in self.policies),
             ceiling=self.ceiling and self.ceiling.at(paytable),
+            fair=self.fair and self.fair.at(paytable),
         )
 
     def named(self, name: str) -> Figures | None:
@@ -93,6 +101,7 @@ class Analysis:
             for keys in ([("policy", guide.name)], [("policy", guide.name), ("policy", p.name)])
         ]
         used = {id(run) for pool in pools for run in (*pool.runs, *pool.basis)}
+        used |= {id(run) for run in self.fair.runs} if self.fair else set()
         return [run for run in self.runs if id(run) in used]
 
     @property
@@ -157,6 +166,7 @@ def analyse(
         level=level,
         policies=tuple(_figures(runs, policy, paytable, level) for policy in policies),
         ceiling=_figures(runs, pooling.FOUND, paytable, level) if solved else None,
+        fair=FairCeiling.of(runs, paytable, level),
     )
 
 

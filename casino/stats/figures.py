@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import accumulate
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +12,7 @@ from casino.runs import Bounds, Tally
 from casino.stakes import look_alike
 from casino.stats.intervals import Confidence, Estimate, Floats
 from casino.stats.narrowing import Guide
-from casino.wager import Paytable, tables_of
+from casino.wager import Paytable, best_payouts, tables_of
 
 #: The label is part of the name, so that no table or chart can leave it off.
 CEILING = "ceiling (sees every card)"
@@ -21,15 +20,6 @@ CEILING = "ceiling (sees every card)"
 VOLATILITY_Z = 1.645
 #: These do not rise with the cards home, so the solver's two tallies do not enclose them.
 _NOT_BOUNDED = ("push_rate", "standard_deviation", "volatility_index")
-
-
-def best_payouts(paytable: Paytable, decks: int, least: int) -> list[int]:
-    """What the best play is paid, by the most cards that can go home, if `least` are home at once.
-
-    Where more cards would pay less, it stops short.
-    """
-    payouts = paytable.payouts(decks)
-    return [*payouts[:least], *accumulate(payouts[least:], max)]
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from casino.rules import Rules, cards_home_at_once
-from casino.stats.figures import best_payouts
 from casino.stats.intervals import Confidence, Estimate
-from casino.wager import Paytable
+from casino.wager import Paytable, best_payouts
 
 
 @dataclass(frozen=True)

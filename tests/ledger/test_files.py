@@ -17,6 +17,7 @@ from casino.ledger import database as storage
 from casino.ledger import migrations, open_ledger, opening
 from casino.ledger.audit import audit
 from casino.ledger.migrations import FORMATS
+from casino.runs import FairTally
 
 #: A ledger as each format's first release wrote it. These files never change.
 DUMPS = Path(__file__).with_name("formats")
@@ -45,6 +46,21 @@ def test_every_format_opens_with_its_runs_intact(ledger_path, a_run, sql, format
             assert ledger.accounts.deposit("Cy", 1).balance_cents == 1000_01
     assert sql("SELECT * FROM alembic_version") == [(FORMATS[-1] if write else format,)]
     assert write or contents(ledger_path.parent) == before
+
+
+def test_a_fair_ceiling_of_format_0007_is_read_and_audited(ledger_path, sql):
+    restore(ledger_path, "0007")
+    text = '{"worlds":2,"all_seeing":{"4":5,"52":1},"card_drops":{"0":2,"512":1},"cent_drops":{},'
+    sql(f"""UPDATE run SET fair = '{text}"loose":1}}'""")
+    with open_ledger() as ledger:
+        assert ledger.runs.load().fair == FairTally(
+            worlds=2, all_seeing={4: 5, 52: 1}, card_drops={0: 2, 512: 1}, loose=1
+        )
+        assert audit(ledger).faults == ()
+    for old, new, fault in ('"0":2', '"0":3', "a sample for each"), ("loose", "x", "damaged"):
+        sql(f"UPDATE run SET fair = replace(fair, '{old}', '{new}')")
+        with open_ledger() as ledger:
+            assert fault in str(audit(ledger).faults)
 
 
 def test_the_books_of_format_0002_open_whole_and_play_on(ledger_path):

@@ -41,6 +41,15 @@ def test_turning_to_a_card_is_one_action_in_lines(play, sit, ledger):
     assert str(ledger.hands.current("ann").replay().view().waste_top) == "KS"
 
 
+def test_the_solvers_line_can_be_typed_as_it_is_printed(casino, play, sit, ledger):
+    printed = casino("solve", "--deal", "13")
+    items = " ".join(printed.split("Moves:")[1].split()).split(", ")
+    assert "turn twice" in items and "d" not in items
+    sit(13)
+    assert "the number of turns" in play(lines=["turn 0 times", *items])
+    assert [hand.cards for hand in ledger.hands.all()] == [52]
+
+
 @in_event_loop
 async def test_turning_to_a_card_redo_and_restart_on_the_screen(sit):
     sitting = sit(7, moves=LOOK, mode="practice")

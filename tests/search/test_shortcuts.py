@@ -38,7 +38,7 @@ def cases(count, **options):
 def check(case, shortcuts):
     """The positions that the search took to get the case right."""
     rules, table, dealt, best = case
-    found = solve_world(table, dealt, 10**6, shortcuts=shortcuts)
+    found = solve_world(table, dealt, 10**6, shortcuts=shortcuts, trim=shortcuts == ALL_SHORTCUTS)
     assert (found.cards, found.upper) == (best, best), rules.name
     assert replayed(table, dealt, found.moves) == best
     return found.positions

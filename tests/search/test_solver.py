@@ -54,6 +54,18 @@ def test_a_proven_count_holds_along_its_line_and_is_never_beaten_off_it(preset):
         assert solve(wandered(hand, Random(deal), 10), budget=20_000).cards <= found.upper
 
 
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_trimmed_line_reaches_the_same_count_in_fewer_moves(preset):
+    saved = 0
+    for deal in range(4):
+        hand = Hand(Rules.preset(preset), deal)
+        found, trimmed = (solve(hand, budget=5000, trim=trim) for trim in (False, True))
+        assert played(hand, trimmed.moves).cards_home == trimmed.cards == found.cards
+        assert len(trimmed.moves) <= len(found.moves)
+        saved += len(found.moves) - len(trimmed.moves)
+    assert saved
+
+
 def test_a_cleared_hand_needs_no_search():
     hand = Hand(Rules(), EASY)
     found = solve(played(hand, solve(hand).moves))

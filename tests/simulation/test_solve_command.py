@@ -1,3 +1,4 @@
+import re
 import signal
 
 import pytest
@@ -20,6 +21,8 @@ def replayed(rules, deal, moves):
 def test_one_deal_shows_moves_that_reach_its_count_and_is_not_recorded(casino, ledger_path):
     status, out, _ = casino(*SOLVE, "--deal", 7)
     verdict, moves = out.split("Moves:")
+    moves = re.sub(r"turn (\d+) times", lambda turns: "d " * int(turns[1]), moves)
+    moves = moves.replace("turn once", "d").replace("turn twice", "d d").replace(",", "")
     cards = replayed(Rules.preset("casino"), 7, moves.split())
     assert (status, ledger_path.exists()) == (0, False)
     assert f"{cards} cards can go home, and no more" in " ".join(verdict.split())

@@ -16,6 +16,7 @@ from casino.search.core.puzzle import (
     face_bit,
     followers,
     lower_in_suit,
+    next_up,
     unbroken,
 )
 from casino.search.core.returns import could_return, gone_for_good
@@ -66,22 +67,26 @@ def _under_wraps(puzzle: Puzzle, position: Position) -> int:
 
 @inline
 def _in_last_pass(puzzle: Puzzle, position: Position, floor: int) -> int:
-    """With no redeal to come, the waste is a second reserve: its cards come off only in order."""
-    waste_end, waste = _waste(puzzle, position)
-    loose = position.talon[0] & ~waste  # cards of the talon that may come to hand
+    """With no redeal to come, the waste is a second reserve: its cards come off only in order.
+
+    The stock is turned onto it only when the sets have stopped growing.
+    """
+    turned, waste = _waste(puzzle, position)  # an index into the root's talon, and cards
+    stock, waste_end = position.talon[0] & ~waste, turned
+    loose = 0  # cards of the talon that may come to hand
     left, released = position.reserve_size, 0  # of the reserve
     shown, heads, exposed = position.shown[0], position.heads[0], position.tops[0]
     lifted = 0  # pile cards that may come off the card beneath
-    before = -1, 0, 0, 0
+    before = -1, 0, 0, 0, 0
     while True:
         reserve_top = face_bit(puzzle.reserve[left])
-        waste_top = face_bit(puzzle.talon[waste_end - 1]) & waste if waste_end else 0
-        home = unbroken(position.gone | exposed | loose | released | reserve_top | waste_top)
+        home = unbroken(position.gone | exposed | loose | released | reserve_top)
         if count_bits(home) > floor:
             return 52
-        if (home, exposed, lifted, left + waste_end) == before:
+        is_settled = (home, exposed, lifted, left, loose) == before
+        if is_settled and not stock:
             return count_bits(home)
-        before = home, exposed, lifted, left + waste_end
+        before = home, exposed, lifted, left, loose
         fitting = followers(puzzle, exposed)
         movable = home | fitting
 
@@ -90,13 +95,19 @@ def _in_last_pass(puzzle: Puzzle, position: Position, floor: int) -> int:
         while left and count_bits((released | face_bit(puzzle.reserve[left])) & ~movable) <= spaces:
             released |= face_bit(puzzle.reserve[left])
             left -= 1
-        filled = (left > 0 or spaces <= count_bits(released & ~movable)) and puzzle.auto_fill
-        starting = puzzle.space_takes if spaces and not filled else 0
+        if puzzle.auto_fill:  # the reserve takes its piles before the waste can have one
+            free = 0 if left else spaces - count_bits(released & ~movable)
+        else:
+            free = spaces
+        starting = puzzle.space_takes if free > 0 else 0
 
-        blocked = waste & ~movable & ~starting
-        while waste_end and not face_bit(puzzle.talon[waste_end - 1]) & blocked:
-            waste_end -= 1
-            loose |= face_bit(puzzle.talon[waste_end]) & waste
+        playable = movable | next_up(home)
+        if is_settled:
+            turned, stock = _turn_until(puzzle, turned, stock, playable | starting)
+        if is_settled or starting:  # with a pile to spare, the cards in the way are counted anew
+            waste_end = turned
+        waste_end, dug = _dig(puzzle, position, waste_end, playable, starting, free)
+        loose |= dug
         exposed |= (loose & (fitting | starting)) | (released if spaces else released & fitting)
 
         leaders = (exposed & (puzzle.lifts_tops | heads)) | (heads & puzzle.lifts_heads)
@@ -112,6 +123,34 @@ def _in_last_pass(puzzle: Puzzle, position: Position, floor: int) -> int:
                 beneath = face_bit(position.under[card])
                 shown, exposed = shown | beneath, exposed | beneath
                 heads ^= (face_bit(card) | beneath) * ((heads >> card) & 1)
+
+
+@inline
+def _turn_until(puzzle: Puzzle, turned: int, stock: int, wanted: int) -> tuple[int, int]:
+    """Turn packets until one ends in a wanted card, or the stock ends."""
+    top = 0
+    while stock and not top & wanted:
+        after = max(count_bits(stock) - puzzle.draw, 0)
+        while count_bits(stock) > after:
+            top = face_bit(puzzle.talon[turned])
+            stock, turned = stock & ~top, turned + 1
+    return turned, stock
+
+
+@inline
+def _dig(
+    puzzle: Puzzle, position: Position, end: int, movable: int, starting: int, free: int
+) -> tuple[int, int]:
+    """Take cards off a waste that ends at `end`. One that is not movable uses up a free pile."""
+    dug = 0
+    while end:
+        card = face_bit(puzzle.talon[end - 1]) & position.talon[0]
+        if card & ~movable:
+            free -= 1
+            if free < 0 or not card & starting:
+                break
+        dug, end = dug | card, end - 1
+    return end, dug
 
 
 @inline

@@ -57,6 +57,8 @@ class Search:
     style: int = field()
     scratch: Table = field(TABLE)  # for a caller that has to change a table before it begins
 
+    ghosts: int = field()  # of the game in `loose`, whose puzzle has none
+
     floor: int = field()  # counts up to this one are of no interest
     goal: int = field()  # and this one ends the search
 

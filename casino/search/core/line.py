@@ -1,89 +1,113 @@
-"""Spell out the best line of a search as the moves that a player would make."""
+"""Spell out a line of the search as the moves that a player would make."""
 
-from math import ceil
+import numpy as np
 
 from casino.cards import Move, decode_move
 from casino.engine import moves
-from casino.search.core.explore import Workspace
-from casino.search.core.position import REDEAL, RESERVE, RETURN, TALON, TURN, unpack_step
-from casino.search.core.puzzle import FOUNDATION, SPACE
+from casino.engine.jit import inline, jit
+from casino.engine.records import Grid, Records, Row, field, record_dtype
+from casino.engine.table import MAX_CARDS, MAX_PILES, Table
+from casino.search.core.loading import load
+from casino.search.core.position import (
+    HEAD,
+    POSITION,
+    RETURN,
+    TALON,
+    TURN,
+    UPPER,
+    Position,
+    successor,
+    take_step,
+    unpack_step,
+)
+from casino.search.core.puzzle import FOUNDATION, NOWHERE, PUZZLE, SKIP_DRAWS, SPACE, Puzzle
+from casino.search.core.trimming import Steps, shortened, turns_in
 
-# Called as plain Python, these two need no compiling.
-_unpack_step, _move = unpack_step.py_func, moves.move.py_func  # type: ignore[attr-defined]
+#: Each round of trimming starts from the last one's line, and later ones seldom gain.
+_ROUNDS = 3
 
 
-def best_line(work: Workspace) -> tuple[Move, ...]:
-    """The moves to the best position that the last search found."""
-    parents, steps = work.slots["parent"], work.slots["step"]
-    slot, backwards = int(work.search["best_slot"][0]), []
-    while slot:
-        backwards.append(steps.item(slot))
-        slot = parents.item(slot)
-    player = _Player(work)
-    for step in reversed(backwards):
-        player.take(step)
-    return tuple(map(decode_move, player.codes))
+def spell(table: Table, pack: Row, steps: Steps, trim: bool) -> tuple[Move, ...]:
+    puzzles, roots = np.zeros(1, PUZZLE), np.zeros(1, POSITION)
+    load(puzzles[0], roots[0], table, pack, SKIP_DRAWS)
+    for _ in range(_ROUNDS * trim):
+        before, steps = steps, shortened(puzzles, roots, steps)
+        if np.array_equal(before, steps):
+            break
+    codes = _codes(puzzles, roots, np.zeros(1, PILES), steps)
+    return tuple(map(decode_move, codes.tolist()))
 
 
-class _Player:
-    """Follows what moves must name and steps leave out: pile numbers, and turns of the stock."""
+class Piles:
+    """What moves must name and steps leave out."""
 
-    def __init__(self, work: Workspace) -> None:
-        puzzle, root = work.search[0]["puzzle"], work.slots[0]
-        self.codes: list[int] = []
-        self.draw, self.auto_fill = int(puzzle["draw"]), bool(puzzle["auto_fill"])
-        self.waste_size, self.talon_size = int(root["waste_size"]), int(root["talon_size"])
-        self.reserve = puzzle["reserve"][1 : root["reserve_size"] + 1].tolist()
-        self.piles: list[list[int]] = []
-        under = root["under"].tolist()
-        for card in puzzle["first_tops"][: puzzle["piles"]].tolist():
-            self.piles.append([])
-            while card != SPACE:
-                self.piles[-1].insert(0, card)
-                card = under[card]
+    size: Row = field(np.int8, MAX_PILES)
+    cards: Grid = field(np.int8, MAX_PILES, MAX_CARDS)
 
-    def take(self, step: int) -> None:
-        source, card, onto, cursor = _unpack_step(step)
-        if source == TURN:
-            self.waste_size = cursor % REDEAL
-            self.codes.append(moves.DRAW)
-            return
-        target = moves.HOME if onto == FOUNDATION else self._pile_of(onto)
+
+PILES = record_dtype(Piles)
+
+
+@jit
+def _codes(puzzles: Records, roots: Records, no_piles: Records, steps: Steps) -> Steps:
+    """The steps are taken in the root itself."""
+    puzzle, position, piles = puzzles[0], roots[0], no_piles[0]
+    codes = [0 for _ in range(0)]
+    for pile in range(puzzle.piles):
+        _lay_out(piles, pile, position, puzzle.first_tops[pile])
+    for step in steps:
+        for _ in range(turns_in(puzzle, position, step)):
+            codes.append(moves.DRAW)
+        if unpack_step(step)[0] != TURN:
+            codes.append(_move_cards(piles, puzzle, position, step))
+        take_step(puzzle, position, step)
+    return np.array(codes, np.int64)
+
+
+@inline
+def _lay_out(piles: Piles, pile: int, position: Position, top: int) -> None:
+    card = top
+    while card != SPACE:
+        card = position.under[card]
+        piles.size[pile] += 1
+    for depth in range(piles.size[pile] - 1, -1, -1):
+        piles.cards[pile, depth], top = top, position.under[top]
+
+
+@inline
+def _move_cards(piles: Piles, puzzle: Puzzle, position: Position, step: int) -> int:
+    """Follow a step that is about to be taken, and return its move."""
+    source, card, onto, _ = unpack_step(step)
+    target = moves.HOME if onto == FOUNDATION else _find(piles, onto)[0]
+    if source not in (HEAD, UPPER):
+        _push(piles, target, card)
         if source == RETURN:
-            self.piles[target].append(card)
-            self.codes.append(_move(moves.FOUNDATION, target, card & 3))
-            return
-        if source == TALON:
-            self._turn_to(cursor)
-            origin, cards = moves.WASTE, [card]
-        elif source == RESERVE:
-            origin, cards = moves.RESERVE, [self.reserve.pop()]
-        else:
-            origin = self._pile_of(card)
-            cards = self._lift(self.piles[origin], card)
-        if onto != FOUNDATION:
-            self.piles[target] += cards
-        self.codes.append(_move(origin, target, len(cards)))
+            return moves.move(moves.FOUNDATION, target, card & 3)
+        return moves.move(moves.WASTE if source == TALON else moves.RESERVE, target, 1)
+    origin, depth = _find(piles, card)
+    count = piles.size[origin] - depth
+    for index in range(count):
+        _push(piles, target, piles.cards[origin, depth + index])
+    piles.size[origin] = depth
+    if not depth and successor(puzzle, position, card) != NOWHERE:
+        _push(piles, origin, successor(puzzle, position, card))
+    return moves.move(origin, target, count)
 
-    def _pile_of(self, card: int) -> int:
-        for number, pile in enumerate(self.piles):
-            if card in pile:
-                return number
-        return self.piles.index([])  # for SPACE
 
-    def _lift(self, pile: list[int], card: int) -> list[int]:
-        cards = pile[pile.index(card) :]
-        del pile[-len(cards) :]
-        if not pile and self.auto_fill and self.reserve:
-            pile.append(self.reserve.pop())
-        return cards
+@inline
+def _find(piles: Piles, card: int) -> tuple[int, int]:
+    """Its pile and its depth. For SPACE, the first empty pile."""
+    for pile in range(MAX_PILES):
+        if card == SPACE and not piles.size[pile]:
+            return pile, 0
+        for depth in range(piles.size[pile]):
+            if piles.cards[pile, depth] == card:
+                return pile, depth
+    return 0, 0
 
-    def _turn_to(self, cursor: int) -> None:
-        """Turn the stock until the card at `cursor` is on top of the waste, and take it."""
-        redeal, index = divmod(cursor, REDEAL)
-        if redeal:
-            turns = ceil((self.talon_size - self.waste_size) / self.draw) + 1
-            self.codes += [moves.DRAW] * turns
-            self.waste_size = 0
-        self.codes += [moves.DRAW] * ceil((index + 1 - self.waste_size) / self.draw)
-        self.waste_size, self.talon_size = index, self.talon_size - 1
+
+@inline
+def _push(piles: Piles, pile: int, card: int) -> None:
+    if pile != moves.HOME:
+        piles.cards[pile, piles.size[pile]] = card
+        piles.size[pile] += 1

@@ -113,7 +113,8 @@ def _list_deck(
     talon = in_reach(puzzle, position, deck, wanted | ((fitting | starting) & useful))
     top = puzzle.reserve[position.reserve_size]
     reserve = face_bit(top) * (deck_of(top) == deck)
-    loose, lifted = (talon & useful) | reserve, _liftable(puzzle, position, deck)
+    # A safe card that is laid on a pile only goes home from there.
+    loose, lifted = (talon & useful & ~position.safe) | reserve, _liftable(puzzle, position, deck)
     homeward = (talon | reserve | position.tops[deck]) & wanted
     onward = (loose | lifted) & fitting
     # A ghost may have gone into the space first, and then it takes cards from the piles too.
@@ -213,11 +214,25 @@ def _rests_on(position: Position, top: int, card: int) -> bool:
 def _prefer_safe(puzzle: Puzzle, position: Position, safe: int, steps: Row, count: int) -> int:
     """Keep only a step that sends a safe card home, if there is one that costs nothing else."""
     for i in range(count):
-        source, card, onto, cursor = unpack_step(steps[i])
-        if onto == FOUNDATION and face_bit(card) & safe:
-            # Taking a talon card shifts the packets, and reaching it may bury cards for good.
-            buries = puzzle.redeal_cost and cursor > position.waste_size
-            if source != TALON or (puzzle.draw == 1 and not buries):
-                steps[0] = steps[i]
-                return 1
+        _, card, onto, _ = unpack_step(steps[i])
+        is_safe = onto == FOUNDATION and face_bit(card) & safe != 0
+        if is_safe and not disturbs_talon(puzzle, position, steps[i]):
+            steps[0] = steps[i]
+            return 1
     return count
+
+
+@inline
+def disturbs_talon(puzzle: Puzzle, position: Position, step: int) -> bool:
+    """Taking a talon card shifts the packets, and reaching it may bury cards for good."""
+    source, _, _, cursor = unpack_step(step)
+    if puzzle.redeal_cost:
+        return source == TALON and (puzzle.draw > 1 or cursor > position.waste_size)
+    # No packet follows the last card, and after whole packets the next pass offers the same again.
+    is_last = cursor == position.talon_size - 1 and _is_between_packets(puzzle, position)
+    return source == TALON and puzzle.draw > 1 and not is_last
+
+
+@inline
+def _is_between_packets(puzzle: Puzzle, position: Position) -> bool:
+    return puzzle.phase[position.waste_size] == 0 or position.waste_size == position.talon_size

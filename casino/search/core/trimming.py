@@ -1,0 +1,128 @@
+"""Shorten a line, so that a person can follow it.
+
+A beam search for the same count in fewer moves, turns of the stock included. It may send any card
+home, but builds only with cards that the line built with. Positions are taken in order of how far
+the game has come, the cheapest few at each stage, and always those that the line passed through.
+"""
+
+from heapq import heappop, heappush
+
+import numpy as np
+from numpy.typing import NDArray
+
+from casino.engine.intrinsics import copy_record
+from casino.engine.jit import inline, jit
+from casino.engine.records import Records
+from casino.engine.table import MAX_CARDS
+from casino.search.core.position import (
+    HEAD,
+    POSITION,
+    REDEAL,
+    RESERVE,
+    TALON,
+    TURN,
+    Position,
+    key_after,
+    memo_key,
+    successor,
+    take_step,
+    unpack_step,
+)
+from casino.search.core.puzzle import FOUNDATION, NOWHERE, PLACES, Puzzle
+from casino.search.core.steps import MAX_STEPS, list_steps
+
+Steps = NDArray[np.int64]
+
+_BEAM = 100
+_STAGES = 3 * MAX_CARDS
+_MOST_POSITIONS = 1 << 16
+
+
+@jit
+def shortened(puzzles: Records, roots: Records, line: Steps) -> Steps:
+    """The line itself if none is found shorter. The puzzle's only shortcut must be SKIP_DRAWS."""
+    puzzle: Puzzle = puzzles[0]
+    slots = np.empty(_MOST_POSITIONS, POSITION)  # a position's `regret` is the moves to it
+    copy_record(slots[0], roots[0])
+    passed, builders = {slots[0].key}, np.zeros(PLACES, np.bool_)
+    end: Position = slots[1]
+    copy_record(end, roots[0])
+    for step in line:
+        builders[unpack_step(step)[1]] |= unpack_step(step)[2] != FOUNDATION
+        _take(puzzle, end, step)
+        passed.add(end.key)
+    goal, fewest, best = end.cards_home, end.regret, 0
+
+    queue, met = [(0, 0, 0, 0) for _ in range(0)], {0}
+    steps, taken = np.empty(MAX_STEPS, np.int64), np.zeros(_STAGES, np.int64)
+    stage = slot = 0
+    while True:
+        position: Position = slots[slot]
+        if position.cards_home >= goal and position.regret < fewest:
+            fewest, best = position.regret, slot
+        if position.regret + goal - position.cards_home < fewest:
+            for step in steps[: list_steps(puzzle, position, steps)]:
+                if unpack_step(step)[2] == FOUNDATION or builders[unpack_step(step)[1]]:
+                    moves = position.regret + _moves_in(puzzle, position, step)
+                    heappush(queue, (stage + _advance(puzzle, position, step), moves, slot, step))
+        while queue:
+            stage, _, parent, step = queue[0]
+            in_beam = taken[stage] < _BEAM or key_after(puzzle, slots[parent], step) in passed
+            if in_beam and memo_key(puzzle, slots[parent], step)[0] not in met:
+                break
+            heappop(queue)
+        if not queue or slot + 1 == len(slots):
+            return steps_to(slots, best) if best else line
+        stage, _, parent, step = heappop(queue)
+        met.add(memo_key(puzzle, slots[parent], step)[0])
+        taken[stage] += 1
+        slot += 1
+        copy_record(slots[slot], slots[parent])
+        _take(puzzle, slots[slot], step)
+        slots[slot].parent, slots[slot].step = parent, step
+
+
+@jit
+def steps_to(slots: Records, slot: int) -> Steps:
+    """From the root, which is the first slot."""
+    backwards = [0 for _ in range(0)]
+    while slot:
+        backwards.append(slots[slot].step)
+        slot = slots[slot].parent
+    return np.array(backwards[::-1], np.int64)
+
+
+@inline
+def _take(puzzle: Puzzle, position: Position, step: int) -> None:
+    position.regret += _moves_in(puzzle, position, step)
+    take_step(puzzle, position, step)
+
+
+@inline
+def _moves_in(puzzle: Puzzle, position: Position, step: int) -> int:
+    return turns_in(puzzle, position, step) + (unpack_step(step)[0] != TURN)
+
+
+@inline
+def turns_in(puzzle: Puzzle, position: Position, step: int) -> int:
+    """The turns of the stock that a step takes, a redeal among them."""
+    source, _, _, cursor = unpack_step(step)
+    if source != TALON:
+        return int(source == TURN)
+    if cursor < REDEAL:
+        return _packets(puzzle, cursor + 1 - position.waste_size)
+    rest = _packets(puzzle, position.talon_size - position.waste_size)
+    return rest + 1 + _packets(puzzle, cursor + 1 - REDEAL)
+
+
+@inline
+def _packets(puzzle: Puzzle, cards: int) -> int:
+    return (cards + puzzle.draw - 1) // puzzle.draw
+
+
+@inline
+def _advance(puzzle: Puzzle, position: Position, step: int) -> int:
+    """A stage for a card that goes home, and one for a card that joins the table."""
+    source, card, onto, _ = unpack_step(step)
+    shows = source == HEAD and successor(puzzle, position, card) != NOWHERE
+    return (onto == FOUNDATION) + (shows or source in (TALON, RESERVE))

@@ -1,0 +1,146 @@
+"""What a set of worlds pays at most to a fair player, and how much less that is than all-seeing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from casino.engine.records import Records, Row
+from casino.engine.table import Table
+from casino.search.core.explore import COMPLETE, RUNNING
+from casino.search.core.weights import new_weights, style_of
+from casino.search.fair.forks import WorldSet, draw_worlds
+from casino.search.fair.groups import NO_ROOM, group_of, new_groups
+from casino.search.fair.values import NOTE, Valuation, ask, evaluate, new_valuation
+from casino.search.fair.worlds import Layout
+from casino.search.solver import SLICE, openings, solve_world
+
+#: A fork is first asked whether it pays within this share of its bound, then twice as far, and on.
+_FIRST_GAP = Fraction(1, 400)
+_POSITIONS_A_NOTE = 16
+
+
+@dataclass(frozen=True)
+class Limits:
+    #: Positions for each world: to solve it, and as many again for all the forks above it.
+    budget: int
+    memory_mb: int
+    stop: Callable[[], bool] = lambda: False
+
+
+class Worth(NamedTuple):
+    """Upper bounds on the mean pay of a set's worlds."""
+
+    all_seeing: Fraction
+    fair: Fraction
+
+
+class Appraisal(NamedTuple):
+    #: At each of the lists of pays.
+    worths: list[Worth]
+    #: Whether some search was cut short, so that a looser bound stands in for its answer.
+    is_loose: bool
+
+
+def appraise_deal(
+    table: Table, dealt: Row, worlds: int, random: Random, pays: Sequence[Row], limits: Limits
+) -> Appraisal:
+    """For a fresh set of at most so many worlds, which share the table's face-up cards."""
+    drawn = draw_worlds(Layout.of(openings(table)[0][1], dealt), worlds, random)
+    return appraise(table, dealt, drawn, pays, limits)
+
+
+def appraise(
+    table: Table, dealt: Row, drawn: WorldSet, pays: Sequence[Row], limits: Limits
+) -> Appraisal:
+    """Each list of `pays` is by cards home, and never pays less for more."""
+    layouts = [Layout.of(start, dealt) for _, start in openings(table)]
+    packs = [layouts[0].pack(order) for order in drawn.orders]
+    solved = [
+        solve_world(table, pack, limits.budget, memory_mb=limits.memory_mb, stop=limits.stop)
+        for pack in packs
+    ]
+    most, weights = np.array([each.upper for each in solved]), np.array(drawn.weights)
+    worths, is_loose = [], any(each.cards < each.upper for each in solved)
+    for paid in map(np.asarray, pays):
+        searches = (_Search(layout, drawn, most, paid, limits).run() for layout in layouts)
+        totals, cuts = zip(*searches, strict=True)
+        sums = int(paid[most] @ weights), max(totals)
+        worths.append(Worth(*(Fraction(total, int(weights.sum())) for total in sums)))
+        is_loose |= any(cuts)
+    return Appraisal(worths, is_loose)
+
+
+class _Search:
+    """The forks from the last to the first. What those below one pay together is its bound."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        drawn: WorldSet,
+        most: NDArray[np.int64],
+        pays: NDArray[np.int64],
+        limits: Limits,
+    ) -> None:
+        self._forks, self._limits = drawn.forks, limits
+        #: By world. A fork's bound is gathered at its first world.
+        self._bounds = pays[most] * drawn.weights
+        self._work = _workspace(layout, _worlds(layout, drawn, most), pays, limits)
+
+    def run(self) -> tuple[int, bool]:
+        """The sum of weights times pays, and whether a fork was cut short."""
+        levels, was_cut = max(len(self._bounds) - 1, 1).bit_length(), False
+        for fork in self._forks:
+            group = group_of(self._work.groups, fork.start, len(fork))
+            bounds = self._bounds[fork.start : fork.stop]
+            if group == NO_ROOM:
+                was_cut = True
+                continue
+            record = self._work.groups.table[group]
+            record["top"] = bounds.sum()
+            record["is_given_up"] = not self._lower(
+                group, len(fork) * self._limits.budget // levels
+            )
+            was_cut |= bool(record["is_given_up"])
+            bounds[:], bounds[0] = 0, record["top"]
+        return int(self._bounds.sum()), was_cut
+
+    def _lower(self, group: int, budget: int) -> bool:
+        """Bring a group's top down to its value, or as far as the budget allows and say no."""
+        work, progress = self._work, self._work.progress[0]
+        record, limit = work.groups.table[group], int(progress["positions"]) + budget
+        gap = int(record["top"] * _FIRST_GAP) + 1
+        while True:
+            floor = int(record["top"]) - gap
+            ask(work, group, floor)
+            while progress["state"] == RUNNING and progress["positions"] < limit:
+                if self._limits.stop():
+                    break
+                evaluate(work, min(limit, int(progress["positions"]) + SLICE))
+            if progress["state"] != COMPLETE:
+                return False
+            record["top"] = work.branches[0]["bound"]
+            if record["top"] > floor:
+                return True
+            gap *= 2
+
+
+def _worlds(layout: Layout, drawn: WorldSet, most: NDArray[np.int64]) -> Records:
+    worlds = layout.worlds(np.array(drawn.orders))
+    worlds["key"] = np.frombuffer(Random(0).randbytes(8 * len(worlds)), "<i8")
+    worlds["weight"], worlds["most"] = drawn.weights, most
+    return worlds
+
+
+def _workspace(
+    layout: Layout, worlds: Records, pays: NDArray[np.int64], limits: Limits
+) -> Valuation:
+    """An eighth of the memory goes to the groups, and as much to the memo."""
+    eighth, style = limits.memory_mb << 17, style_of(layout.table)
+    notes = min(eighth // NOTE.itemsize, 1 + len(worlds) * limits.budget // _POSITIONS_A_NOTE)
+    groups = new_groups(worlds, pays, eighth)
+    return new_valuation(groups, new_weights()[style : style + 1], notes.bit_length() - 1)

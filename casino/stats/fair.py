@@ -1,0 +1,121 @@
+"""The fair ceiling: the all-seeing mean, less the drop that not seeing costs at the least."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+
+from casino.rules import Rules, cards_home_at_once
+from casino.runs import PARTS_OF_A_CARD, FairTally, Run
+from casino.stats import pooling
+from casino.stats.intervals import Confidence, Estimate
+from casino.wager import Paytable, best_payouts
+
+FAIR_CEILING = "fair ceiling"
+MEASURES = ("mean_cards", "ev", "house_edge", "fair_price")
+
+
+@dataclass(frozen=True)
+class FairCeiling:
+    """Each figure estimates a bound. Only the end that favours the player bounds the game too."""
+
+    tally: FairTally
+    rules: Rules
+    paytable: Paytable
+    confidence: Confidence
+    #: Those that the tally adds up. Its drops in cents are at the paytable of the first.
+    runs: Sequence[Run]
+
+    name = FAIR_CEILING
+    played_for = None
+
+    @classmethod
+    def of(cls, runs: Sequence[Run], paytable: Paytable, level: float) -> "FairCeiling | None":
+        """From the runs that had the most worlds, whose bound is the closest."""
+        most = max((run.fair.worlds for run in runs if run.fair), default=0)
+        if not most:
+            return None
+        closest = [run for run in runs if run.fair and run.fair.worlds == most]
+        pool = pooling.pool(closest, level, pooling.FOUND)
+        tally = sum((run.fair for run in pool.basis if run.fair), FairTally(worlds=most))
+        ceiling = cls(tally, runs[0].rules, paytable, pool.confidence, pool.basis)
+        if all(ceiling._pays_as_found(run.paytable) for run in pool.basis):
+            return ceiling
+        return replace(ceiling, tally=replace(tally, cent_drops={}))
+
+    def at(self, paytable: Paytable) -> "FairCeiling":
+        return replace(self, paytable=paytable)
+
+    def has(self, measure: str) -> bool:
+        return measure in MEASURES
+
+    @property
+    def hands(self) -> int:
+        """Its samples."""
+        return self.tally.samples
+
+    @property
+    def is_borrowed(self) -> bool:
+        """Whether the drop in dollars is only what the drop in cards implies, and so too small."""
+        return not self._has_own_drops and min(self._margins) < max(self._margins)
+
+    @cached_property
+    def mean_cards(self) -> Estimate:
+        cards = range(self.rules.cards + 1)
+        return self._bound(cards, self.tally.card_drops, 1 / PARTS_OF_A_CARD)
+
+    @cached_property
+    def ev(self) -> Estimate:
+        if self._has_own_drops:
+            paid = self._bound(self._payouts(self.paytable), self.tally.cent_drops, 1)
+        else:  # each card that is lost costs at least what the cheapest card pays
+            unit = min(self._margins) / PARTS_OF_A_CARD
+            paid = self._bound(self._payouts(self.paytable), self.tally.card_drops, unit)
+        return paid.map(lambda cents: cents / 100 - self._stake)
+
+    @property
+    def house_edge(self) -> Estimate:
+        return self.ev.map(lambda ev: (0 - ev) / self._stake)
+
+    @property
+    def fair_price(self) -> Estimate:
+        """Above its high end, no fair player is ahead."""
+        return self.ev.map(lambda ev: (ev + self._stake) / self.rules.decks)
+
+    def _bound(self, pays: Sequence[int], drops: Mapping[int, int], unit: float) -> Estimate:
+        """Two intervals that hold together. In the second, a set of worlds is one observation."""
+        least, most = pays[self._least], pays[-1]
+        can_drop = self.tally.worlds > 1 and unit > 0
+        each = self.confidence.shared_by(1 + can_drop)
+        counts = [self.tally.all_seeing.get(cards, 0) for cards in range(len(pays))]
+        seeing = each.mean(pays, counts)
+        if not can_drop:
+            return seeing
+        sizes = [0, most - least, *(size * unit for size in drops)]
+        drop = each.mean(sizes, [0, 0, *drops.values()])
+        ends = seeing.value - drop.value, seeing.low - drop.high, seeing.high - drop.low
+        return Estimate(*(max(end, least) for end in ends))
+
+    @property
+    def _stake(self) -> float:
+        return self.paytable.stake(self.rules.decks) / 100
+
+    @property
+    def _least(self) -> int:
+        return cards_home_at_once(self.rules)
+
+    @property
+    def _margins(self) -> list[int]:
+        """What each further card adds to the pay."""
+        payouts = self._payouts(self.paytable)[self._least :]
+        return [more - less for less, more in pairwise(payouts)]
+
+    @property
+    def _has_own_drops(self) -> bool:
+        return bool(self.tally.cent_drops) and self._pays_as_found(self.paytable)
+
+    def _pays_as_found(self, paytable: Paytable) -> bool:
+        return self._payouts(paytable) == self._payouts(self.runs[0].paytable)
+
+    def _payouts(self, paytable: Paytable) -> list[int]:
+        return best_payouts(paytable, self.rules.decks, self._least)

@@ -1,0 +1,40 @@
+"""Could the house be beaten? The true edge lies between the best player's and a ceiling's."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from casino.stats.analysis import Analysis
+from casino.stats.fair import FairCeiling
+from casino.stats.figures import Figures
+
+
+@dataclass(frozen=True)
+class Verdict:
+    #: The policy that is shown to make the most, and the ceiling that is shown to allow the least.
+    player: Figures | None
+    ceiling: Figures | FairCeiling | None
+
+    @classmethod
+    def of(cls, game: Analysis) -> "Verdict":
+        all_seeing = [each for each in game.priced if each.sees_every_card]
+        ceilings: list[Figures | FairCeiling] = [*filter(None, [game.fair]), *all_seeing]
+        return cls(
+            max(game.policies, key=lambda policy: policy.ev.low, default=None),
+            min(ceilings, key=lambda ceiling: ceiling.ev.high, default=None),
+        )
+
+    @property
+    def word(self) -> Literal["beaten", "safe", "open"]:
+        """Also open if both are shown, which takes picked deals or an interval that missed."""
+        beaten = self.player is not None and self.player.ev.sign > 0
+        safe = self.ceiling is not None and self.ceiling.ev.sign < 0
+        return "open" if beaten == safe else "beaten" if beaten else "safe"
+
+    @property
+    def least_edge(self) -> float | None:
+        """What the house keeps at the least, against the best fair play."""
+        return self.ceiling.house_edge.low if self.ceiling else None
+
+    @property
+    def most_edge(self) -> float | None:
+        return self.player.house_edge.high if self.player else None
