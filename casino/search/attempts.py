@@ -7,9 +7,11 @@ cannot reach is out of reach in the real one too, and it often has far fewer pos
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from typing import Any, cast
 
 from casino.engine.table import BUILD_ALTERNATE, MOVES_RUN, Table
+from casino.search.core.beam import MOST_REDEALS
 from casino.search.core.puzzle import (
     ALL_SHORTCUTS,
     CURSOR,
@@ -23,48 +25,109 @@ from casino.search.core.puzzle import (
 
 #: Best first costs twice as much a position, and finds little that is new after this many.
 MOST_KEPT = 1 << 18
+_LONG_GAME = 20  # cards home
+SWEEPING = SAFE_HOME | LAZY_SPLITS | DEADLOCK | LAST_PASS
+
+
+class Method(Enum):
+    EXPLORE = auto()
+    SWEEP = auto()
+    LOOSE = auto()
 
 
 @dataclass
 class Attempt:
     table: Table
     shortcuts: int
+    method: Method = Method.EXPLORE
     finds_lines: bool = True  # its moves are legal in the real game
     proves: bool = True  # if it runs to its end, it has missed no count
     share: float = 1.0  # of what is left of the budget
     most: float = float("inf")  # positions, whatever the budget
     best_first: int = MOST_KEPT  # positions, after which it goes on depth first
-    loose: int | None = None  # for the game with loose cards: how many of the talon are real
-    ended: bool = False  # set once it has been made, unless it ran out of positions
+    goes_on: bool = False  # from where the last such attempt at the same game left off
+    kept: int = 0  # with loose cards: how many of the talon are not ghosts
+
+    # Set once it has been made.
+    ended: bool = False  # it did not run out of positions
+    gained: bool = False  # it found a better line
+    cards: int = 0  # that the best line so far brings home
 
 
 def plan(table: Table, shortcuts: int) -> Iterator[Attempt]:
     """Cheap attempts come first. The base must have been picked."""
-    exact = Attempt(table, shortcuts & _sound_shortcuts(table))
+    exact = Attempt(table, shortcuts & _sound_shortcuts(table), goes_on=True)
     if not shortcuts & EASIER_GAMES:
         yield exact
     elif table.forced:
-        # Few shortcuts are sound under the forced wrap, but it seldom changes the count. So look
-        # for a line with all of them, and for a ceiling in the game without it.
-        hunt = Attempt(table, shortcuts, proves=False)
-        yield replace(hunt, share=0.3, most=20_000)
-        unforced = without_forced_wrap(table, shortcuts)
-        yield replace(unforced, share=0.3, most=200_000)
-        yield replace(hunt, share=0.3)
-        yield replace(unforced, share=0.6)
-        yield exact
+        yield from _under_forced_wrap(exact, shortcuts)
     elif table.passes == table.pass_number:
-        yield exact
-    elif _is_like_klondike(table):
-        yield from _with_loose_ladder(exact)
-    elif table.draw == 1 and not table.passes:
+        yield from _with_sweeps(exact, table, shortcuts)
         yield exact
     else:
+        yield replace(exact, share=0.5, most=1_000)
+        yield from _with_redeals(exact, shortcuts)
+
+
+def _under_forced_wrap(exact: Attempt, shortcuts: int) -> Iterator[Attempt]:
+    """Few shortcuts are sound there, but it seldom changes the count. So look for a line with all
+    of them, and for a ceiling in the game without it."""
+    table = exact.table
+    hunt = Attempt(table, shortcuts, proves=False)
+    unforced = replace(without_forced_wrap(table, shortcuts), goes_on=True)
+    yield replace(hunt, share=0.3, most=20_000)
+    if table.passes:
+        yield replace(with_free_talon(table, shortcuts), share=0.03, most=100_000)
+    yield from _with_sweeps(unforced, table, shortcuts)
+    yield replace(unforced, share=0.2, most=200_000)
+    yield replace(hunt, share=0.05 if table.passes else 0.3)
+    yield replace(unforced, share=0.9)
+    yield replace(hunt, share=0.5)
+    yield exact
+
+
+def _with_redeals(exact: Attempt, shortcuts: int) -> Iterator[Attempt]:
+    table, is_free = exact.table, exact.table.draw == 1 and not exact.table.passes
+    if _is_like_klondike(table):
+        # Most lost deals are lost with every talon card a ghost. The higher rungs are dear.
+        rungs = [0, 4, 7, 10, 13, 16, 19, 22]
+        yield from _loose_ladder(table, rungs, most=20_000)
+        yield from _with_sweeps(exact, table, shortcuts)
+        yield replace(exact, share=0.3, most=2_000_000)
+        yield from _loose_ladder(table, rungs, most=float("inf"))
+    elif not is_free:
         if table.decks == 1 and not (table.build_on_base or table.take_back):
-            yield replace(exact, share=0.5, most=1_000)
             yield from _ghost_ladder(table, shortcuts)
+        yield from _with_sweeps(exact, table, shortcuts)
+    if not is_free:
         yield replace(exact, share=0.95)
         yield with_free_talon(table, shortcuts)
+    yield exact
+
+
+def _with_sweeps(first: Attempt, table: Table, shortcuts: int) -> Iterator[Attempt]:
+    """Where passes are few, and the first search does not soon end. A wider sweep follows if the
+    first gained, or if the game is so long that no proof is likely."""
+    if not 0 <= table.passes - table.pass_number <= MOST_REDEALS:
+        return
+    yield replace(first, share=0.1, most=300_000)
+    for share, most in ((0.1, 100_000), (0.8, 700_000)):
+        sweep = Attempt(table, shortcuts & SWEEPING, Method.SWEEP, proves=False)
+        sweep.share, sweep.most = share, most
+        yield sweep
+        if not sweep.gained and sweep.cards < _LONG_GAME:
+            return
+
+
+def _loose_ladder(table: Table, rungs: list[int], most: float) -> Iterator[Attempt]:
+    """Until a rung is too large. Those that have been climbed are taken off the list."""
+    while rungs:
+        rung = with_loose_cards(table, rungs[0])
+        rung.share, rung.most = 0.15, most
+        yield rung
+        if not rung.ended:
+            return
+        del rungs[0]
 
 
 def _ghost_ladder(table: Table, shortcuts: int) -> Iterator[Attempt]:
@@ -83,22 +146,6 @@ def _is_like_klondike(table: Table) -> bool:
     plain = table.decks == 1 and not table.reserve_size and not table.build_on_base
     runs = table.moves == MOVES_RUN and table.build == BUILD_ALTERNATE
     return bool(plain and runs and table.space_takes == last_rank)
-
-
-def _with_loose_ladder(exact: Attempt) -> Iterator[Attempt]:
-    """Most lost deals are lost with every talon card a ghost. The higher rungs are dear, so they
-    wait until a longer search has failed to find a line."""
-    rungs = [0, 4, 7, 10, 13, 16, 19, 22]
-    for line_hunt, most in ((1_000, 20_000), (3_000_000, float("inf"))):
-        yield replace(exact, share=0.3, most=line_hunt)
-        while rungs:
-            rung = with_loose_cards(exact.table, rungs[0])
-            rung.share, rung.most = 0.15, most
-            yield rung
-            if not rung.ended:
-                break
-            del rungs[0]
-    yield exact
 
 
 def _sound_shortcuts(table: Table) -> int:
@@ -138,5 +185,5 @@ def with_ghosts(table: Table, shortcuts: int, kept: int) -> Attempt:
 
 
 def with_loose_cards(table: Table, kept: int) -> Attempt:
-    """The game of `core.loose`, with ghosts after `kept` talon cards. Only for one like Klondike."""
-    return Attempt(table, SKIP_DRAWS | CURSOR, finds_lines=False, loose=kept)
+    """For a game like Klondike: that of `core.loose`, with ghosts after `kept` talon cards."""
+    return Attempt(table, SKIP_DRAWS | CURSOR, Method.LOOSE, finds_lines=False, kept=kept)

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from casino.cards import Move
 from casino.engine.play import pick_base
@@ -19,7 +19,8 @@ from casino.limits import (
     MAX_MEMORY_MB,
     MIN_MEMORY_MB,
 )
-from casino.search.attempts import MOST_KEPT, Attempt, plan
+from casino.search.attempts import MOST_KEPT, Attempt, Method, plan
+from casino.search.core.beam import sweep
 from casino.search.core.explore import (
     COMPLETE,
     RUNNING,
@@ -32,6 +33,7 @@ from casino.search.core.explore import (
 from casino.search.core.line import spell
 from casino.search.core.loose import explore_loosely, loosen
 from casino.search.core.memo import BUCKET
+from casino.search.core.prospects import new_tastes
 from casino.search.core.puzzle import ALL_SHORTCUTS
 from casino.search.core.trimming import Steps, steps_to
 from casino.search.options import check_understood
@@ -39,6 +41,7 @@ from casino.search.options import check_understood
 #: Positions between two chances to stop: a few hundredths of a second.
 SLICE = 200_000
 
+_TASTES = new_tastes()
 _thread = threading.local()
 
 
@@ -92,7 +95,7 @@ def solve_world(
         _Start(opening, start, plan(start, shortcuts), upper=52 * int(table.decks))
         for opening, start in openings(table)
     ]
-    inquiry = _Inquiry(_workspace(budget, memory_mb), dealt, stop or (lambda: False))
+    inquiry = _Inquiry(_rooms(budget, memory_mb), dealt, stop or (lambda: False))
     inquiry.cards = int(table.cards_home)
     inquiry.least = 52 * int(table.decks) if winnable else 0
     unsettled = starts
@@ -136,13 +139,14 @@ class _Start:
 class _Inquiry:
     """What the attempts have found so far."""
 
-    work: Workspace
+    rooms: "_Rooms"
     dealt: Row
     stop: Callable[[], bool]
     least: int = 0  # the lowest count that is asked about
     cards: int = 0
     line: tuple[_Start, Steps] | None = None
     positions: int = 0
+    paused: Table | None = None  # of the search that the main room holds
 
     @property
     def floor(self) -> int:
@@ -150,39 +154,66 @@ class _Inquiry:
 
     def attempt(self, start: _Start, budget: int) -> None:
         """Make the start's next attempt, with its share of `budget`."""
-        attempt = next(start.attempts, None)
-        if attempt is None or start.upper <= self.floor:
+        attempt = next(start.attempts, None) if start.upper > self.floor else None
+        if attempt is None:
             start.is_open = False
             return
-        limit = int(min(attempt.most, budget * attempt.share))
-        begin(self.work, attempt.table, self.dealt, attempt.shortcuts, self.floor, start.upper)
-        search = self.work.search[0]
-        if attempt.loose is not None:
-            loosen(self.work, attempt.loose)
-        while search["state"] == RUNNING and search["positions"] < limit and not self.stop():
-            until = min(limit, int(search["positions"]) + SLICE)
-            if attempt.loose is None:
-                explore(self.work, until, attempt.best_first)
-            else:
-                explore_loosely(self.work, until)
-        self.positions += int(search["positions"])
-        if attempt.finds_lines and search["best"] > self.cards:
+        work = self._set_up(start, attempt)
+        search = work.search[0]
+        before = int(search["positions"])
+        self._run(work, attempt, before + int(min(attempt.most, budget * attempt.share)))
+        self.positions += int(search["positions"]) - before
+        attempt.gained = attempt.finds_lines and search["best"] > self.cards
+        if attempt.gained:
             self.cards = int(search["best"])
-            self.line = start, steps_to(self.work.slots, int(search["best_slot"]))
-        attempt.ended = search["state"] == COMPLETE
+            self.line = start, steps_to(work.slots, int(search["best_slot"]))
+        attempt.ended, attempt.cards = search["state"] == COMPLETE, self.cards
         if attempt.proves and attempt.ended:
             start.upper = min(start.upper, int(max(search["best"], search["given_up"])))
 
+    def _set_up(self, start: _Start, attempt: Attempt) -> Workspace:
+        work = self.rooms.main if attempt.goes_on else self.rooms.side
+        if attempt.goes_on and self.paused is attempt.table:
+            work.search["floor"], work.search["goal"] = self.floor, start.upper
+            return work
+        if attempt.goes_on:
+            self.paused = attempt.table
+        begin(work, attempt.table, self.dealt, attempt.shortcuts, self.floor, start.upper)
+        if attempt.method is Method.LOOSE:
+            loosen(work, attempt.kept)
+        return work
 
-def _workspace(budget: int, memory_mb: int) -> Workspace:
+    def _run(self, work: Workspace, attempt: Attempt, limit: int) -> None:
+        search = work.search[0]
+        while search["state"] == RUNNING and search["positions"] < limit and not self.stop():
+            until = min(limit, int(search["positions"]) + SLICE)
+            if attempt.method is Method.EXPLORE:
+                explore(work, until, attempt.best_first)
+            elif attempt.method is Method.LOOSE:
+                explore_loosely(work, until)
+            else:
+                sweep(work, _TASTES, limit)
+                return
+
+
+class _Rooms(NamedTuple):
+    main: Workspace  # for the search that goes on after others
+    side: Workspace
+
+
+def _rooms(budget: int, memory_mb: int) -> _Rooms:
     """This thread's memory, kept from call to call because fresh pages are slow to come by.
 
-    At most half goes to the memo and an eighth to positions; the rest is left for Python.
+    At most three quarters of the cap is used; the rest is left for Python.
     """
     room = memory_mb << 20
-    kept = min(budget, MOST_KEPT, room // 8 // SLOT_BYTES)
-    memo_bits = int(min(2 * budget, room // 2 // BUCKET.itemsize)).bit_length() - 1
-    if getattr(_thread, "size", None) != (kept, memo_bits):
-        _thread.work, _thread.size = allocate(kept, memo_bits), (kept, memo_bits)
-    work: Workspace = _thread.work
-    return work
+    sizes = _sizes(budget, room // 8, room // 2), _sizes(budget, room // 16, room // 16)
+    if getattr(_thread, "sizes", None) != sizes:
+        _thread.rooms, _thread.sizes = _Rooms(*(allocate(*size) for size in sizes)), sizes
+    rooms: _Rooms = _thread.rooms
+    return rooms
+
+
+def _sizes(budget: int, for_positions: int, for_memo: int) -> tuple[int, int]:
+    memo_bits = min(2 * budget, for_memo // BUCKET.itemsize).bit_length() - 1
+    return min(budget, MOST_KEPT, for_positions // SLOT_BYTES), memo_bits

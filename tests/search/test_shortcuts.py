@@ -8,8 +8,13 @@ import pytest
 from casino import Hand, Rules
 from casino.search import attempts
 from casino.search.core import puzzle
+from casino.search.core.beam import sweep
 from casino.search.core.explore import COMPLETE, begin, explore
+from casino.search.core.line import spell
+from casino.search.core.loose import explore_loosely, loosen
+from casino.search.core.prospects import new_tastes
 from casino.search.core.puzzle import ALL_SHORTCUTS, SKIP_DRAWS
+from casino.search.core.trimming import steps_to
 from casino.search.probe import new_workspace, probe
 from casino.search.solver import solve, solve_world
 from tests.search.endgames import endgame, random_options, replayed, unpruned
@@ -111,6 +116,45 @@ def test_an_easier_game_never_gives_less(best_first):
             assert work.search["best"] >= best, rules.name
             tight += work.search["best"][0] == best < 52
     assert tight > 100
+
+
+def test_loose_cards_never_give_less_and_often_no_more():
+    klondike = {"layout": "staircase", "reserve": 0, "base": "A", "spaces": "king", "moves": "run"}
+    klondike |= {"decks": 1, "build": "alternate", "build_on_base": False, "forced_wrap": False}
+    work, tight = new_workspace(), 0
+    games = [*cases(300, **klondike), *cases(300, **klondike, take_back=True)]
+    for number, (rules, table, dealt, best) in enumerate(games):
+        begin(work, table, dealt, attempts.with_loose_cards(table, 0).shortcuts, 0, 52)
+        loosen(work, number % 12)
+        explore_loosely(work, 10**6)
+        assert work.search["state"] == COMPLETE
+        assert work.search["best"] >= best, rules.name
+        tight += work.search["best"][0] == best < 52
+    assert tight > 100
+
+
+def test_loose_cards_prove_a_loss_that_the_real_game_leaves_undecided():
+    hands = (Hand("klondike draw=3 passes=unlimited take_back=true", deal) for deal in range(150))
+    limits = {"budget": 100_000, "winnable": True}
+    found = [(hand, solve(hand, **limits)) for hand in hands]
+    plain = ALL_SHORTCUTS & ~puzzle.EASIER_GAMES
+    lost = [
+        solve_world(h.table, h.dealt, shortcuts=plain, **limits) for h, f in found if f.upper < 52
+    ]
+    assert all(each.cards < 52 for each in lost)
+    assert sum(each.upper == 52 for each in lost) >= 3
+
+
+def test_a_sweep_finds_legal_lines_and_nearly_always_the_best():
+    work, tastes, exact = new_workspace(), new_tastes(), 0
+    games = [case for case in cases(1200) if case[1].passes]
+    for _, table, dealt, best in games:
+        begin(work, table, dealt, attempts.SWEEPING, 0, 104)
+        sweep(work, tastes, 20_000)
+        found, steps = work.search["best"][0], steps_to(work.slots, work.search["best_slot"][0])
+        assert replayed(table, dealt, spell(table, dealt, steps, trim=False)) == found <= best
+        exact += found == best
+    assert exact > 0.95 * len(games)
 
 
 def test_a_probe_finds_a_count_that_can_be_reached_and_nearly_always_the_best():

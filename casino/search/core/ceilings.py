@@ -5,9 +5,11 @@ Each lets a set of cards grow until nothing more can join it, as if no move ever
 
 from casino.engine.intrinsics import count_bits, lowest_bit
 from casino.engine.jit import inline
+from casino.engine.table import BUILD_ANY
 from casino.search.core.position import Position
 from casino.search.core.puzzle import (
     BASES,
+    CLUBS,
     DEADLOCK,
     HOLDERS,
     LAST_PASS,
@@ -72,7 +74,7 @@ def _in_last_pass(puzzle: Puzzle, position: Position, floor: int) -> int:
     The stock is turned onto it only when the sets have stopped growing.
     """
     turned, waste = _waste(puzzle, position)  # an index into the root's talon, and cards
-    stock, waste_end = position.talon[0] & ~waste, turned
+    stock = position.talon[0] & ~waste
     loose = 0  # cards of the talon that may come to hand
     left, released = position.reserve_size, 0  # of the reserve
     shown, heads, exposed = position.shown[0], position.heads[0], position.tops[0]
@@ -92,7 +94,11 @@ def _in_last_pass(puzzle: Puzzle, position: Position, floor: int) -> int:
 
         # A card that can go neither home nor on a pile needs a pile of its own, for good.
         spaces = puzzle.piles - count_bits(heads & ~(movable & (exposed | puzzle.lifts_heads)))
+        hosts, homeward = exposed | position.shown[0], home | next_up(home)
         while left and count_bits((released | face_bit(puzzle.reserve[left])) & ~movable) <= spaces:
+            out = position.shown[0] | released | face_bit(puzzle.reserve[left])
+            if _piles_for(puzzle, out & ~homeward, hosts) > puzzle.piles:
+                break
             released |= face_bit(puzzle.reserve[left])
             left -= 1
         if puzzle.auto_fill:  # the reserve takes its piles before the waste can have one
@@ -104,9 +110,7 @@ def _in_last_pass(puzzle: Puzzle, position: Position, floor: int) -> int:
         playable = movable | next_up(home)
         if is_settled:
             turned, stock = _turn_until(puzzle, turned, stock, playable | starting)
-        if is_settled or starting:  # with a pile to spare, the cards in the way are counted anew
-            waste_end = turned
-        waste_end, dug = _dig(puzzle, position, waste_end, playable, starting, free)
+        dug = _dig(puzzle, position, turned, playable, starting, free, hosts, homeward)
         loose |= dug
         exposed |= (loose & (fitting | starting)) | (released if spaces else released & fitting)
 
@@ -139,8 +143,15 @@ def _turn_until(puzzle: Puzzle, turned: int, stock: int, wanted: int) -> tuple[i
 
 @inline
 def _dig(
-    puzzle: Puzzle, position: Position, end: int, movable: int, starting: int, free: int
-) -> tuple[int, int]:
+    puzzle: Puzzle,
+    position: Position,
+    end: int,
+    movable: int,
+    starting: int,
+    free: int,
+    hosts: int,
+    homeward: int,
+) -> int:
     """Take cards off a waste that ends at `end`. One that is not movable uses up a free pile."""
     dug = 0
     while end:
@@ -149,8 +160,48 @@ def _dig(
             free -= 1
             if free < 0 or not card & starting:
                 break
+        if (
+            card & ~homeward
+            and _piles_for(puzzle, (position.shown[0] | dug | card) & ~homeward, hosts)
+            > puzzle.piles
+        ):
+            break
         dug, end = dug | card, end - 1
-    return end, dug
+    return dug
+
+
+@inline
+def _piles_for(puzzle: Puzzle, cards: int, hosts: int) -> int:
+    """The fewest piles that hold these cards, if each of the hosts may hold one."""
+    hosts = hosts >> 4 | (hosts & puzzle.wrap) << 48
+    if puzzle.next_to_own:
+        return count_bits(cards & ~hosts)
+    if puzzle.build == BUILD_ANY:
+        return _excess(_black(cards) + _red(cards), _black(hosts) + _red(hosts))
+    return _excess(_black(cards), _red(hosts)) + _excess(_red(cards), _black(hosts))
+
+
+@inline
+def _black(faces: int) -> int:
+    """How many there are of each rank, in that rank's four bits."""
+    return (faces & CLUBS) + ((faces >> 3) & CLUBS)
+
+
+@inline
+def _red(faces: int) -> int:
+    return ((faces >> 1) & CLUBS) + ((faces >> 2) & CLUBS)
+
+
+@inline
+def _excess(counts: int, others: int) -> int:
+    """Summed over the ranks where it is positive. Each rank borrows from its own spare bit."""
+    left = (counts | 8 * CLUBS) - others
+    left &= ((left >> 3) & CLUBS) * 7
+    return (
+        count_bits(left & CLUBS)
+        + 2 * count_bits(left & 2 * CLUBS)
+        + 4 * count_bits(left & 4 * CLUBS)
+    )
 
 
 @inline

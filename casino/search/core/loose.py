@@ -45,7 +45,7 @@ def loosen(work: Workspace, kept: int) -> None:
 
 @shared
 def explore_loosely(work: Workspace, limit: int) -> None:
-    """As `explore`, but depth first. The slots are a stack of the positions still to be expanded."""
+    """As `explore`, but depth first. The slots are a stack of the positions left to expand."""
     search: Search = work.search[0]
     puzzle, slots = search.puzzle, work.slots
     position: Position = slots[len(slots) - 1]
