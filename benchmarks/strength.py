@@ -31,15 +31,15 @@ COUNTER_HANDS = (
 )
 #: The hands now, and at the earlier commit.
 EXPERT_HANDS = {
-    "canfield": (10_000, 3000),
+    "canfield": (2000, 3000),
     "casino": (20_000, 5000),
     "klondike": (10_000, 3000),
     "klondike draw=3 passes=unlimited": (4000, 1000),
 }
 #: The hands at each effort.
 CURVES = {
-    "canfield": {0.02: 10_000, 0.13: 10_000, 1: 10_000, 5: 3000},
-    "casino": {0.02: 20_000, 0.2: 20_000, 1: 20_000, 5: 5000},
+    "canfield": {0.02: 10_000, 0.17: 10_000, 1.4: 10_000, 8: 3000},
+    "casino": {0.02: 20_000, 0.2: 20_000, 1.5: 20_000, 8: 5000},
 }
 
 Row = tuple[list[Cell], Callable[..., list[str]]]

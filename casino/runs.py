@@ -93,7 +93,7 @@ PARTS_OF_A_CARD = 1024
 
 @dataclass(frozen=True, kw_only=True)
 class FairTally:
-    """The samples of a fair ceiling. Each is a set of worlds, and as many plain deals.
+    """The samples of a fair ceiling. Each is a set of worlds, and some plain deals.
 
     A set's *drop* is how much less it pays to the best fair play than to one who sees every card.
     """
@@ -112,6 +112,11 @@ class FairTally:
     @property
     def samples(self) -> int:
         return sum(self.card_drops.values())
+
+    @property
+    def deals_each(self) -> int:
+        """The plain deals of a sample. More would hardly narrow the interval."""
+        return min(self.worlds, 1024)
 
     def __add__(self, other: "FairTally") -> "FairTally":
         return FairTally(

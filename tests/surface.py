@@ -54,6 +54,7 @@ COMMANDS = [
     "advise --position position.txt --json",
     "match --json",
     "match --daily --rules casino --json",
+    f"solve {DEALS} --fair --worlds 2 --budget 2k --json",
 ]
 
 

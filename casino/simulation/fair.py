@@ -1,4 +1,4 @@
-"""One sample of the fair ceiling: a set of worlds, and as many plain deals."""
+"""One sample of the fair ceiling: a set of worlds, and some plain deals."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -31,7 +31,8 @@ def sample(
     random, hand = Random(f"fair ceiling {deal}"), Hand(rules, deal)
     pays = _pays(rules, paytable)
     found = appraise_deal(hand.table, hand.dealt, worlds, random, pays, limits)
-    others = (Hand(rules, random.randint(0, MAX_DEAL)) for _ in range(worlds - 1))
+    count = FairTally(worlds=worlds).deals_each
+    others = (Hand(rules, random.randint(0, MAX_DEAL)) for _ in range(count - 1))
     plain = [
         solve(each, budget=limits.budget, memory_mb=limits.memory_mb, stop=limits.stop).upper
         for each in (hand, *others)

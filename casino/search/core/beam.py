@@ -24,13 +24,15 @@ MOST_REDEALS = 9
 #: Of the positions that differ only in how the piles lie, a stage takes so many.
 _MOST_ALIKE = 4
 
+#: A heap of (minus the prospect, likeness, parent, step).
+Queue = list[tuple[int, int, int, int]]
+
 
 @jit
 def sweep(work: Workspace, tastes: Records, limit: int) -> None:
     """Run a search that has just begun, without SKIP_DRAWS, for at most `limit` positions."""
     search: Search = work.search[0]
     puzzle, slots, root = search.puzzle, work.slots, work.slots[0]
-    # An entry is minus its prospect, its likeness, its parent and its step.
     queues = [[(0, 0, 0, 0) for _ in range(0)] for _ in range(_last_stage(puzzle, root) + 1)]
     _expand(work, tastes, queues, 0, limit)
     for stage, queue in enumerate(queues):
@@ -50,9 +52,7 @@ def sweep(work: Workspace, tastes: Records, limit: int) -> None:
 
 
 @jit
-def _expand(
-    work: Workspace, tastes: Records, queues: list[list[tuple[int, ...]]], stage: int, limit: int
-) -> None:
+def _expand(work: Workspace, tastes: Records, queues: list[Queue], stage: int, limit: int) -> None:
     """Queue the new positions that follow the last one kept."""
     search: Search = work.search[0]
     puzzle, root, position = search.puzzle, work.slots[0], work.slots[search.slot]
@@ -61,7 +61,8 @@ def _expand(
     if ceiling(puzzle, position, floor) <= floor:
         return
     make_room(search.memo, work.buckets)
-    for step in search.steps[: list_steps(puzzle, position, search.steps)]:
+    for i in range(list_steps(puzzle, position, search.steps)):
+        step = search.steps[i]
         key, lateness = memo_key(puzzle, position, step)
         if search.positions < limit and is_news(search.memo, work.buckets, key, lateness):
             search.positions += 1
