@@ -18,7 +18,8 @@ ON_WORTH = (
 )
 ON_LUCK = (
     "Each decision is priced on what could be seen when it was made. A hint that was followed is "
-    "no error, and differences within the noise are left in luck."
+    "no error, and differences within the noise are left in luck. In a hand with many errors, "
+    "their total tends to be a little high."
 )
 
 
