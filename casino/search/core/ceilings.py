@@ -152,7 +152,8 @@ def _dig(
     hosts: int,
     homeward: int,
 ) -> int:
-    """Take cards off a waste that ends at `end`. One that is not movable uses up a free pile."""
+    """Take cards off a waste that ends at `end`. One that is not movable uses up a free pile, and
+    all that are not homeward must find room on the piles together."""
     dug = 0
     while end:
         card = face_bit(puzzle.talon[end - 1]) & position.talon[0]
@@ -160,11 +161,8 @@ def _dig(
             free -= 1
             if free < 0 or not card & starting:
                 break
-        if (
-            card & ~homeward
-            and _piles_for(puzzle, (position.shown[0] | dug | card) & ~homeward, hosts)
-            > puzzle.piles
-        ):
+        staying = (position.shown[0] | dug | card) & ~homeward
+        if card & staying and _piles_for(puzzle, staying, hosts) > puzzle.piles:
             break
         dug, end = dug | card, end - 1
     return dug

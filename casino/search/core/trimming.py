@@ -19,6 +19,7 @@ from casino.search.core.position import (
     POSITION,
     REDEAL,
     RESERVE,
+    RETURN,
     TALON,
     TURN,
     Position,
@@ -34,7 +35,8 @@ from casino.search.core.steps import MAX_STEPS, list_steps
 Steps = NDArray[np.int64]
 
 _BEAM = 100
-_STAGES = 3 * MAX_CARDS
+#: The root's stage leaves room below for cards that are taken back.
+_FIRST_STAGE, _STAGES = MAX_CARDS, 3 * MAX_CARDS + 1
 _MOST_POSITIONS = 1 << 16
 
 
@@ -55,7 +57,7 @@ def shortened(puzzles: Records, roots: Records, line: Steps) -> Steps:
 
     queue, met = [(0, 0, 0, 0) for _ in range(0)], {0}
     steps, taken = np.empty(MAX_STEPS, np.int64), np.zeros(_STAGES, np.int64)
-    stage = slot = 0
+    stage, slot = _FIRST_STAGE, 0
     while True:
         position: Position = slots[slot]
         if position.cards_home >= goal and position.regret < fewest:
@@ -125,4 +127,4 @@ def _advance(puzzle: Puzzle, position: Position, step: int) -> int:
     """A stage for a card that goes home, and one for a card that joins the table."""
     source, card, onto, _ = unpack_step(step)
     shows = source == HEAD and successor(puzzle, position, card) != NOWHERE
-    return (onto == FOUNDATION) + (shows or source in (TALON, RESERVE))
+    return (onto == FOUNDATION) - (source == RETURN) + (shows or source in (TALON, RESERVE))
