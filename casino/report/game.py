@@ -91,7 +91,7 @@ class GameReport:
 
     def _verdict(self, glossary: Glossary) -> Iterator[Block]:
         game = self.game
-        yield Paragraph(f"{verdict.sentences(game)} {verdict.next_step(game)}".rstrip())
+        yield Paragraph(verdict.with_next_step(game))
         if game.fair:
             ends = game.with_fair([*game.ranked[:1], *filter(None, [game.ceiling])])
             names = ["Mean cards", "House edge", "Fair price"]

@@ -49,7 +49,7 @@ def _one_game(game: Analysis) -> Iterator[Block]:
     if len(game.policies) > 1 or any(policy.ev.sign for policy in game.policies):
         yield Paragraph(wording.who_is_ahead(game.ranked))
     if game.fair:
-        yield Paragraph(f"{verdict.sentences(game)} {verdict.next_step(game)}".rstrip())
+        yield Paragraph(verdict.with_next_step(game))
     yield from cautions.paragraphs(game)
     yield Paragraph(_ranges(game) + (f" {_ABOUT_EV}" if game.priced else ""), aside=True)
 

@@ -25,6 +25,10 @@ def sentences(game: Analysis) -> str:
     return " ".join([f"Verdict: {_WORDS[verdict.word]}.", *_reasons(verdict)])
 
 
+def with_next_step(game: Analysis) -> str:
+    return f"{sentences(game)} {_next_step(game)}".rstrip()
+
+
 def _reasons(verdict: Verdict) -> Iterator[str]:
     """Each end is rounded outwards, so that it claims no more than was shown."""
     ends = []
@@ -45,7 +49,7 @@ def _name(ceiling: Figures | FairCeiling) -> str:
     return "the fair ceiling" if isinstance(ceiling, FairCeiling) else "the all-seeing ceiling"
 
 
-def next_step(game: Analysis) -> str:
+def _next_step(game: Analysis) -> str:
     """What might settle an open verdict. Empty if it is not open."""
     if Verdict.of(game).word != "open":
         return ""

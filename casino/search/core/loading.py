@@ -17,6 +17,7 @@ from casino.engine.table import (
 from casino.search.core.position import RETURN, TALON, Position, add, safe_faces, settle_ghosts
 from casino.search.core.puzzle import (
     BASES,
+    BLACK,
     CLUBS,
     CURSOR,
     DEADLOCK,
@@ -27,13 +28,12 @@ from casino.search.core.puzzle import (
     LAZY_TALON,
     NOWHERE,
     PLACES,
+    RED,
     SKIP_DRAWS,
     SPACE,
     Puzzle,
     face_bit,
 )
-
-_BLACK, _RED = 0b1001, 0b0110  # the suits are C, D, H, S
 
 
 @kernel
@@ -64,9 +64,9 @@ def load(puzzle: Puzzle, position: Position, table: Table, pack: Row, shortcuts:
 @inline
 def _load_rules(puzzle: Puzzle, table: Table) -> None:
     puzzle.decks, puzzle.piles, puzzle.build = table.decks, table.piles, table.build
-    either = _BLACK | _RED if table.build == BUILD_ANY else 0
-    puzzle.next_to_black = _RED if table.build == BUILD_ALTERNATE else either
-    puzzle.next_to_red = _BLACK if table.build == BUILD_ALTERNATE else either
+    either = BLACK | RED if table.build == BUILD_ANY else 0
+    puzzle.next_to_black = RED if table.build == BUILD_ALTERNATE else either
+    puzzle.next_to_red = BLACK if table.build == BUILD_ALTERNATE else either
     puzzle.next_to_own = ALL_CARDS if table.build == BUILD_SUIT else 0
     puzzle.wrap = BASES if table.build_on_base else 0
     puzzle.lifts_tops = 0 if table.moves == MOVES_PILE else ALL_CARDS

@@ -14,7 +14,9 @@ from casino.search.core.memo import is_news, make_room
 from casino.search.core.position import HEAD, TALON, Position, memo_key, new_step, take_step
 from casino.search.core.puzzle import (
     BASES,
+    BLACK,
     FOUNDATION,
+    RED,
     SPACE,
     Puzzle,
     face_bit,
@@ -25,7 +27,6 @@ from casino.search.core.puzzle import (
 from casino.search.core.talon import in_reach
 
 KINGS = BASES << 48
-_BLACK, _RED = 0b1001, 0b0110
 #: A black suit and a red one: those to take back first, where either of a colour would do.
 _PREFERENCES = 0b0011, 0b0101, 0b1010, 0b1100
 
@@ -109,7 +110,7 @@ def _kings_out(loose: int, heads: int, ghosts: int, preferred: int) -> int:
         fixed, movable = (heads >> shift) & 15, ((loose | ghosts) >> shift) & 15
         broken |= 15 & ~movable
         present = fixed | ((loose >> shift) & broken)
-        for held, colour in ((_RED, _BLACK), (_BLACK, _RED)):
+        for held, colour in ((RED, BLACK), (BLACK, RED)):
             spare = movable & colour & ~present
             short = count_bits(needy & held) - count_bits(present & colour)
             if short > count_bits(spare):

@@ -17,6 +17,7 @@ NOWHERE, FOUNDATION, SPACE = 61, 62, 63
 PLACES = 128
 
 BASES = 15
+BLACK, RED = 0b1001, 0b0110  # the suits are C, D, H, S
 CLUBS = ALL_CARDS // 15
 
 # The shortcuts, each a bit. docs/solver.md argues that each one keeps the best count.

@@ -214,16 +214,26 @@ def _rests_on(position: Position, top: int, card: int) -> bool:
 def _prefer_safe(puzzle: Puzzle, position: Position, safe: int, steps: Row, count: int) -> int:
     """Keep only a step that sends a safe card home, if there is one that costs nothing else."""
     for i in range(count):
-        _, card, onto, _ = unpack_step(steps[i])
-        is_safe = onto == FOUNDATION and face_bit(card) & safe != 0
-        if is_safe and not disturbs_talon(puzzle, position, steps[i]):
+        if costs_nothing(puzzle, position, safe, steps[i]):
             steps[0] = steps[i]
             return 1
     return count
 
 
 @inline
-def disturbs_talon(puzzle: Puzzle, position: Position, step: int) -> bool:
+def sends_home(step: int, faces: int) -> bool:
+    _, card, onto, _ = unpack_step(step)
+    return onto == FOUNDATION and face_bit(card) & faces != 0
+
+
+@inline
+def costs_nothing(puzzle: Puzzle, position: Position, safe: int, step: int) -> bool:
+    """Whether the step loses nothing, so that no other need be tried."""
+    return sends_home(step, safe) and not _disturbs_talon(puzzle, position, step)
+
+
+@inline
+def _disturbs_talon(puzzle: Puzzle, position: Position, step: int) -> bool:
     """Taking a talon card shifts the packets, and reaching it may bury cards for good."""
     source, _, _, cursor = unpack_step(step)
     if puzzle.redeal_cost:

@@ -29,7 +29,7 @@ from casino.search.core.position import (
     unpack_step,
 )
 from casino.search.core.puzzle import FOUNDATION, NOWHERE, SKIP_DRAWS, SPACE, Puzzle, face_bit
-from casino.search.core.steps import MAX_STEPS, disturbs_talon, list_steps
+from casino.search.core.steps import MAX_STEPS, costs_nothing, list_steps, sends_home
 from casino.search.fair.worlds import World
 
 #: In place of a place, for a step that shows no card.
@@ -111,7 +111,7 @@ def _list_from(stacks: Stacks, world: World, horizon: int, first: int, index: in
     count = _list_known_steps(world, position, horizon, tops.steps)
     # A turn and a quiet step can be taken in either order, and it is better to look first.
     may_look = index == first and puzzle.shortcuts & SKIP_DRAWS and known < position.talon_size
-    if may_look and not (count and _is_free(puzzle, position, tops.steps[0])):
+    if may_look and not (count and costs_nothing(puzzle, position, position.safe, tops.steps[0])):
         cursor = min(known + puzzle.draw, position.talon_size)
         tops.steps[count] = new_step(TURN, NOWHERE, NOWHERE, cursor)
         count += 1
@@ -146,18 +146,6 @@ def _list_known_steps(world: World, position: Position, horizon: int, steps: Row
 
 
 @inline
-def _is_safe(position: Position, step: int) -> bool:
-    _, card, onto, _ = unpack_step(step)
-    return onto == FOUNDATION and face_bit(card) & position.safe != 0
-
-
-@inline
-def _is_free(puzzle: Puzzle, position: Position, step: int) -> bool:
-    """Whether the step loses nothing, so that no other need be tried."""
-    return _is_safe(position, step) and not disturbs_talon(puzzle, position, step)
-
-
-@inline
 def _is_for_good(puzzle: Puzzle, position: Position, step: int, known: int) -> bool:
     source, card, onto, cursor = unpack_step(step)
     if source == TURN:
@@ -166,7 +154,7 @@ def _is_for_good(puzzle: Puzzle, position: Position, step: int, known: int) -> b
         return True
     if source == HEAD and successor(puzzle, position, card) != NOWHERE:
         return True
-    return _is_safe(position, step) if puzzle.take_back else onto == FOUNDATION
+    return sends_home(step, position.safe) if puzzle.take_back else onto == FOUNDATION
 
 
 @inline
