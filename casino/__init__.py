@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from casino.inputs.wagers import load_paytable
     from casino.view import View
 
-__version__ = "1.3.0"
+__version__ = "1.4.0"
 __all__ = [
     "Books",
     "Bot",

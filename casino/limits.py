@@ -12,5 +12,8 @@ MAX_MEMORY_MB = 1 << 20
 #: The worlds in a sample of the fair ceiling, and how many of them a megabyte allows for.
 DEFAULT_WORLDS, MAX_WORLDS, WORLDS_A_MB = 64, 1 << 14, 16
 
+#: A run of up to so many deals shows their moves, and so takes the time to trim them.
+MOST_LISTED = 10
+
 #: The most games that one command plays.
 MOST_GAMES = 1000

@@ -154,6 +154,11 @@ def best_payouts(paytable: Paytable, decks: int, least: int) -> list[int]:
     return [*payouts[:least], *accumulate(payouts[least:], max)]
 
 
+def best_margins(paytable: Paytable, decks: int, least: int) -> list[int]:
+    """What each card after the first `least` adds to the pay of the best play."""
+    return [more - less for less, more in pairwise(best_payouts(paytable, decks, least)[least:])]
+
+
 def best_stop(payouts: Sequence[float], least: int, most: int) -> int:
     """The count that pays best on the way from `least` cards to `most`; of equals, the last."""
     return max(range(most, least - 1, -1), key=payouts.__getitem__)

@@ -9,6 +9,7 @@ from casino.api.results import Result
 from casino.api.shown import Json, flat
 from casino.coach.telling import written
 from casino.errors import InputError
+from casino.limits import MOST_LISTED
 from casino.phrases import counted
 from casino.position.state import Position
 from casino.position.writing import write_position
@@ -20,8 +21,6 @@ from casino.simulation.job import Solved
 from casino.stats.analysis import analyse
 from casino.wager import best_stop, dollars
 
-#: Up to this many deals are shown with their moves.
-MOST_LISTED = 10
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 
 

@@ -6,12 +6,13 @@ from casino.api import arguments, defaults
 from casino.api.arguments import DealChoice, DealNumbers, PacksLike
 from casino.api.playing import LedgerLike, Venue, keeping, open_venue
 from casino.api.positions import PositionLike, as_position
-from casino.api.solutions import MOST_LISTED, Solutions
+from casino.api.solutions import Solutions
 from casino.errors import CasinoError, InputError
 from casino.hand import Hand
 from casino.inputs.numbers import Number, parse_confidence
 from casino.inputs.rules import RulesLike, as_rules
 from casino.inputs.wagers import PaytableLike, as_paytable
+from casino.limits import MOST_LISTED
 from casino.position.state import Position
 from casino.runs import Run
 from casino.simulation import Batch, Simulation

@@ -62,6 +62,7 @@ def plan(table: Table, shortcuts: int) -> Iterator[Attempt]:
     elif table.forced:
         yield from _under_forced_wrap(exact, shortcuts)
     elif table.passes == table.pass_number:
+        exact.best_first = 2_000  # most of the work is the proof, and sweeps find the long lines
         yield from _with_sweeps(exact, table, shortcuts)
         yield exact
     else:

@@ -87,6 +87,7 @@ def solve_world(
     stop: Callable[[], bool] | None = None,
     trim: bool = False,
     shortcuts: int = ALL_SHORTCUTS,
+    with_moves: bool = True,
 ) -> Solution:
     """`solve` for a table and the cards that its hidden ones stand for."""
     _check("budget", budget, 1, MAX_BUDGET)
@@ -105,7 +106,7 @@ def solve_world(
         unsettled = [start for start in unsettled if start.is_open and start.upper > inquiry.floor]
     upper = max(start.upper for start in starts)
     moves: tuple[Move, ...] = ()
-    if inquiry.line:
+    if inquiry.line and with_moves:
         start, steps = inquiry.line
         moves = start.opening + spell(start.table, dealt, steps, trim)
     return Solution(inquiry.cards, upper, moves, inquiry.positions)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from itertools import pairwise
 from random import Random
 
 from casino.deals import MAX_DEAL
@@ -10,8 +9,7 @@ from casino.hand import Hand
 from casino.rules import Rules, cards_home_at_once
 from casino.runs import PARTS_OF_A_CARD, Ceiling, FairTally
 from casino.search.fair.ceiling import Limits, Worth, appraise_deal
-from casino.search.solver import solve
-from casino.wager import Paytable, best_payouts
+from casino.wager import Paytable, best_margins, best_payouts
 
 #: A drop is rounded down to so many binary digits, which keeps a run's record small.
 _DIGITS = 10
@@ -26,17 +24,13 @@ def sample(
     stop: Callable[[], bool] | None,
 ) -> FairTally:
     """The deal gives the set its face-up cards, and is the first of the plain deals."""
-    # The drops are measured from the same bound that the plain deals get, so both need one budget.
     limits = Limits(max(settings.budget // worlds, 1), settings.memory, stop or (lambda: False))
     random, hand = Random(f"fair ceiling {deal}"), Hand(rules, deal)
     pays = _pays(rules, paytable)
     found = appraise_deal(hand.table, hand.dealt, worlds, random, pays, limits)
     count = FairTally(worlds=worlds).deals_each
     others = (Hand(rules, random.randint(0, MAX_DEAL)) for _ in range(count - 1))
-    plain = [
-        solve(each, budget=limits.budget, memory_mb=limits.memory_mb, stop=limits.stop).upper
-        for each in (hand, *others)
-    ]
+    plain = [limits.solve(each.table, each.dealt).upper for each in (hand, *others)]
     in_cards, *in_cents = found.worths
     return FairTally(
         worlds=worlds,
@@ -51,7 +45,7 @@ def _pays(rules: Rules, paytable: Paytable) -> list[list[int]]:
     """In cards, and in cents too unless every card pays alike, when one follows from the other."""
     least = cards_home_at_once(rules)
     cents = best_payouts(paytable, rules.decks, least)
-    is_linear = len({more - less for less, more in pairwise(cents[least:])}) == 1
+    is_linear = len(set(best_margins(paytable, rules.decks, least))) == 1
     return [list(range(len(cents)))] + ([] if is_linear else [cents])
 
 

@@ -63,6 +63,8 @@ class Job:
     detailed: bool = False
     #: In each sample of the fair ceiling, or 0 for none. It takes the limits of `ceiling`.
     worlds: int = 0
+    #: Whether the solver's lines are for a person to read.
+    trims: bool = False
 
     @property
     def releases_gil(self) -> bool:
@@ -137,7 +139,7 @@ class Job:
             winnable=ceiling.winnable,
             memory_mb=ceiling.memory,
             stop=stop,
-            trim=self.detailed and not self.policies,  # only `solve` shows the lines
+            trim=self.trims,
         )
         return Solved(number, best.cards, best.upper, best.moves)
 

@@ -9,6 +9,7 @@ from typing import Protocol
 
 import casino
 from casino.errors import InputError, PolicyError, quoted
+from casino.limits import MOST_LISTED
 from casino.policy.loading import Policy, PolicyLike, load_policy
 from casino.position.state import Position
 from casino.rules import Rules
@@ -130,7 +131,8 @@ class Simulation:
         """
         if self._run.complete:
             return self.run
-        job = replace(self._job, detailed=each_batch is not None)
+        shown = self._run.deals.count <= MOST_LISTED and not (self._job.policies or self._run.fair)
+        job = replace(self._job, detailed=each_batch is not None, trims=shown)
         left = self._run.deals.count - self.hands
         with ExitStack() as stack:
             crew = crew or stack.enter_context(closing(Crew(jobs, scheduler, left)))

@@ -3,20 +3,20 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 
 from casino.rules import Rules, cards_home_at_once
 from casino.runs import PARTS_OF_A_CARD, FairTally, Run
 from casino.stats import pooling
+from casino.stats.figures import Priced
 from casino.stats.intervals import Confidence, Estimate
-from casino.wager import Paytable, best_payouts
+from casino.wager import Paytable, best_margins, best_payouts
 
 FAIR_CEILING = "fair ceiling"
 MEASURES = ("mean_cards", "ev", "house_edge", "fair_price")
 
 
 @dataclass(frozen=True)
-class FairCeiling:
+class FairCeiling(Priced):
     """Each figure estimates a bound. Only the end that favours the player bounds the game too."""
 
     tally: FairTally
@@ -71,16 +71,7 @@ class FairCeiling:
         else:  # each card that is lost costs at least what the cheapest card pays
             unit = min(self._margins) / PARTS_OF_A_CARD
             paid = self._bound(self._payouts(self.paytable), self.tally.card_drops, unit)
-        return paid.map(lambda cents: cents / 100 - self._stake)
-
-    @property
-    def house_edge(self) -> Estimate:
-        return self.ev.map(lambda ev: (0 - ev) / self._stake)
-
-    @property
-    def fair_price(self) -> Estimate:
-        """Above its high end, no fair player is ahead."""
-        return self.ev.map(lambda ev: (ev + self._stake) / self.rules.decks)
+        return paid.map(lambda cents: cents / 100 - self.stake)
 
     def _bound(self, pays: Sequence[int], drops: Mapping[int, int], unit: float) -> Estimate:
         """Two intervals that hold together. In the second, a set of worlds is one observation."""
@@ -97,8 +88,8 @@ class FairCeiling:
         return Estimate(*(max(end, least) for end in ends))
 
     @property
-    def _stake(self) -> float:
-        return self.paytable.stake(self.rules.decks) / 100
+    def decks(self) -> int:
+        return self.rules.decks
 
     @property
     def _least(self) -> int:
@@ -106,9 +97,7 @@ class FairCeiling:
 
     @property
     def _margins(self) -> list[int]:
-        """What each further card adds to the pay."""
-        payouts = self._payouts(self.paytable)[self._least :]
-        return [more - less for less, more in pairwise(payouts)]
+        return best_margins(self.paytable, self.decks, self._least)
 
     @property
     def _has_own_drops(self) -> bool:

@@ -1,6 +1,7 @@
 """What one policy, or the ceiling, is worth at a paytable. Money here is in dollars."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -22,8 +23,35 @@ VOLATILITY_Z = 1.645
 _NOT_BOUNDED = ("push_rate", "standard_deviation", "volatility_index")
 
 
+class Priced(ABC):
+    """What follows from an expected value."""
+
+    paytable: Paytable
+
+    @property
+    @abstractmethod
+    def decks(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def ev(self) -> Estimate: ...
+
+    @property
+    def stake(self) -> float:
+        return self.paytable.stake(self.decks) / 100
+
+    @property
+    def house_edge(self) -> Estimate:
+        return self.ev.map(lambda ev: (0 - ev) / self.stake)
+
+    @property
+    def fair_price(self) -> Estimate:
+        """The price of one pack at which neither side is ahead."""
+        return self.ev.map(lambda ev: (ev + self.stake) / self.decks)
+
+
 @dataclass(frozen=True)
-class Figures:
+class Figures(Priced):
     """Estimates from one tally, each worked out when it is first asked for.
 
     For the ceiling, `tally` is the best that the solver found. A value and its low end come from
@@ -71,10 +99,6 @@ class Figures:
     @property
     def decks(self) -> int:
         return len(self.tally.histogram) // 52
-
-    @property
-    def stake(self) -> float:
-        return self.paytable.stake(self.decks) / 100
 
     @cached_property
     def counts(self) -> Floats:
@@ -132,17 +156,8 @@ class Figures:
         return self._mean(self.net_cents).map(lambda cents: cents / 100)
 
     @property
-    def house_edge(self) -> Estimate:
-        return self.ev.map(lambda ev: (0 - ev) / self.stake)
-
-    @property
     def return_to_player(self) -> Estimate:
         return self.ev.map(lambda ev: 1 + ev / self.stake)
-
-    @property
-    def fair_price(self) -> Estimate:
-        """The price of one pack at which neither side is ahead."""
-        return self.ev.map(lambda ev: (ev + self.stake) / self.decks)
 
     @cached_property
     def fair_per_card(self) -> Estimate | None:

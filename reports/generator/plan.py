@@ -34,6 +34,9 @@ class Piece:
     policies: tuple[str, ...]
     hands: int
     ceiling: Ceiling | None = None
+    #: In each sample of the fair ceiling, if the piece is one.
+    worlds: int = 0
+    seed: int = SEED
 
     @property
     def game(self) -> str:
@@ -58,4 +61,5 @@ PLAN = (
         for rules in GAMES
     ),
     Piece("effort", CANFIELD, ("greedy", HARDER_EXPERT), 600),
+    Piece("fair", CASINO, (), 1_000, Ceiling(budget=4096 * 2_000_000, memory=4096), 4096, 1917),
 )

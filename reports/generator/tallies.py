@@ -1,6 +1,7 @@
 """Each piece's run as a JSON file, which is both its checkpoint and its published result."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
@@ -10,8 +11,8 @@ import casino
 from casino import Paytable, Rules, __version__
 from casino.deals import first_deal
 from casino.policy.loading import load_policy
-from casino.runs import Deals, Run, Tally
-from generator.plan import PLAN, SEED, Piece
+from casino.runs import Deals, FairTally, Run, Tally
+from generator.plan import PLAN, Piece
 
 
 class TallyFile:
@@ -36,6 +37,7 @@ class TallyFile:
                     Tally(**tally | {"histogram": tuple(tally["histogram"])})
                     for tally in fields["tallies"]
                 ),
+                "fair": _fair(fields.get("fair")),
                 "joints": {
                     (i, j): {(a, b): hands for a, b, hands in cells}
                     for i, j, cells in fields["joints"]
@@ -49,7 +51,8 @@ class TallyFile:
             (*pair, sorted((*cards, hands) for cards, hands in joint.items()))
             for pair, joint in sorted(run.joints.items())
         ]
-        fields = asdict(replace(run, joints={})) | {
+        fields = asdict(replace(run, joints={}, fair=None)) | {
+            "fair": run.fair and _fair_fields(run.fair),
             "created": run.created.isoformat(timespec="seconds"),
             "joints": joints,
         }
@@ -69,7 +72,12 @@ class TallyFile:
         if not (kept and self._is_current(kept) and kept.hands <= hands):
             if limits := piece.ceiling:
                 where |= {"ceiling": True, "budget": limits.budget, "memory": limits.memory}
-            casino.simulate(piece.policies, piece.rules, hands=hands, seed=SEED, **where)
+            if piece.worlds:
+                where |= {"fair": True, "worlds": piece.worlds}
+                del where["ceiling"]
+                casino.solve(rules=piece.rules, hands=hands, seed=piece.seed, **where)
+            else:
+                casino.simulate(piece.policies, piece.rules, hands=hands, seed=piece.seed, **where)
         elif kept.hands < hands:
             longer = replace(kept, deals=replace(kept.deals, count=hands), complete=False)
             casino.resume(longer, **where)
@@ -83,5 +91,19 @@ class TallyFile:
             played == wanted
             and limits == ([asdict(piece.ceiling)] if piece.ceiling else [])
             and (run.version, run.rules) == (__version__, piece.rules)
-            and run.deals.first == first_deal(SEED)
+            and run.deals.first == first_deal(piece.seed)
+            and (run.fair.worlds if run.fair else 0) == piece.worlds
         )
+
+
+def _fair_fields(tally: FairTally) -> dict[str, Any]:
+    return {
+        name: sorted(value.items()) if isinstance(value, Mapping) else value
+        for name, value in vars(tally).items()
+    }
+
+
+def _fair(fields: dict[str, Any] | None) -> FairTally | None:
+    if not fields:
+        return None
+    return FairTally(**{k: dict(v) if isinstance(v, list) else v for k, v in fields.items()})

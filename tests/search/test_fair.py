@@ -89,7 +89,7 @@ def test_given_every_world_it_is_the_true_value_under_any_rules():
 
 
 def test_a_drawn_set_gets_its_true_value():
-    cases = filter(None, (with_four_worlds(seed, passes=1) for seed in range(800)))
+    cases = filter(None, (with_four_worlds(seed, passes=1) for seed in range(1200)))
     guesses = [(case, found) for case in cases if (found := worth(*case)).fair < found.all_seeing]
     known = [(found.fair, true) for case, found in guesses if (true := true_worth(*case))]
     assert len(known) > 5

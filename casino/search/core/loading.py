@@ -154,9 +154,15 @@ def _load_reserve(puzzle: Puzzle, position: Position, table: Table, pack: Row, m
     puzzle.reserve[0], puzzle.in_reserve[0] = NOWHERE, 0
     for size in range(table.reserve_size):
         card, met = _identify(table, pack, table.reserve[size], met)
-        puzzle.reserve[size + 1], position.under[card] = card, NOWHERE
-        puzzle.in_reserve[size + 1] = puzzle.in_reserve[size] | face_bit(card)
+        position.under[card] = NOWHERE
+        put_on_reserve(puzzle, size, card)
     return met
+
+
+@inline
+def put_on_reserve(puzzle: Puzzle, size: int, card: int) -> None:
+    puzzle.reserve[size + 1] = card
+    puzzle.in_reserve[size + 1] = puzzle.in_reserve[size] | face_bit(card)
 
 
 @inline
@@ -166,10 +172,17 @@ def _load_talon(puzzle: Puzzle, position: Position, table: Table, pack: Row, met
     position.redeals = min(table.passes - table.pass_number, MAX_CARDS) if table.passes else 1
     for index in range(position.talon_size):
         card, met = _identify(table, pack, table.talon[index], met)
-        puzzle.before[card, 0], puzzle.before[card, 1] = position.talon[0], position.talon[1]
-        puzzle.talon[index], position.under[card] = card, NOWHERE
-        add(position.talon, card)
+        position.under[card] = NOWHERE
+        put_in_talon(puzzle, position, index, card)
     return met
+
+
+@inline
+def put_in_talon(puzzle: Puzzle, position: Position, index: int, card: int) -> None:
+    """After those that it has."""
+    puzzle.before[card, 0], puzzle.before[card, 1] = position.talon[0], position.talon[1]
+    puzzle.talon[index] = card
+    add(position.talon, card)
 
 
 @inline

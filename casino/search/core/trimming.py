@@ -33,6 +33,8 @@ from casino.search.core.puzzle import FOUNDATION, NOWHERE, PLACES, Puzzle
 from casino.search.core.steps import MAX_STEPS, list_steps
 
 Steps = NDArray[np.int64]
+#: A heap of steps, each as the stage and the moves after it, its parent's slot, and the step.
+Queue = list[tuple[int, int, int, int]]
 
 _BEAM = 100
 #: The root's stage leaves room below for cards that are taken back.
@@ -46,16 +48,11 @@ def shortened(puzzles: Records, roots: Records, line: Steps) -> Steps:
     puzzle: Puzzle = puzzles[0]
     slots = np.empty(_MOST_POSITIONS, POSITION)  # a position's `regret` is the moves to it
     copy_record(slots[0], roots[0])
-    passed, builders = {slots[0].key}, np.zeros(PLACES, np.bool_)
-    end: Position = slots[1]
-    copy_record(end, roots[0])
-    for step in line:
-        builders[unpack_step(step)[1]] |= unpack_step(step)[2] != FOUNDATION
-        _take(puzzle, end, step)
-        passed.add(end.key)
-    goal, fewest, best = end.cards_home, end.regret, 0
+    copy_record(slots[1], roots[0])
+    passed, builders = _follow(puzzle, slots[1], line)
+    goal, fewest, best = slots[1].cards_home, slots[1].regret, 0
 
-    queue, met = [(0, 0, 0, 0) for _ in range(0)], {0}
+    queue, met = [(0, 0, 0, 0) for _ in range(0)], set(range(0))
     steps, taken = np.empty(MAX_STEPS, np.int64), np.zeros(_STAGES, np.int64)
     stage, slot = _FIRST_STAGE, 0
     while True:
@@ -67,21 +64,41 @@ def shortened(puzzles: Records, roots: Records, line: Steps) -> Steps:
                 if unpack_step(step)[2] == FOUNDATION or builders[unpack_step(step)[1]]:
                     moves = position.regret + _moves_in(puzzle, position, step)
                     heappush(queue, (stage + _advance(puzzle, position, step), moves, slot, step))
-        while queue:
-            stage, _, parent, step = queue[0]
-            in_beam = taken[stage] < _BEAM or key_after(puzzle, slots[parent], step) in passed
-            if in_beam and memo_key(puzzle, slots[parent], step)[0] not in met:
-                break
-            heappop(queue)
-        if not queue or slot + 1 == len(slots):
-            return steps_to(slots, best) if best else line
-        stage, _, parent, step = heappop(queue)
-        met.add(memo_key(puzzle, slots[parent], step)[0])
-        taken[stage] += 1
+        stage, parent, step = _next_in_beam(puzzle, slots, queue, taken, passed, met)
         slot += 1
+        if stage < 0 or slot == len(slots):
+            return steps_to(slots, best) if best else line
         copy_record(slots[slot], slots[parent])
         _take(puzzle, slots[slot], step)
         slots[slot].parent, slots[slot].step = parent, step
+
+
+@jit
+def _follow(puzzle: Puzzle, position: Position, line: Steps) -> tuple[set[int], NDArray[np.bool_]]:
+    """Play a line. Give the keys that it passes through, and by card whether it builds with it."""
+    passed, builders = {position.key}, np.zeros(PLACES, np.bool_)
+    for step in line:
+        _, card, onto, _ = unpack_step(step)
+        builders[card] |= onto != FOUNDATION
+        _take(puzzle, position, step)
+        passed.add(position.key)
+    return passed, builders
+
+
+@jit
+def _next_in_beam(
+    puzzle: Puzzle, slots: Records, queue: Queue, taken: Steps, passed: set[int], met: set[int]
+) -> tuple[int, int, int]:
+    """The stage, parent and step of the first new position that there is room for, or stage -1."""
+    while queue:
+        stage, _, parent, step = heappop(queue)
+        key = memo_key(puzzle, slots[parent], step)[0]
+        in_beam = taken[stage] < _BEAM or key_after(puzzle, slots[parent], step) in passed
+        if in_beam and key not in met:
+            met.add(key)
+            taken[stage] += 1
+            return stage, parent, step
+    return -1, 0, 0
 
 
 @jit

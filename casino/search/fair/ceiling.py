@@ -17,7 +17,7 @@ from casino.search.fair.forks import WorldSet, draw_worlds
 from casino.search.fair.groups import NO_ROOM, group_of, new_groups
 from casino.search.fair.values import NOTE, Valuation, ask, evaluate, new_valuation
 from casino.search.fair.worlds import Layout
-from casino.search.solver import SLICE, openings, solve_world
+from casino.search.solver import SLICE, Solution, openings, solve_world
 
 #: A fork is first asked whether it pays within this share of its bound, then twice as far, and on.
 _FIRST_GAP = Fraction(1, 400)
@@ -30,6 +30,12 @@ class Limits:
     budget: int
     memory_mb: int
     stop: Callable[[], bool] = lambda: False
+
+    def solve(self, table: Table, dealt: Row) -> Solution:
+        """Its counts alone. Worlds and plain deals must get their bounds by the same search."""
+        return solve_world(
+            table, dealt, self.budget, memory_mb=self.memory_mb, stop=self.stop, with_moves=False
+        )
 
 
 class Worth(NamedTuple):
@@ -59,11 +65,7 @@ def appraise(
 ) -> Appraisal:
     """Each list of `pays` is by cards home, and never pays less for more."""
     layouts = [Layout.of(start, dealt) for _, start in openings(table)]
-    packs = [layouts[0].pack(order) for order in drawn.orders]
-    solved = [
-        solve_world(table, pack, limits.budget, memory_mb=limits.memory_mb, stop=limits.stop)
-        for pack in packs
-    ]
+    solved = [limits.solve(table, layouts[0].pack(order)) for order in drawn.orders]
     most, weights = np.array([each.upper for each in solved]), np.array(drawn.weights)
     worths, is_loose = [], any(each.cards < each.upper for each in solved)
     for paid in map(np.asarray, pays):
@@ -139,8 +141,8 @@ def _worlds(layout: Layout, drawn: WorldSet, most: NDArray[np.int64]) -> Records
 def _workspace(
     layout: Layout, worlds: Records, pays: NDArray[np.int64], limits: Limits
 ) -> Valuation:
-    """An eighth of the memory goes to the groups, and as much to the memo."""
-    eighth, style = limits.memory_mb << 17, style_of(layout.table)
-    notes = min(eighth // NOTE.itemsize, 1 + len(worlds) * limits.budget // _POSITIONS_A_NOTE)
-    groups = new_groups(worlds, pays, eighth)
+    """Of the quarter that the solver leaves, the groups and the memo get a quarter each."""
+    share, style = (limits.memory_mb << 20) // 16, style_of(layout.table)
+    notes = min(share // NOTE.itemsize, 1 + len(worlds) * limits.budget // _POSITIONS_A_NOTE)
+    groups = new_groups(worlds, pays, share)
     return new_valuation(groups, new_weights()[style : style + 1], notes.bit_length() - 1)

@@ -1,10 +1,11 @@
 """Draw a set of worlds that start alike, and part just after the player has had to decide.
 
-A *fork* keeps the cards that scouts have seen by some time, shuffles the rest, and deals them in
-two ways. Whether it comes at a time depends only on the cards that it keeps. So however the forks
+A *fork* keeps the cards that scouts have seen by some time, and deals the rest again in two
+ways. Whether it comes at a time depends only on the cards that it keeps. So however the forks
 fall, every order of the hidden cards has the same weight on average.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
@@ -50,7 +51,9 @@ class _Forker:
 
     def shuffled(self) -> Cards:
         order = np.arange(len(self._layout.codes), dtype=np.int8)
-        return self._shuffle(order, np.flatnonzero(self._layout.hidden))
+        hidden = np.flatnonzero(self._layout.hidden)
+        order[hidden] = self._random.sample(hidden.tolist(), len(hidden))
+        return order
 
     def grow(self, order: Cards, free: NDArray[np.bool_], last_time: int, levels: int) -> None:
         """Add the worlds under a fork of that time, which left the `free` places open."""
@@ -60,8 +63,8 @@ class _Forker:
             self.drawn.orders.append(order)
             self.drawn.weights.append(1 << levels)
             return
-        first, one = len(self.drawn.orders), self._shuffle(order, places)
-        for each in (one, self._opposite(one, places)):
+        first = len(self.drawn.orders)
+        for each in self._two_ways(order, places):
             self.grow(each, free & unseen, time, levels - 1)
         self.drawn.forks.append(range(first, len(self.drawn.orders)))
 
@@ -77,15 +80,17 @@ class _Forker:
         scout(self._sightings, self._stacks, worlds, self._horizon, self._seed)
         return self._sightings[0].copy()
 
-    def _shuffle(self, order: Cards, places: NDArray[np.intp]) -> Cards:
-        order = order.copy()
-        order[places] = self._random.sample(order[places].tolist(), len(places))
-        return order
+    def _two_ways(self, order: Cards, places: NDArray[np.intp]) -> Iterator[Cards]:
+        """Every other card, and then the rest from last to first; and all that in reverse.
 
-    def _opposite(self, order: Cards, places: NDArray[np.intp]) -> Cards:
-        """Cut in half, so that what comes early in one world comes late, or never, in the other."""
+        What one way shows first, the other shows last or never, and the forks below keep it late
+        for a while. A new shuffle might bring it early again, where a player could count on it.
+        """
         talon = places < self._layout.table.talon_size
         by_lateness = np.concatenate([places[talon], places[~talon][::-1]])
-        other = order.copy()
-        other[by_lateness] = np.roll(order[by_lateness], len(places) // 2)
-        return other
+        cards = order[by_lateness]
+        folded = np.concatenate([cards[::2], cards[1::2][::-1]])
+        for each in (folded, folded[::-1]):
+            way = order.copy()
+            way[by_lateness] = each
+            yield way

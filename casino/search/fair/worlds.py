@@ -16,8 +16,8 @@ from casino.engine.intrinsics import copy_record
 from casino.engine.jit import inline, kernel
 from casino.engine.records import Records, Row, field, record_dtype
 from casino.engine.table import MAX_CARDS, Table
-from casino.search.core.loading import load
-from casino.search.core.position import POSITION, Position, add
+from casino.search.core.loading import load, put_in_talon, put_on_reserve
+from casino.search.core.position import POSITION, Position
 from casino.search.core.puzzle import (
     CURSOR,
     DEADLOCK,
@@ -29,7 +29,6 @@ from casino.search.core.puzzle import (
     SKIP_DRAWS,
     SPACE,
     Puzzle,
-    face_bit,
 )
 
 Cards = NDArray[np.int8]
@@ -131,12 +130,9 @@ def _rearrange(world: World, model: World, cards: Any) -> None:
 
     root.talon[0] = root.talon[1] = 0
     for index in range(root.talon_size):
-        card = puzzle.talon[index] = cards[index]
-        puzzle.before[card, 0], puzzle.before[card, 1] = root.talon[0], root.talon[1]
-        add(root.talon, card)
+        put_in_talon(puzzle, root, index, cards[index])
     for size in range(root.reserve_size):
-        card = puzzle.reserve[size + 1] = cards[root.talon_size + size]
-        puzzle.in_reserve[size + 1] = puzzle.in_reserve[size] | face_bit(card)
+        put_on_reserve(puzzle, size, cards[root.talon_size + size])
 
 
 @inline
