@@ -5,6 +5,9 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
+from rich.console import RenderableType
+
+from casino.engine.notice import functions_compiled, is_compiling
 from casino.report.terminal import console
 from casino.steps import watched_by
 
@@ -19,12 +22,22 @@ def showing_steps() -> AbstractContextManager[None]:
 
 @contextmanager
 def progress_bar(label: str, unit: str, wanted: bool) -> Iterator[Callable[[int, int], object]]:
-    """Yield a function of how many are done, and of how many. Only a terminal shows the bar."""
+    """Yield a function of how many are done, and of how many. Only a terminal shows the bar.
+
+    Until some are done, it counts the functions that are being compiled for them, if any are.
+    """
     errors = console(stderr=True)
     if not (wanted and sys.stderr.isatty() and errors.is_interactive):
         yield lambda done, total: None
         return
     from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+    class Bar(Progress):
+        def get_renderables(self) -> Iterator[RenderableType]:
+            if is_compiling() and not any(task.completed for task in self.tasks):
+                yield f"{functions_compiled():,} functions so far"
+            else:
+                yield from super().get_renderables()
 
     columns = (
         TextColumn("{task.description}", markup=False),
@@ -32,6 +45,6 @@ def progress_bar(label: str, unit: str, wanted: bool) -> Iterator[Callable[[int,
         TextColumn(f"{{task.completed:,}} of {{task.total:,}} {unit}"),
         TimeRemainingColumn(),
     )
-    with Progress(*columns, console=errors, transient=True, redirect_stdout=False) as bar:
+    with Bar(*columns, console=errors, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(label, total=1, visible=False)
         yield lambda done, total: bar.update(task, completed=done, total=total, visible=True)

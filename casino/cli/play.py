@@ -1,5 +1,6 @@
 """`casino play`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -93,8 +94,12 @@ def run_table(
     ascii_only: bool,
 ) -> None:
     from casino.play.sitting import sit_down
+    from casino.play.warming import warming_up
 
-    with sit_down(ledger, player, terms, auto, terminal.agrees) as sitting:
+    with (
+        warming_up() if terminal.is_interactive() else nullcontext(),
+        sit_down(ledger, player, terms, auto, terminal.agrees) as sitting,
+    ):
         console, look = terminal.line_console(), terminal.choose_look(ascii_only)
         try:
             if terminal.wants_screen(plain):

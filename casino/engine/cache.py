@@ -25,6 +25,7 @@ from platformdirs import user_cache_path
 
 from casino.engine.frozen import Frozen
 from casino.engine.linking import needed_by
+from casino.engine.parts import packed, unpacked
 from casino.fingerprint import digest, fingerprint
 
 _CHECKSUM_BYTES = sha256().digest_size
@@ -33,6 +34,17 @@ _NAME_LENGTH = 20
 
 def cache_folder() -> Path:
     return Path(os.environ.get("CASINO_CACHE") or user_cache_path("canfield-casino", False))
+
+
+def stamp_of(module: str) -> Path:
+    """A file whose being there says that all the code which this module calls was compiled."""
+    return cache_folder() / fingerprint(module)[:_NAME_LENGTH] / f"{_named(())}.done"
+
+
+def _named(what: object) -> str:
+    # Numba ignores NUMBA_BOUNDSCHECK where it finds cached code, so that is in the name too.
+    tools = sys.version, numba.__version__, numba.config.BOUNDSCHECK
+    return digest(repr((tools, what)))[:_NAME_LENGTH]
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -48,6 +60,8 @@ def write_whole(path: Path, data: bytes) -> None:
 
 class Cache(NullCache):  # type: ignore[misc]
     """One function's versions. Numba asks `load_overload` before it compiles each."""
+
+    _pack, _unpack = staticmethod(CompileResult._reduce), staticmethod(CompileResult._rebuild)
 
     def __init__(self, dispatcher: Any) -> None:
         self._dispatcher, self._function = dispatcher, dispatcher.py_func
@@ -68,11 +82,9 @@ class Cache(NullCache):  # type: ignore[misc]
         return digest(frozen.fingerprint, fingerprint("casino.engine.jit"))
 
     def _path(self, signature: Any, context: Any) -> Path:
-        # Numba ignores NUMBA_BOUNDSCHECK where it finds cached code, so that is in the name too.
-        tools = sys.version, numba.__version__, numba.config.BOUNDSCHECK
         machine, code = context.codegen().magic_tuple(), self._fingerprint
         function = self._function.__module__, self._function.__qualname__, str(signature)
-        name = digest(repr((tools, machine, function)))[:_NAME_LENGTH]
+        name = _named((machine, function, type(self).__name__))
         return self._folder / code[:_NAME_LENGTH] / f"{name}.code"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
@@ -90,17 +102,21 @@ class Cache(NullCache):  # type: ignore[misc]
             return None
         for callee, arguments in needed:
             callee.compile(arguments)
-        return CompileResult._rebuild(target_context, *parts)
+        return self._unpack(target_context, *parts)
 
     def save_overload(self, sig: Any, cres: Any) -> None:
         # Code that holds addresses of this process, such as a very large array's, is not kept.
         if not (cres.lifted or cres.library.has_dynamic_globals):
             path, data = (
                 self._path(sig, cres.target_context),
-                dumps((needed_by(cres), cres._reduce())),
+                dumps((needed_by(cres), self._pack(cres))),
             )
             with suppress(OSError):  # without a cache it only starts more slowly
                 write_whole(path, _checksum(path, data) + data)
+
+
+class PartCache(Cache):
+    _pack, _unpack = staticmethod(packed), staticmethod(unpacked)
 
 
 def _checksum(path: Path, data: bytes) -> bytes:

@@ -1,15 +1,17 @@
 """Decorators that compile with Numba, and keep the result in the cache."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
 from numba.core.registry import CPUDispatcher
 
-from casino.engine.cache import Cache
+from casino.engine.cache import Cache, PartCache
 from casino.engine.linking import publish
 from casino.engine.notice import announce
+from casino.engine.parts import PartCompiler, WholeCompiler
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -23,9 +25,14 @@ def kernel(function: F) -> F:
 
 def inline(function: F) -> F:
     """A small `kernel` that is copied into its callers, and has no compiled face to Python."""
-    compiled = jit(function, _nrt=False, forceinline=True, no_cpython_wrapper=True)
-    compiled.__class__ = _Inlined
-    return compiled
+    return _part(function, forceinline=True)
+
+
+def _part(function: F, **options: Any) -> F:
+    options |= {"_nrt": False, "no_cpython_wrapper": True, "pipeline_class": PartCompiler}
+    compiled: Any = jit(function, **options)
+    compiled.__class__, compiled._cache = _Part, PartCache(compiled)
+    return cast(F, compiled)
 
 
 def shared(function: F) -> F:
@@ -38,6 +45,7 @@ def shared(function: F) -> F:
 def jit(function: F, **options: Any) -> F:
     """Compile on first use, release the GIL while running, and cache if there is somewhere to."""
     defaults = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    defaults["pipeline_class"] = WholeCompiler
     compiled = numba.njit(**defaults | options)(function)
     compiled.__class__, compiled._options, compiled._cache = _Cached, options, Cache(compiled)
     return cast(F, compiled)
@@ -55,21 +63,34 @@ def _made_anew(function: F, options: dict[str, Any]) -> F:
     return jit(function, **options)
 
 
-class _Kernel(_Cached):
+class _Widening(_Cached):
     """One version serves all kinds of integer, where Numba would compile one for each constant."""
 
     def get_call_template(self, args: Any, keywords: Any) -> Any:
         return super().get_call_template([_widened(kind) for kind in args], keywords)
 
 
-class _Shared(_Kernel):
+class _Kernel(_Cached):
+    """Python calls it as it is, and compiled code calls it as a part."""
+
+    @cached_property
+    def _as_part(self) -> Any:
+        return _part(self.py_func)
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self._as_part._numba_type_
+
+
+class _Shared(_Widening):
     def add_overload(self, compiled: Any) -> None:
         super().add_overload(compiled)
         publish(self, compiled)
 
 
-class _Inlined(_Kernel):
-    """It has no wrapper for Python, which would take as long again to compile."""
+class _Part(_Widening):
+    def add_overload(self, compiled: Any) -> None:
+        self.overloads[tuple(compiled.signature.args)] = compiled
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
         return self.py_func(*args, **keywords)

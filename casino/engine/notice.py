@@ -1,15 +1,35 @@
 """Tell the user when Numba has to compile. This module does not import it."""
 
+import time
 from collections.abc import Callable
 
-_waiting: list[Callable[[], object]] = []
+#: No one function takes longer to compile.
+_QUIET_SECONDS = 4
+
+
+class _Notice:
+    waiting: Callable[[], object] | None = None
+    functions = 0
+    latest = -float("inf")
 
 
 def on_compile(callback: Callable[[], object]) -> None:
     """Call `callback` once, when this process next compiles what the cache does not hold."""
-    _waiting[:] = [callback]
+    _Notice.waiting = callback
 
 
 def announce() -> None:
-    while _waiting:
-        _waiting.pop()()
+    """This process, or a worker of it, is starting on a function."""
+    _Notice.functions += 1
+    _Notice.latest = time.monotonic()
+    waiting, _Notice.waiting = _Notice.waiting, None
+    if waiting:
+        waiting()
+
+
+def functions_compiled() -> int:
+    return _Notice.functions
+
+
+def is_compiling() -> bool:
+    return time.monotonic() < _Notice.latest + _QUIET_SECONDS

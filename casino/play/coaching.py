@@ -6,6 +6,7 @@ Each `ask` returns work that any thread may do, and the matching `give` takes it
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from casino.api.bots import Bot
 from casino.cards import Move
 from casino.coach import words as said
 from casino.coach.findings import Advice, Plan
@@ -14,6 +15,7 @@ from casino.errors import InputError
 from casino.ledger.records import HandRecord
 from casino.play import words
 from casino.play.sitting import Sitting
+from casino.play.warming import is_warming_up
 from casino.view import View
 
 
@@ -36,6 +38,8 @@ class Coaching:
     def __init__(self, sitting: Sitting) -> None:
         self._sitting = sitting
         self._given: Hint | None = None
+        #: The hand as it stood when a quick hint was last given.
+        self._quickly: HandRecord | None = None
 
     @property
     def advice(self) -> Advice | None:
@@ -60,12 +64,28 @@ class Coaching:
         record, view, known, plan = self._sitting.record, self._sitting.view, self.advice, self.plan
         return lambda: Hint(record, known or advise(view, plan))
 
+    def quick_hint(self) -> str:
+        """While the coach is being compiled: `greedy`'s move, once in a position. Otherwise ""."""
+        sitting = self._sitting
+        sitting.require_open()
+        if not is_warming_up() or self._was_hinted_quickly:
+            return ""
+        move = Bot("greedy").choose(sitting.view)
+        sitting.note_hint(move)
+        self._quickly = sitting.record
+        return f"Quick hint, by rule of thumb: {tell(sitting.view, [move] if move else [], 1)}."
+
+    @property
+    def _was_hinted_quickly(self) -> bool:
+        return self._quickly is not None and _same_state(self._quickly, self._sitting.record)
+
     def give_hint(self, hint: Hint) -> bool:
         """Record it, once. One that the hand has outrun is dropped."""
         if not _same_state(hint.record, self._sitting.record):
             return False
         if hint.advice is not self.advice:
-            self._sitting.note_hint(next(iter(hint.advice.best.moves), None))
+            if not self._was_hinted_quickly:
+                self._sitting.note_hint(next(iter(hint.advice.best.moves), None))
             self._given = hint
         return True
 

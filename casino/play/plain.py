@@ -7,6 +7,7 @@ from typing import TextIO
 from rich.console import Console
 
 from casino.api.coaching import review_answer, watched_review
+from casino.api.progress import progress_bar
 from casino.cards import FOUNDATIONS, Card, Move
 from casino.coach.findings import first_of
 from casino.errors import CasinoError, IllegalMoveError, InputError, MalformedMoveError, quoted
@@ -18,6 +19,7 @@ from casino.play.hindsight import look_back
 from casino.play.lines import typed
 from casino.play.look import Look
 from casino.play.sitting import Sitting
+from casino.play.warming import is_warming_up, percent_warm, wait_until_warm
 
 HELP = """\
 A move is a source (r reserve, w waste, 1-9 pile) and a target (f foundation, 1-9 pile).
@@ -161,6 +163,9 @@ class LineTable:
         return self._sitting.play_line([self._move("d")] * count)
 
     def _hint(self) -> str:
+        if quick := self._coaching.quick_hint():
+            return f"{quick}\n{words.compiling(percent_warm())} Or type hint again, to wait for it."
+        _wait_for_the_coach()
         hint = self._coaching.ask_hint()()
         self._coaching.give_hint(hint)
         moves = hint.advice.best.moves
@@ -170,6 +175,7 @@ class LineTable:
 
     def _review(self) -> str:
         record, path = self._sitting.record, self._sitting.ledger_path
+        _wait_for_the_coach()
         return repr(review_answer(record, watched_review(path, record, progress=True)))
 
     def _why_not(self, text: str) -> str:
@@ -177,6 +183,7 @@ class LineTable:
         if not text:
             raise InputError("say which move, as in: why w2")
         moves = [] if text == "stop" else [self._move(text)]
+        _wait_for_the_coach()
         return self._coaching.give_why_not(self._coaching.ask_why_not(moves)())
 
     def _practise_from(self, text: str) -> str:
@@ -239,6 +246,11 @@ class LineTable:
 
     def _say(self, *lines: str) -> None:
         self._console.print(self._look.text("\n".join(lines)))
+
+
+def _wait_for_the_coach() -> None:
+    with progress_bar("Compiling the coach", "parts", is_warming_up()) as show:
+        wait_until_warm(lambda percent: show(percent, 100))
 
 
 def _bare(line: str) -> str:

@@ -182,3 +182,8 @@ def _packets(cards: Sequence[Card], draw: int, width: int) -> list[str]:
     between = " | " if draw > 1 else " "
     fit = (width + len(between)) // (4 * size - 1 + len(between))
     return [between.join(packets[start : start + fit]) for start in range(0, len(packets), fit)]
+
+
+def compiling(percent: int | None) -> str:
+    so_far = "" if percent is None else f": {percent}%"
+    return f"Compiling the coach (first start only){so_far}. You can carry on meanwhile."

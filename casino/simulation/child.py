@@ -158,12 +158,17 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    notice.on_compile(lambda: _send(replies, _Message("compiling")))
     requests: SimpleQueue[Callable[[Tell], object]] = SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
 
     def tell(news: object) -> None:
         _send(replies, _Message("news", news))
+
+    def compiling() -> None:
+        _send(replies, _Message("compiling"))
+        notice.on_compile(compiling)
+
+    notice.on_compile(compiling)
 
     with suppress(BrokenPipeError):
         while True:

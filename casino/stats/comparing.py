@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import NormalDist
 from typing import Literal
 
 import numpy as np
-import scipy
 
 from casino.runs import Joint
 from casino.stats.figures import Figures
@@ -113,7 +113,7 @@ class Comparison:
             planned = confidence.mean(gaps, shares * 10**digits)
             return bool(
                 max(planned.low, -planned.high)
-                > scipy.special.ndtri(POWER) * spread / 10 ** (digits / 2)
+                > NormalDist().inv_cdf(POWER) * spread / 10 ** (digits / 2)
             )
 
         digits = threshold(decides, math.log10(self.paired_hands), 15, steps=14)

@@ -9,9 +9,9 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from statistics import NormalDist
 
 import numpy as np
-import scipy  # it loads `special` on first use, so a mere Estimate does not wait for that
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
@@ -81,8 +81,7 @@ class Confidence:
         misses = hands - hits
         if self.anytime:
             return self.mean((0, 1), (misses, hits))
-        low = float(scipy.special.betaincinv(hits, misses + 1, self.tail)) if hits else 0.0
-        high = float(scipy.special.betaincinv(hits + 1, misses, 1 - self.tail)) if misses else 1.0
+        low, high = _least_rate(hits, misses, self.tail), 1 - _least_rate(misses, hits, self.tail)
         return Estimate(hits / hands, low, high)
 
     def _upper(self, values: Floats, counts: Floats) -> float:
@@ -91,6 +90,29 @@ class Confidence:
         if not gaps.any():
             return top
         return top - _below_top(gaps.tobytes(), counts.tobytes(), self.tail, self.anytime)
+
+
+@lru_cache(maxsize=4096)
+def _least_rate(hits: int, misses: int, tail: float) -> float:
+    """The rate at which so many hits or more have the chance `tail`.
+
+    SciPy has this as `betaincinv`, but importing that would take a sixth of a short command.
+    """
+    if not (hits and misses):
+        return tail ** (1 / hits) if hits else 0.0
+    hands, spread = hits + misses, math.sqrt(hits * misses / (hits + misses))
+    log_ways = math.lgamma(hands + 1) - math.lgamma(hits + 1) - math.lgamma(misses + 1)
+    # Each further hit is less likely than the last, and past ten deviations none counts.
+    more = np.arange(min(misses, int(10 * spread) + 40))
+    steps = (misses - more) / (hits + 1 + more)
+
+    def beyond(rate: float) -> float:
+        log_exactly = log_ways + hits * math.log(rate) + misses * math.log1p(-rate)
+        or_more = float(np.cumprod(steps * (rate / (1 - rate))).sum())
+        return log_exactly + math.log1p(or_more) - math.log(tail)
+
+    as_if_normal = max(hits + NormalDist().inv_cdf(tail) * spread, hits / 10) / hands
+    return _crossing(beyond, hits / hands, as_if_normal)
 
 
 @lru_cache(maxsize=4096)
@@ -110,7 +132,7 @@ def _dirichlet_upper(gaps: Floats, counts: Floats, tail: float) -> float:
     """
     gaps, counts = np.append(gaps, 0.0), np.append(counts, 1.0)
     mean_gap = float(gaps @ counts / counts.sum())
-    z = -float(scipy.special.ndtri(tail))
+    z = -NormalDist().inv_cdf(tail)
 
     def tilted(tilt: float) -> tuple[float, Floats]:
         pole = mean_gap * (1 - tilt) / tilt

@@ -32,6 +32,7 @@ from casino.play.screen import cascade
 from casino.play.screen.canvas import Canvas
 from casino.play.screen.faces import GOLD, RAIL, ink
 from casino.play.screen.layout import Marks, draw
+from casino.play.warming import wait_until_warm
 from casino.view import View
 
 T = TypeVar("T")
@@ -159,25 +160,30 @@ class Frame(Screen[None]):
             self.message, self.refused = words.sentence(words.rule_in(error)), True
         self.redraw()
 
-    def think(self, about: str, work: Callable[[], T], then: Callable[[T], object]) -> None:
+    def think(
+        self, about: str, work: Callable[[], T], then: Callable[[T], object], meanwhile: str = ""
+    ) -> None:
         """Work in a thread that neither holds up the keys nor keeps the player from quitting.
 
         One piece of work runs at a time, and of those that wait only the latest is done.
         """
-        self.message = f"Working out {about}..."
+        self.message = said = f"{meanwhile}\nWorking out {about}...".lstrip()
         app, self._latest_work = self.app, work
 
         def finish(action: Callable[[], object]) -> None:
             self._latest_work = None if self._latest_work is work else self._latest_work
             action()
 
-        def compiling() -> None:
-            self.message = f"Compiling for {about} (first time only). You can carry on meanwhile."
+        def compiling(percent: int | None = None) -> None:
+            nonlocal said
+            if self.message == said:  # or a key has had something else to say
+                self.message = said = f"{meanwhile}\n{words.compiling(percent)}".lstrip()
 
         def fail(error: Exception) -> None:
             raise error
 
         def run() -> None:
+            wait_until_warm(lambda percent: self._tell(partial(compiling, percent)))
             with app.thinking:
                 if work is not self._latest_work:
                     return

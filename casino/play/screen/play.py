@@ -104,7 +104,8 @@ class PlayScreen(Frame):
             case "h" if coaching.plan:
                 self.message = coaching.play_step()
             case "h":
-                self.think("a hint", coaching.ask_hint(), self._show_hint)
+                meanwhile = coaching.quick_hint()
+                self.think("a hint", coaching.ask_hint(), self._show_hint, meanwhile)
             case "p":
                 self.message = coaching.play_plan()
             case "o":
