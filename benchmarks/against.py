@@ -1,4 +1,4 @@
-"""`--help` and `greedy`, here and at an earlier commit, in turns. Above 1 means slower now.
+"""Warm commands: `--help` and `greedy`, here and at an earlier commit, in turns. Above 1 means slower now.
 
 python -m benchmarks.against 752e5b3
 """
@@ -14,7 +14,7 @@ from benchmarks.checkouts import ROOT, check_out
 from benchmarks.startup import seconds
 
 GREEDY = "simulate --policy greedy --seed 1 --jobs 1 --hands"
-LINES = ("--help", f"{GREEDY} 1000", f"{GREEDY} 3000000", "solve --deal 7")
+LINES = ("--help", "simulate --policy greedy --hands 1000", f"{GREEDY} 3000000", "solve --deal 7")
 ROUNDS = 15
 
 

@@ -1,5 +1,6 @@
 """The `casino` command, and `python -m casino`."""
 
+import atexit
 import gc
 import os
 import sys
@@ -17,10 +18,16 @@ def main() -> None:
         status = run()
     except KeyboardInterrupt:
         status = 130
+    with suppress(OSError):
+        sys.stdout.flush()
     if status and threading.active_count() > 1:
         # A worker may be deep in Numba's compiler, which can crash if Python shuts down around it.
-        with suppress(OSError):
-            sys.stdout.flush()
+        os._exit(status)
+    loading = sys.modules.get("casino.policy.loading")
+    if loading and not loading.USERS_FILES:
+        # Taking the libraries apart is a tenth of a short command. Only a user's code may need it,
+        # for a file that it has left open.
+        atexit._run_exitfuncs()
         os._exit(status)
     gc.freeze()  # spare it the last sweeps, too
     sys.exit(status)

@@ -41,8 +41,7 @@ def reach(modules: Iterable[str]) -> set[str]:
     found, waiting = set(), list(modules)
     while waiting:
         name = waiting.pop()
-        # The package's own file only lists the public names, reports and all.
-        if name not in found and name.startswith("casino.") and _file(name):
+        if name not in found and name in _files():
             found.add(name)
             waiting += _read(name)[1]
     return found
@@ -58,17 +57,20 @@ def imports_in(source: str) -> list[str]:
 
 
 @cache
-def _file(module: str) -> Path | None:
-    path = _PACKAGE.joinpath(*module.split(".")[1:])
-    return next((p for p in (Path(f"{path}.py"), path / "__init__.py") if p.is_file()), None)
+def _files() -> dict[str, Path]:
+    """By module. The package's own file is left out: it only lists the public names."""
+    found = {}
+    for file in _PACKAGE.rglob("*.py"):
+        parts = file.parts[len(_PACKAGE.parts) :]
+        found[".".join(("casino", *parts)).removesuffix(".py").removesuffix(".__init__")] = file
+    return {name: file for name, file in found.items() if name != "casino"}
 
 
 @cache
 def _read(module: str) -> tuple[str, list[str]]:
     """Read as text, so that a checkout with other line ends is the same code. A package's own
     file stands for the weights that it holds too."""
-    file = _file(module)
-    assert file is not None
+    file = _files()[module]
     source = file.read_text(encoding="utf-8")
     fitted = sorted(file.parent.glob("*.npz")) if file.name == "__init__.py" else []
     return digest(source, *(path.read_bytes() for path in fitted)), imports_in(source)

@@ -6,6 +6,7 @@ Each runs in a process of its own, and finds in the cache what the other has fin
 from casino.coach.advice import advise
 from casino.hand import Hand
 from casino.planning.candidates import Planner
+from casino.policy.loading import load_policy
 from casino.search.solver import solve
 
 
@@ -14,6 +15,7 @@ def from_the_evaluator() -> None:
 
 
 def from_the_solver() -> None:
+    load_policy("greedy").prepare()  # it gives the hints meanwhile
     hand = Hand("canfield", 1)
     solve(hand, budget=100)
     Planner(nodes=10).candidates(hand.table, 1)

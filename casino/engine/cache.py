@@ -36,6 +36,11 @@ def cache_folder() -> Path:
     return Path(os.environ.get("CASINO_CACHE") or user_cache_path("canfield-casino", False))
 
 
+def has_code_of(module: str) -> bool:
+    """Whether any function of this module has been compiled, as it is now."""
+    return stamp_of(module).parent.exists()
+
+
 def stamp_of(module: str) -> Path:
     """A file whose being there says that all the code which this module calls was compiled."""
     return cache_folder() / fingerprint(module)[:_NAME_LENGTH] / f"{_named(())}.done"

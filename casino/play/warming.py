@@ -1,77 +1,70 @@
 """On a first start, have the coach compiled on other cores while the player looks at the deal."""
 
-import os
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 
 from casino.api.progress import progress_bar
 from casino.cards import Move
 from casino.engine.cache import stamp_of, write_whole
 from casino.engine.notice import functions_compiled
 from casino.hand import Hand
-from casino.simulation.child import Child
+from casino.simulation.errands import Errand
 
 _REHEARSAL = "casino.coach.rehearsal"
-_STRANDS = ("from_the_evaluator", "from_the_solver")
 #: About so many are compiled in all, some of them twice. It only scales the figure that is shown.
 _FUNCTIONS = 480
 _SECONDS_A_LOOK = 0.25
 
-_threads: list[threading.Thread] = []
+_errands: list[Errand] = []
 
 
 @contextmanager
 def warming_up() -> Iterator[None]:
-    """The engine is compiled here. Nothing starts if the cache has the coach, or cannot take it."""
-    stamp, children = stamp_of(_REHEARSAL), []
-    with suppress(OSError):
-        if not stamp.exists():
-            write_whole(stamp.with_suffix(".begun"), b"")
-            children = [Child() for _ in _STRANDS]
-    left = list(_STRANDS)
+    """Nothing starts if the cache has the coach already, or cannot take it."""
+    stamp = stamp_of(_REHEARSAL)
+    with ExitStack() as stack:
+        stack.callback(_errands.clear)
 
-    def rehearse(child: Child, strand: str) -> None:
-        with suppress(Exception):  # the table's own process then compiles, and meets any fault
-            child.call(partial(_rehearse, strand))
-            left.remove(strand)
-            if not left:
-                write_whole(stamp, b"")
-        child.close()
+        def start(strand: str) -> None:
+            errand = Errand(partial(_rehearse, strand), then=partial(_stamp_if_done, stamp))
+            _errands.append(stack.enter_context(closing(errand)))
 
-    for pair in zip(children, _STRANDS, strict=False):
-        _threads.append(threading.Thread(target=rehearse, args=pair, daemon=True))
-        _threads[-1].start()
-    try:
-        if children:
-            with progress_bar("", "", True):
+        if not stamp.exists() and _can_write(stamp.with_suffix(".begun")):
+            start("from_the_solver")
+            with progress_bar("", "", True):  # the table's own code keeps a core
                 Hand("canfield", 1).play(Move("d"))
+            start("from_the_evaluator")
         yield
-    finally:
-        for child in children:
-            child.kill()
-        wait_until_warm()
-        _threads.clear()
 
 
-def _rehearse(strand: str, _: object) -> None:
-    with suppress(AttributeError):  # the keys come first, though Windows has no way to say so
-        os.nice(5)
+def _rehearse(strand: str) -> None:
     getattr(import_module(_REHEARSAL), strand)()
 
 
+def _stamp_if_done(stamp: Path) -> None:
+    if sum(errand.has_succeeded for errand in _errands) == 2:
+        _can_write(stamp)
+
+
+def _can_write(file: Path) -> bool:
+    with suppress(OSError):
+        write_whole(file, b"")
+        return True
+    return False
+
+
 def is_warming_up() -> bool:
-    return any(thread.is_alive() for thread in _threads)
+    return not all(errand.wait(0) for errand in _errands)
 
 
 def percent_warm() -> int:
     return min(100 * functions_compiled() // _FUNCTIONS, 99)
 
 
-def wait_until_warm(progress: Callable[[int], object] = lambda percent: None) -> None:
-    for thread in _threads:
-        while thread.is_alive():
+def wait_until_warm(progress: Callable[[int], object]) -> None:
+    for errand in tuple(_errands):
+        while not errand.wait(_SECONDS_A_LOOK):
             progress(percent_warm())
-            thread.join(_SECONDS_A_LOOK)

@@ -116,6 +116,10 @@ class HasChoose(Protocol):
 PolicyLike = str | os.PathLike[str] | Callable[..., object] | HasChoose | Compiled | Policy
 
 
+#: Those that this process has run.
+USERS_FILES: set[Path] = set()
+
+
 def load_policy(spec: PolicyLike, name: str | None = None) -> Policy:
     """Load `NAME` or `FILE.py`, either with `:key=value,key=value`, or take an object."""
     if isinstance(spec, Policy):
@@ -131,6 +135,8 @@ def _load_file(path: Path, settings: str, label: str | None) -> Policy:
     name, shipped = policy_name(path), is_shipped(path)
     real = path if shipped else path.parent.resolve() / path.name
     source = read_source(path)
+    if not shipped:
+        USERS_FILES.add(real)
     loaded = run_file(real, source)
     defaults = _defaults(loaded.entry, path.name)
     params = parse_settings(name, settings, defaults)

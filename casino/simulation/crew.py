@@ -1,8 +1,12 @@
 """Workers that stay on from one game to the next."""
 
+import os
+
 from casino.errors import InputError
 from casino.simulation.job import Job
 from casino.simulation.workers import Cores, Workers, usable_cores
+
+_SHORT_RUN = 1_000
 
 
 class Crew:
@@ -23,12 +27,17 @@ class Crew:
         self.close()
         self._on_threads = job.releases_gil
         if self._scheduler is None:
-            self._workers = Cores(job, min(self._jobs or usable_cores(), self._hands))
+            self._workers = Cores(job, min(self._jobs or self._cores_for(job), self._hands))
         else:
             from casino.simulation.cluster import Cluster
 
             self._workers = Cluster(job, self._scheduler, self._jobs)
         return self._workers
+
+    def _cores_for(self, job: Job) -> int:
+        """Finding a container's share takes longer than a short run, where spare threads are free."""
+        is_short = job.releases_gil and not job.ceiling and self._hands <= _SHORT_RUN
+        return (os.cpu_count() or 1) if is_short else usable_cores()
 
     def close(self) -> None:
         if self._workers:
