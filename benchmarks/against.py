@@ -1,4 +1,4 @@
-"""Warm commands: `--help` and `greedy`, here and at an earlier commit, in turns. Above 1 means slower now.
+"""Warm commands, here and at an earlier commit, in turns. Above 1 means slower now.
 
 python -m benchmarks.against 752e5b3
 """

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 def main() -> None:
     # The libraries make a great many lasting objects, which the collector would sweep many times.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     try:
         # Imported here so that Ctrl-C during start-up is as quiet as it is later.
         from casino.cli.app import run

@@ -70,6 +70,7 @@ def run_screen(first: Callable[[], "Frame"], look: "Look") -> None:
 
     app = TableApp(first, look)
     gc.freeze()  # or a full collection would walk all of Numba and SQLAlchemy during a key press
+    gc.set_threshold(100_000)  # and a larger one than this would be felt
     app.run()
     if app.thinking.locked():
         # An orderly exit would take LLVM apart under a thread that is still compiling, and crash.

@@ -35,7 +35,7 @@ class Crew:
         return self._workers
 
     def _cores_for(self, job: Job) -> int:
-        """Finding a container's share takes longer than a short run, where spare threads are free."""
+        """Finding a container's share takes longer than a short run, and idle threads are free."""
         is_short = job.releases_gil and not job.ceiling and self._hands <= _SHORT_RUN
         return (os.cpu_count() or 1) if is_short else usable_cores()
 
