@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from casino.api.resuming import resume
     from casino.api.simulating import simulate
     from casino.api.solving import solve
+    from casino.api.studies import study
     from casino.api.watching import watch
     from casino.hand import Hand
     from casino.inputs.wagers import load_paytable
@@ -58,6 +59,7 @@ __all__ = [
     "resume",
     "simulate",
     "solve",
+    "study",
     "watch",
 ]
 
@@ -73,6 +75,7 @@ _LAZY = {
     "api.resuming": "resume",
     "api.simulating": "simulate",
     "api.solving": "solve",
+    "api.studies": "study",
     "api.watching": "watch",
     "hand": "Hand View",
     "inputs.wagers": "load_paytable",

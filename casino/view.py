@@ -11,6 +11,7 @@ from casino.cards import FOUNDATIONS, Card, Move, Moves, decode_move
 from casino.engine.game import GameBuffer, step
 from casino.engine.moves import LEGAL
 from casino.engine.table import BLANK, MAX_CARDS, NO_BASE, TABLE, Table, is_safe
+from casino.errors import InputError
 from casino.inputs.rules import as_rules
 from casino.position.reading import read_position
 from casino.position.state import Position
@@ -249,6 +250,11 @@ def blank_game(view: View) -> GameBuffer:
 
 def position_of_view(view: View) -> Position:
     return view._position
+
+
+def check_faces_known(view: View, fix: str) -> None:
+    if len(view.unseen) > view.rules.cards - view.table.cards_seen:
+        raise InputError(f"a card that lies face up is unknown; {fix}")
 
 
 def may_follow(before: View, move: Move, view: View) -> bool:

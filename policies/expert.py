@@ -58,9 +58,7 @@ class Expert:
         return bool(best_from(pays, home + 1)[cards].mean() <= pays[home])
 
     def next_move(self, view: View) -> Move | None:
-        if (
-            self.is_final and view.table.cards_seen > self.seen
-        ):  # the solver uncovered one after all
+        if self.is_final and view.table.cards_seen > self.seen:  # a card showed after all
             self.steps, self.is_final = [], False
         if not (self.steps or self.is_final):
             self.steps = self.plan(view)

@@ -9,13 +9,14 @@ import math
 import sys
 from pathlib import Path
 
-from generator.plan import PLAN
+from generator.plan import CANDIDATES, GAMES, PLAN
+from generator.story import Study
 from generator.tallies import TallyFile
-from generator.text import Study
 
 from casino import CasinoError
 from casino.report import files, markdown
 from casino.report.formats import Format
+from casino.runs import Run
 from casino.stats.pooling import PoolingError
 
 HERE = Path(__file__).resolve().parent
@@ -50,12 +51,21 @@ def play(args: argparse.Namespace) -> None:
             )
 
 
+def runs_of_whole_games(folder: Path) -> list[Run]:
+    """Of the games that have begun all their pieces."""
+    runs = []
+    for game in GAMES:
+        pieces = {piece: TallyFile(folder, piece).load() for piece in PLAN if piece.rules == game}
+        missing = [piece.name for piece, run in pieces.items() if not run]
+        if missing and game in CANDIDATES:
+            raise CasinoError(f"{folder} has no tallies of {missing[0]}; play that part too")
+        runs += [] if missing else filter(None, pieces.values())
+    return runs
+
+
 def write(folder: Path) -> None:
-    runs = [run for piece in PLAN if (run := TallyFile(folder, piece).load())]
-    if not runs:
-        raise CasinoError(f"there are no tallies in {folder}; leave out --no-play")
     try:
-        study = Study(runs)
+        study = Study(runs_of_whole_games(folder))
     except PoolingError as error:
         names = " and ".join(PLAN[number - 1].name for number in error.runs)
         raise CasinoError(f"{names} disagree, since {error.why}; play both parts") from error
@@ -63,8 +73,7 @@ def write(folder: Path) -> None:
     files.write(report, Format.markdown, folder / "study.md")
     files.write(report, Format.html, folder / "study.html")
     table = study.headline()
-    headline = [markdown.escaped(report.finding), f"{markdown.escaped(table.title)}:"]
-    text = "\n\n".join([*headline, markdown.table(table)]) + "\n"
+    text = f"{markdown.escaped(report.finding)}\n\n{markdown.table(table)}\n"
     (folder / "headline.md").write_text(text, encoding="utf-8", newline="\n")
     print(f"Wrote study.md, study.html and headline.md in {folder}")
 

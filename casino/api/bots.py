@@ -1,12 +1,11 @@
 """A policy to ask for one move at a time."""
 
 from casino.cards import Move
-from casino.errors import InputError
 from casino.hand import Hand
 from casino.policy.choosers import Chooser
 from casino.policy.loading import PolicyLike, load_policy
 from casino.policy.playing import as_move, play_hand
-from casino.view import View, may_follow
+from casino.view import View, check_faces_known, may_follow
 
 
 class Bot:
@@ -20,8 +19,7 @@ class Bot:
     def choose(self, view: View | Hand) -> Move | None:
         """The policy's move, or None to stop. The first call may have to compile."""
         view = view.view() if isinstance(view, Hand) else view
-        if len(view.unseen) > view.rules.cards - view.table.cards_seen:
-            raise InputError("a card that lies face up is unknown; ask about view.sample().view()")
+        check_faces_known(view, "ask about view.sample().view()")
         chooser, asked, move = self._last or (None, None, None)
         if view == asked:
             return move

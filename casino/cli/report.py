@@ -14,6 +14,7 @@ from casino.report.formats import Format
 
 if TYPE_CHECKING:
     from casino.api.reports import FullReport
+    from casino.api.results import Result, Results
 
 _DESIGN, _RISK, _PERSON = "Designing a game, on runs", "Risk, on runs", "On a person"
 
@@ -30,6 +31,10 @@ def report(
             help="Runs to pool or compare: 3, 3-29 or 1,4. By default, the latest run or sweep.",
         ),
     ] = None,
+    study: Annotated[
+        bool,
+        typer.Option("--study", help="Report on the published study. Name its games as RUN."),
+    ] = False,
     form: Annotated[
         Format | None,
         typer.Option("--format", case_sensitive=False, help="By default, that of --out, or table."),
@@ -107,6 +112,7 @@ def report(
       casino report
       casino report 3 --price 52 --clear-pays 500
       casino report 3 4 5 --format html
+      casino report --study klondike-1911 --price 48
       casino report --bankroll 2000 --hands 500 --out risk.md
       casino report --target-edge 4.5% --mix greedy=70%,random=30% --ruin 5%
       casino report --player ada --since 2025-01-01
@@ -118,6 +124,7 @@ def report(
         "--clear-pays": clear_pays,
     }
     on_runs = {"a run's number": runs or None, **wager, "--bankroll": bankroll, "--hands": hands}
+    on_runs |= {"--study": "" if study else None}
     on_runs |= {"--target-edge": target_edge, "--mix": mix or None, "--ruin": ruin}
     on_person = {"--since": since, "--until": until, "--compare": compare}
     on_person |= {"--review": review, "--practice": "" if practice else None}
@@ -130,7 +137,8 @@ def report(
         )
     else:
         _refuse(on_person, "is for a report on a person; add --player NAME")
-        result = books.result(*runs or []).reprice(
+        result = _games(runs or []) if study else books.result(*runs or [])
+        result = result.reprice(
             paytable, price=price, per_card=per_card, clear_pays=clear_pays, confidence=confidence
         )
         found = result.report(
@@ -141,6 +149,10 @@ def report(
             ruin=ruin,
         )
     _deliver(found, form, out)
+
+
+def _games(names: list[str]) -> "Result | Results":
+    return casino.study(names[0]) if len(names) == 1 else casino.study(names or None)
 
 
 def _refuse(given: Mapping[str, object], why: str) -> None:

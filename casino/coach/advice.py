@@ -10,9 +10,8 @@ from casino.coach.findings import Advice, Plan
 from casino.coach.lines import LineFinder, stopping
 from casino.coach.pricing import Line, Pricer, Sample, dollars_by_count, home_after
 from casino.coach.telling import steps_of
-from casino.errors import InputError
 from casino.stats.intervals import Estimate
-from casino.view import View
+from casino.view import View, check_faces_known
 
 PLANS = 3
 #: The work of pricing them, and of a quick look at one, in hands of `expert`.
@@ -31,7 +30,7 @@ _room = Room()
 def advise(view: View, keeping: Sequence[Move] = ()) -> Advice:
     """`keeping` is the rest of a plan that was advised and has been followed. It stays first,
     since a new choice at every step could go in circles."""
-    _check(view)
+    check_faces_known(view, "name it, and ask again")
     lines = _room.finder.lines(view)
     first = next(lines)
     # A look and a last line come out the same however often they are asked for.
@@ -79,11 +78,6 @@ def _kept(view: View, moves: Sequence[Move], best: Line) -> Line:
         return Line(tuple(moves))
     paid = float(dollars_by_count(view)[home_after(view, moves)])
     return Line(tuple(moves), (paid, max(paid, best.known[1])))
-
-
-def _check(view: View) -> None:
-    if len(view.unseen) > view.rules.cards - view.table.cards_seen:
-        raise InputError("a card that lies face up is unknown; name it, and ask again")
 
 
 def _with_stopping(view: View, line: Line) -> list[Line]:

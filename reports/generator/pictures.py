@@ -1,44 +1,44 @@
-"""The study's own charts."""
+"""The study's own chart."""
 
 from collections.abc import Sequence
 
 from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
 
 from casino.report import charts
 from casino.report.model import Chart
-from casino.stats.analysis import Analysis
-from casino.stats.figures import CEILING
+from generator.findings import Finding
 from generator.plan import EXPERT
 
-_LOOKS = {
-    "greedy": {"marker": "s", "color": charts.HOUSE},
-    EXPERT: {"marker": "o", "color": charts.PLAYER},
-    CEILING: {"marker": "D", "color": charts.INK, "mfc": "white"},
-}
+_PRICE, _TICKS = 50, (35, 50, 70, 100, 150, 200, 260)
+_SIMPLE = {"marker": "s", "color": charts.NEUTRAL, "label": "Simple play"}
+_BEST = {"marker": "o", "color": charts.PLAYER, "label": "Our best player"}
+_CEILING = {"marker": "|", "color": charts.INK, "ms": 11, "mew": 2, "label": "Fair ceiling"}
 
 
-def fair_prices(games: Sequence[Analysis]) -> Chart:
-    games = sorted(games, key=lambda game: game.ranked[0].fair_price.value)
-    price = games[0].paytable.price_cents / 100
+def fair_prices(games: Sequence[Finding]) -> Chart:
+    games = sorted(games, key=lambda game: game[EXPERT].fair_price.value)
+    rows = range(len(games))
+    simple, best = ([g[name].fair_price.value for g in games] for name in ("greedy", EXPERT))
+    ceilings = [game.most_paid for game in games]
 
     def draw(figure: Figure) -> None:
-        axes, legend = figure.subplots(), {}
-        for row, game in enumerate(games):
-            for shift, (name, look) in zip((-0.22, 0, 0.22), _LOOKS.items(), strict=True):
-                if player := game.named(name):
-                    legend[name] = charts.dot(axes, row + shift, player.fair_price, ms=4, **look)
+        axes = figure.subplots()
+        axes.hlines(rows, simple, best, color=charts.PLAYER, linewidth=1)
+        axes.hlines(rows, best, ceilings, color=charts.NEUTRAL, linewidth=1, linestyle=":")
+        for prices, look in ((simple, _SIMPLE), (best, _BEST), (ceilings, _CEILING)):
+            axes.plot(prices, rows, linestyle="", **{"ms": 5} | look)
         charts.label_rows(axes, [game.rules.name for game in games])
-        axes.axvspan(0, price, color=charts.HOUSE, alpha=0.12, linewidth=0)
-        axes.axvline(price, color=charts.INK, linewidth=0.8)
-        axes.set_xlim(left=0)
-        axes.set_xlabel("Paid back for a pack, on average")
-        axes.xaxis.set_major_formatter(charts.as_dollars)
-        axes.locator_params(axis="x", nbins=6)
-        axes.grid()
-        figure.legend(list(legend.values()), list(legend), loc="outside upper right", ncols=3)
+        least = min(_TICKS[0], *simple) * 0.95
+        axes.axvspan(least, _PRICE, color=charts.HOUSE, alpha=0.15, linewidth=0)
+        axes.set(xscale="log", xlim=(least, 275), xlabel="Paid back for a $50 pack, on average")
+        axes.set_xticks(_TICKS, list(map(charts.as_dollars, _TICKS)))
+        axes.xaxis.set_minor_locator(NullLocator())
+        axes.grid(axis="x")
+        figure.legend(loc="outside upper center", ncols=3, handletextpad=0.2, columnspacing=1)
 
     caption = (
-        f"What a pack pays back, with intervals. Left of the line at {charts.as_dollars(price)}, "
-        "the house is ahead."
+        "In the shaded part the house is ahead. No player who sees no hidden card can pass the "
+        "bar, which is the top of the closer ceiling's range. The scale is logarithmic."
     )
-    return Chart("fair-price", caption, draw, height=1.1 + 0.3 * len(games))
+    return Chart("fair-price", caption, draw, height=1.1 + 0.24 * len(games))

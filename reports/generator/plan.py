@@ -1,28 +1,22 @@
-"""What the study plays."""
+"""What the study plays. Every size was fixed before the first hand."""
 
-import re
 from dataclasses import dataclass
 
 from casino import Rules
+from casino.rules import PRESETS
 from casino.simulation import Ceiling
 
-#: No policy was tuned on these deals.
-SEED = 1894
+#: Nothing was tuned on the deals of these seeds.
+SEED, PROOF_SEED = 1918, 1917
 FAST = ("random", "foundation-only", "greedy", "reserve-first", "waste-first", "counter")
-EXPERT, HARDER_EXPERT = "expert", "expert:effort=4"
+EXPERT = "expert"
 
-CANFIELD, CASINO, KLONDIKE = (Rules.preset(name) for name in ("canfield", "casino", "klondike"))
-KLONDIKE_BY_THREES = KLONDIKE.replace(draw=3, passes=3)
-_PRESETS = (
-    *("canfield", "casino", "demon", "american", "demon-limited", "superior-demon", "thirteen-up"),
-    *("storehouse", "superior", "selective", "rainbow", "chameleon", "variegated", "klondike"),
+CANFIELD, CASINO, KLONDIKE, HOYLE = map(
+    Rules.preset, ("canfield", "casino", "klondike", "klondike-1911")
 )
-GAMES = (*map(Rules.preset, _PRESETS), KLONDIKE_BY_THREES)
-#: The games with a claim to be the one played at Saratoga, and their hands for the slow players.
-CANDIDATES = {CANFIELD: 2_000, CASINO: 10_000, KLONDIKE: 2_000, KLONDIKE_BY_THREES: 500}
-#: Some games leave many deals unproven at any budget, and would spend all of the default on each.
-CEILINGS = {CANFIELD: Ceiling(), CASINO: Ceiling()}
-QUICK_CEILING = Ceiling(budget=1_000_000)
+#: The games with a claim to be the one played at Saratoga.
+CANDIDATES = (CASINO, HOYLE, KLONDIKE, CANFIELD)
+GAMES = tuple(dict.fromkeys((*CANDIDATES, *map(Rules.preset, PRESETS))))
 
 
 @dataclass(frozen=True)
@@ -31,35 +25,42 @@ class Piece:
 
     part: str
     rules: Rules
-    policies: tuple[str, ...]
     hands: int
+    policies: tuple[str, ...] = ()
+    #: In a piece with no policies, which finds both ceilings.
     ceiling: Ceiling | None = None
-    #: In each sample of the fair ceiling, if the piece is one.
     worlds: int = 0
     seed: int = SEED
 
     @property
     def game(self) -> str:
-        """The rules, as a word: `klondike-draw-3-passes-3`."""
-        return re.sub("[ =]", "-", self.rules.name)
+        return self.rules.name
 
     @property
     def name(self) -> str:
         return f"{self.game}-{self.part}"
 
 
+def _ceilings(
+    rules: Rules, samples: int, worlds: int, each: int, memory: int = 1024, seed: int = SEED
+) -> Piece:
+    """With so many positions for `each` world."""
+    limits = Ceiling(budget=worlds * each, memory=memory)
+    return Piece("fair", rules, samples, ceiling=limits, worlds=worlds, seed=seed)
+
+
+#: Hands for `expert`: most where it comes near to breaking even.
+_SLOW = {CASINO: 40_000, HOYLE: 30_000, KLONDIKE: 30_000, CANFIELD: 4_000}
+#: Many worlds pay only where they may settle the verdict, or the game is small enough for them.
+_CEILINGS = {
+    CASINO: _ceilings(CASINO, 1_000, 4096, 2_000_000, memory=4096, seed=PROOF_SEED),
+    HOYLE: _ceilings(HOYLE, 400, 64, 500_000),
+    KLONDIKE: _ceilings(KLONDIKE, 400, 16, 500_000),
+    CANFIELD: _ceilings(CANFIELD, 1_000, 4, 1_000_000),
+}
+
 PLAN = (
-    *(Piece("fast", rules, FAST, 1_000_000) for rules in GAMES),
-    *(
-        Piece(
-            "slow",
-            rules,
-            (*FAST, EXPERT),
-            CANDIDATES.get(rules, 200),
-            CEILINGS.get(rules, QUICK_CEILING),
-        )
-        for rules in GAMES
-    ),
-    Piece("effort", CANFIELD, ("greedy", HARDER_EXPERT), 600),
-    Piece("fair", CASINO, (), 1_000, Ceiling(budget=4096 * 2_000_000, memory=4096), 4096, 1917),
+    *(Piece("fast", game, 1_000_000 if game in CANDIDATES else 200_000, FAST) for game in GAMES),
+    *(Piece("slow", game, _SLOW.get(game, 1_000), (*FAST, EXPERT)) for game in GAMES),
+    *(_CEILINGS.get(game) or _ceilings(game, 300, 4, 250_000) for game in GAMES),
 )

@@ -1,0 +1,107 @@
+"""The study's appendix: how sure it is, every figure, and how each was made."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from casino.phrases import listed
+from casino.report import cells, charts, provenance, tables, wording
+from casino.report.model import Block, Cell, Commands, Paragraph, Table, named
+from casino.runs import Run
+from casino.stats.stopping import LOOKING
+from generator import sayings
+from generator.findings import AT_50, AT_52, JOINT_LEVEL, Finding
+from generator.plan import EXPERT, PROOF_SEED, SEED
+
+
+def appendix(games: Sequence[Finding], runs: Sequence[Run]) -> dict[str, Iterable[Block]]:
+    return {
+        "Appendix: the verdicts": _verdicts(games),
+        "Appendix: every player in every game": _grids(games),
+        "Appendix: how it was played": _method(games, runs),
+    }
+
+
+def _verdicts(games: Sequence[Finding]) -> Iterator[Block]:
+    yield Paragraph(
+        f"A game is beaten if {named(EXPERT)}'s whole interval is above the price. For that, and "
+        "for every other claim that a player wins or loses, the intervals are widened to "
+        f"{JOINT_LEVEL:.2%}, so that the claims for all the games hold together at 95%. A game is "
+        "safe if the whole 95% interval of a ceiling is below the price; that was planned for "
+        f"{named('casino')} alone. Otherwise it is open. Ranges in the tables are 95% intervals."
+    )
+    rows = [
+        [
+            Cell(game.rules.name),
+            *(tables.measure(each, "Fair price") for each in (game[EXPERT], game.fair)),
+            tables.measure(game.game.ceiling, "Fair price"),
+            *(Cell(game.at(price).verdict) for price in (AT_50, AT_52)),
+        ]
+        for game in games
+    ]
+    columns = ["Rules", EXPERT, "Fair ceiling", "Seeing every card", "At $50", "At $52"]
+    yield Table("What a pack pays back, and the verdict", columns, rows)
+    yield Paragraph(
+        "Seeing every card is the best that the solver found, and the top of its range allows for "
+        "all that it could not rule out. The fair ceiling counts each undecided deal at that "
+        "bound, so in a game with many it is the higher of the two. The players and the ceilings "
+        "have different numbers of deals, so by luck a player may be shown above a ceiling.",
+        aside=True,
+    )
+
+
+def _grids(games: Sequence[Finding]) -> Iterator[Block]:
+    analyses = [game.game for game in games]
+    columns = tables.players(analyses)
+    chart = charts.grid(analyses, columns, "grid")
+    yield replace(chart, caption=f"At $50. {chart.caption}")
+    for price in (AT_50, AT_52):
+        priced, title = [game.at(price) for game in analyses], wording.price(price)
+        grid = tables.grid(f"House edge at {title}", priced, columns, "House edge")
+        yield replace(grid, folded=True)
+    for name in ("Mean cards", "Clear rate"):
+        yield replace(tables.grid(name, analyses, columns, name), folded=True)
+    yield sayings.schools(games)
+
+
+def _method(games: Sequence[Finding], runs: Sequence[Run]) -> Iterator[Block]:
+    versions = listed(sorted({run.version for run in runs}))
+    yield Paragraph(
+        f"Version {versions} of canfield-casino played the deals of seed {SEED}, and for the "
+        f"ceilings of {named('casino')} those of seed {PROOF_SEED}. Nothing was tuned on them, and "
+        "the number of hands was fixed beforehand. The players played for a flat pay a card, so "
+        "they might make a little more of a prize for a clear. A game with two packs costs twice "
+        f"the price. Where it narrows the interval, {named(EXPERT)}'s mean is a fast player's over "
+        "all its hands, plus their difference on the deals that both played. This plays whatever "
+        "the tallies lack, and writes the study again:"
+    )
+    yield Commands(["python reports/study.py"])
+    for run in runs:
+        if not run.complete:
+            yield Paragraph(
+                f"A run of {named(run.rules.name)} is partial: it has played {run.hands:,} of "
+                f"{run.deals.count:,} hands. {LOOKING}"
+            )
+    yield Table("Hands played", _SIZES, list(map(_sizes, games)))
+    yield Paragraph(
+        "A sample of the fair ceiling is a set of orders of the pack, or worlds. It is loose if a "
+        "search ran out of room, so that a higher bound stands in. The solver also takes each "
+        "sample's own deal, and leaves some undecided.",
+        aside=True,
+    )
+    yield Paragraph(
+        f"The share of deals that can be won is {sayings.PUBLISHED_WINNABLE:.3%} in Blake and "
+        "Gent, The Winnability of Klondike Solitaire and Many Other Patience Games (arXiv "
+        "1906.12314), under rules that let part of a pile move and never build on a base card.",
+        aside=True,
+    )
+    commands = [[Cell(run.rules.name), Cell(provenance.command(run) or "")] for run in runs]
+    yield Table("The command for each run", ["Rules", "Command"], commands, folded=True)
+
+
+_SIZES = ["Rules", "Fast players", EXPERT, "Samples", "Worlds", "Loose", "Undecided"]
+
+
+def _sizes(game: Finding) -> list[Cell]:
+    fair, hands = game.fair.tally, (game[name].hands for name in ("greedy", EXPERT))
+    counts = (*hands, fair.samples, fair.worlds, fair.loose, game.game.undecided)
+    return [Cell(game.rules.name), *map(cells.count, counts)]

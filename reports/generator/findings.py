@@ -1,0 +1,91 @@
+"""What the tallies show of each game, in the few figures that the study's sentences need."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import floor
+
+from casino import Paytable, Rules
+from casino.coach.words import rough
+from casino.runs import FairTally, Run
+from casino.stats.analysis import Analysis, analyse, by_rules
+from casino.stats.fair import FairCeiling
+from casino.stats.figures import Figures
+from casino.stats.intervals import Estimate
+from casino.stats.verdict import Verdict
+from casino.wager import dollars
+from generator.plan import EXPERT, GAMES
+
+AT_50, AT_52 = Paytable(), Paytable(price_cents=52_00)
+#: So that the claims about all the games hold together at 95% (Bonferroni).
+JOINT_LEVEL = 1 - (1 - Run.confidence) / len(GAMES)
+
+
+@dataclass(frozen=True)
+class Finding:
+    game: Analysis
+
+    @property
+    def rules(self) -> Rules:
+        return self.game.rules
+
+    def at(self, paytable: Paytable) -> "Finding":
+        return Finding(self.game.at(paytable))
+
+    def __getitem__(self, policy: str) -> Figures:
+        found = self.game.named(policy)
+        assert found
+        return found
+
+    @property
+    def fair(self) -> FairCeiling:
+        assert self.game.fair
+        return self.game.fair
+
+    @cached_property
+    def _jointly(self) -> Analysis:
+        return analyse(self.game.runs, self.game.paytable, JOINT_LEVEL)
+
+    def sign(self, policy: str) -> int:
+        """1 if it is shown to win and -1 to lose, allowing for the number of games."""
+        return Finding(self._jointly)[policy].ev.sign
+
+    @property
+    def verdict(self) -> str:
+        """Only `expert` may beat a game, so that no game gets several tries."""
+        if self.sign(EXPERT) > 0:
+            return "beaten"
+        return "safe" if self._ceiling.ev.sign < 0 else "open"
+
+    @property
+    def safe_from(self) -> str:
+        """The least price of a pack at which no fair player is ahead."""
+        return dollars(floor(100 * self.most_paid) + 1)
+
+    @property
+    def most_paid(self) -> float:
+        return self._ceiling.fair_price.high
+
+    @property
+    def _ceiling(self) -> Figures | FairCeiling:
+        ceiling = Verdict.of(self.game).ceiling
+        assert ceiling
+        return ceiling
+
+    @property
+    def all_seeing(self) -> FairCeiling:
+        """From the fair ceiling's plain deals, which are many. An undecided one is at its bound."""
+        return replace(self.fair, tally=FairTally(worlds=1, all_seeing=self.fair.tally.all_seeing))
+
+    def back(self, policy: str = EXPERT) -> str:
+        """What a pack pays it: `$46.85 (± $0.12)`."""
+        return rough(self[policy].fair_price)
+
+
+def findings(runs: Sequence[Run]) -> list[Finding]:
+    return [Finding(analyse(game, AT_50)) for game in by_rules(runs)]
+
+
+def about(estimate: Estimate) -> str:
+    """Dollars with no margin, for where it has been given or is too small to matter."""
+    return rough(estimate).partition(" (")[0]
