@@ -1,14 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint study
+.PHONY: demo test test-slow lint study
 
 demo: .venv/ready
 	$(BIN)/casino simulate --rules casino --price 52 --seed 1 --hands 50000 \
 		--policy random --policy greedy --policy reserve-first --policy waste-first --policy counter
 
 test: .venv/ready-dev
-	$(BIN)/python -m pytest -n auto --dist worksteal
+	$(BIN)/python -m pytest -n auto --dist worksteal -m "not slow"
+
+test-slow: .venv/ready-dev
+	$(BIN)/python -m pytest -n auto --dist worksteal -m slow
 
 lint: .venv/ready-dev
 	$(BIN)/ruff check

@@ -9,9 +9,10 @@ from pathlib import Path
 
 
 class Baseline:
-    """A C program that takes a number of hands, and prints JSON with `hands_per_second`."""
+    """It takes a number of hands, and prints JSON with `hands_per_second`."""
 
-    def __init__(self, source: Path) -> None:
+    def __init__(self) -> None:
+        source = Path(__file__).with_name("greedy.c")
         self._folder = tempfile.TemporaryDirectory()
         self._program = Path(self._folder.name, "baseline")
         subprocess.run(["cc", "-O3", "-march=native", source, "-o", self._program], check=True)

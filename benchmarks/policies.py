@@ -1,6 +1,6 @@
 """What a hand of `canfield` costs each policy on one core, against a baseline in plain C.
 
-python -m benchmarks.policies BASELINE.c
+python -m benchmarks.policies
 """
 
 import argparse
@@ -58,10 +58,8 @@ def python_overhead(hands: int = 2000) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("baseline", type=Path, help="the C source of the baseline")
-    args = parser.parse_args()
-    baseline = Baseline(args.baseline)
+    argparse.ArgumentParser(description=__doc__).parse_args()
+    baseline = Baseline()
     print(f"The baseline takes {baseline.seconds_a_hand() * 1e6:.2f} µs a hand")
     costs = {name: cost(name, hands, baseline, ROUNDS) for name, hands in HANDS.items()}
     print(f"{'policy':14} {'µs a hand':>12} {'baseline hands':>15} {'greedy hands':>13}")

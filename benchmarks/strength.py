@@ -1,6 +1,6 @@
 """How well `counter` and `expert` play, and at what cost, here and at an earlier commit.
 
-python -m benchmarks.strength BASELINE.c 752e5b3 [--table NAME] [--keep FOLDER] [--jobs N]
+python -m benchmarks.strength 752e5b3 [--table NAME] [--keep FOLDER] [--jobs N]
 
 All the tables take some CPU-hours. With `--keep`, a run that is stopped goes on where it left off.
 """
@@ -138,7 +138,6 @@ def print_table(name: str, bench: Bench, jobs: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("baseline", type=Path, help="the C source of the baseline")
     parser.add_argument("commit")
     parser.add_argument("--table", choices=TABLES, action="append")
     parser.add_argument("--keep", type=Path, help="a folder for the hands played so far")
@@ -150,7 +149,7 @@ def main() -> None:
         keep = args.keep or Path(folder, "kept")
         keep.mkdir(parents=True, exist_ok=True)
         earlier = check_out(args.commit, Path(folder, "earlier"))
-        bench = Bench(Baseline(args.baseline), args.commit, earlier, keep)
+        bench = Bench(Baseline(), args.commit, earlier, keep)
         for name in args.table or TABLES:
             print_table(name, bench, args.jobs)
 

@@ -26,7 +26,7 @@ from markdown_it import MarkdownIt
 from casino.cli.app import app, run
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -103,6 +103,7 @@ def run_python(text, place, names):
     names.update(session.globs)
 
 
+@pytest.mark.slow
 @each_page
 def test_the_examples_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
@@ -188,9 +189,9 @@ def test_the_help_has_examples_that_parse(name):
 
 @each_command
 def test_the_reference_has_each_command_with_exactly_its_options(name):
-    reference = (ROOT / "docs" / "cli.md").read_text(encoding="utf-8")
+    reference = (ROOT / "docs" / "reference" / "cli.md").read_text(encoding="utf-8")
     section = re.search(rf"^#+ `{name}`\n(.*?)(?=^#|\Z)", reference, re.MULTILINE | re.DOTALL)
-    assert section, f"docs/cli.md has no heading for `{name}`"
+    assert section, f"docs/reference/cli.md has no heading for `{name}`"
     listed = re.findall(r"^(?:\| `[^|]*|Shared options:(?:.+\n)+)", section[1], re.MULTILINE)
     options = [p for p in COMMANDS[name].params if not getattr(p, "hidden", False)]
     flags = {flag for p in options for flag in p.opts + p.secondary_opts if flag.startswith("--")}

@@ -15,6 +15,8 @@ from training.learning import Learner, go_over
 from training.lessons import LESSON, gather, mean_cards
 from training.syllabus import SYLLABUSES, family_name, games_of
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_gradient_is_the_slope_of_the_error():
     *_, school = fit("one-pass", 1)

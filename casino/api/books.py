@@ -88,7 +88,7 @@ class Books:
 
     def result(self, *runs: RunsLike) -> "Result | Results":
         """These runs or ranges of runs, pooled by game. By default, the latest or its sweep."""
-        from casino.api.results import one_or_several  # imports SciPy
+        from casino.api.results import one_or_several  # imports Numba
         from casino.stats.analysis import analyse, by_rules
 
         found = load_runs(self._path, runs)

@@ -37,7 +37,7 @@ def _part(function: F, **options: Any) -> F:
 
 def shared(function: F) -> F:
     """A large `kernel` that its callers share, where each would otherwise compile its own copy."""
-    compiled = kernel(function)
+    compiled = jit(function, _nrt=False)
     compiled.__class__ = _Shared
     return compiled
 
@@ -45,8 +45,7 @@ def shared(function: F) -> F:
 def jit(function: F, **options: Any) -> F:
     """Compile on first use, release the GIL while running, and cache if there is somewhere to."""
     defaults = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    defaults["pipeline_class"] = WholeCompiler
-    compiled = numba.njit(**defaults | options)(function)
+    compiled = numba.njit(**{"pipeline_class": WholeCompiler} | defaults | options)(function)
     compiled.__class__, compiled._options, compiled._cache = _Cached, options, Cache(compiled)
     return cast(F, compiled)
 
@@ -89,6 +88,8 @@ class _Shared(_Widening):
 
 
 class _Part(_Widening):
+    """It has no machine code, so Python is given the plain function."""
+
     def add_overload(self, compiled: Any) -> None:
         self.overloads[tuple(compiled.signature.args)] = compiled
 

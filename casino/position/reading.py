@@ -1,4 +1,4 @@
-"""A position from text, as printed or as a person types it. docs/positions.md has the form."""
+"""A position from text, as printed or as a person types it. See docs/reference/positions.md."""
 
 import re
 import unicodedata

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from casino.report.model import Cell
 from casino.wager import dollars
 
-if TYPE_CHECKING:  # a mere listing should not wait for SciPy
+if TYPE_CHECKING:  # a mere listing should not wait for NumPy
     from casino.stats.intervals import Estimate
 
 BLANK = Cell("-")
@@ -44,10 +44,19 @@ def number(estimate: Estimate) -> Cell:
 
 def money(estimate: Estimate, *, signed: bool = False) -> Cell:
     """In whole dollars or in cents, and in tenths of a cent if the interval is that narrow."""
+    return _cell(estimate, _money_places(estimate), prefix="$", signed=signed)
+
+
+def money_margin(estimate: Estimate) -> str:
+    """To the places of `money`."""
+    return _digits(estimate.margin, _money_places(estimate), prefix="$")
+
+
+def _money_places(estimate: Estimate) -> int:
     places = decimals(estimate.margin, 3 if 0 < estimate.margin < 0.01 else 2)
     if places == 1 or abs(estimate.value) < 1 or _keeping(0, 1, *_telling(estimate)):
-        places = max(places, 2)
-    return _cell(estimate, places, prefix="$", signed=signed)
+        return max(places, 2)
+    return places
 
 
 def price(estimate: Estimate) -> Cell:

@@ -10,7 +10,11 @@ from casino.runs import Run
 from casino.stats.analysis import Analysis
 from casino.stats.comparing import Comparison
 from casino.stats.figures import Figures
+from casino.stats.intervals import Estimate
 from casino.wager import Paytable, dollars
+
+#: The share of an interval that may lie on one side, for a single margin to stand for both.
+_LOPSIDED = 0.6
 
 
 def capital(text: str) -> str:
@@ -51,8 +55,18 @@ def deals(run: Run) -> str:
     return f"{counted(run.hands, 'deal')} of seed {seed(run)}"
 
 
+def a_hand(amount: Estimate) -> str:
+    """`$6.85 a hand (± $0.12)`, or with its range where that is lopsided."""
+    cell, margin = cells.money(amount), cells.money_margin(amount)
+    if not cell.interval:
+        return f"{cell.text} a hand"
+    if amount.margin > _LOPSIDED * amount.width:
+        return f"{cell.text} a hand (between ${cell.interval.replace(' to ', ' and $')})"
+    return f"{cell.text} a hand (± {margin})"
+
+
 def outcome(figures: Figures) -> str:
-    """`greedy loses $6.85 (6.73 to 6.97) a hand; the house keeps 13.2%`."""
+    """`greedy loses $6.85 a hand (± $0.12); the house keeps 13.2%`."""
     who = "a player who sees every card" if figures.sees_every_card else named(figures.name)
     if figures.clears_only:
         return f"{who} clears {cells.inline(cells.percent(figures.clear_rate))} of the deals"
@@ -61,13 +75,13 @@ def outcome(figures: Figures) -> str:
             f"{counted(figures.hands, 'hand')} cannot tell whether {who} or the house is ahead: "
             f"the expected value is {cells.inline(cells.result(figures.ev))} a hand"
         )
-    size = cells.inline(cells.money(figures.ev.map(abs)))
+    size = a_hand(figures.ev.map(abs))
     if figures.ev.sign > 0:
         pack = price_alone(figures.paytable)
         back = cells.money(figures.fair_price).text
-        return f"{who} wins {size} a hand, getting back {back} for each {pack} pack"
+        return f"{who} wins {size}, getting back {back} for each {pack} pack"
     edge = cells.percent(figures.house_edge, most=1 + (abs(figures.ev.value) < 0.5)).text
-    return f"{who} loses {size} a hand; the house keeps {edge}"
+    return f"{who} loses {size}; the house keeps {edge}"
 
 
 def result(analysis: Analysis) -> str:
@@ -76,7 +90,7 @@ def result(analysis: Analysis) -> str:
     at = "" if first.clears_only else f" at {price(analysis.paytable)}"
     text = f"On {named(analysis.rules_name)}{at}, {outcome(first)}."
     if guide := first.narrowed_by:
-        text += f" That is narrowed by the longer run of {named(guide.name)}."
+        text += f" The margin is narrowed by the longer run of {named(guide.name)}."
     if first.played_for:
         text += (
             " That is repriced: it played for another paytable, and might make more of this one."

@@ -2,7 +2,7 @@
 
 Most hands pay little and a few pay a lot, so a sample that missed the rare ones looks both poor
 and steady, and a t interval is then sure of the wrong answer. Both methods here know what a hand
-*could* have paid. docs/statistics.md derives them and gives their measured coverage.
+*could* have paid. docs/reference/statistics.md derives them and gives their measured coverage.
 """
 
 import math

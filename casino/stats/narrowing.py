@@ -1,8 +1,8 @@
 """A narrower interval for a slow policy, from the long run of a fast one that shared its deals.
 
 The slow one's mean is the fast one's, which is well known, plus their mean difference, from which
-the luck of the deal has largely cancelled. That is a control variate. docs/statistics.md gives the
-method and its measured coverage.
+the luck of the deal has largely cancelled. That is a control variate.
+docs/reference/statistics.md gives the method and its measured coverage.
 """
 
 import math

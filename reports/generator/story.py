@@ -29,7 +29,7 @@ class Study:
 
     def report(self) -> Report:
         sections = {
-            "What a pack pays back": [pictures.fair_prices(self.games)],
+            "In one picture": [pictures.fair_prices(self.games)],
             "The wager": self._wager(),
             "The players": self._players(),
             "One card at a time, once through": self._casino(),
@@ -70,7 +70,7 @@ class Study:
             ]
             for game in self.candidates
         ]
-        columns = ["Rules", "Simple play", "Best play", "Beaten at $50?", "At $52?"]
+        columns = ["Rules", "Simple play", "Our best player", "Beaten at $50?", "At $52?"]
         return Table("What a pack pays back", columns, rows)
 
     def _wager(self) -> Iterator[Block]:

@@ -97,3 +97,11 @@ def test_the_shell_completes_presets():
 @pytest.mark.parametrize("text", ["0.999", "99.9%", "99.9", " 99.9 % "])
 def test_a_confidence_level_reads_as_people_write_it(text):
     assert parse_confidence(text) == 0.999
+
+
+def test_a_file_that_a_policy_leaves_open_is_written_before_the_command_ends(tmp_path):
+    source = "import builtins\nbuiltins.log = open('log', 'w')\nlog.write('kept')\n"
+    (tmp_path / "mine.py").write_text(f"{source}def choose(view):\n    return None\n")
+    command = [sys.executable, "-m", "casino", "policies", "watch", "mine.py"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    assert (tmp_path / "log").read_text() == "kept"

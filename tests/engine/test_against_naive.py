@@ -173,6 +173,7 @@ def test_not_one_byte_of_the_view_depends_on_an_unseen_card(rules, seed):
             assert other.pack != hand.pack or len(hand.view().unseen) < 10
 
 
+@pytest.mark.slow
 def test_all_of_this_holds_with_bounds_checks_on():
     """Compiled code checks no index by default, so a stray one could pass unnoticed above."""
     wanted = "test_every_position_agrees and not presets or test_greedy or refused"

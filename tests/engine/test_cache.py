@@ -11,6 +11,8 @@ import casino
 from casino.fingerprint import reach
 from casino.policy.origins import REFEREE
 
+pytestmark = pytest.mark.slow
+
 PACKAGE = Path(casino.__file__).parent
 PROBE = """
 from casino.engine.notice import on_compile

@@ -6,7 +6,7 @@ import pytest
 import casino
 from casino.policy import compiled, plans
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[2] / "docs" / "reference"
 
 
 @pytest.mark.parametrize(("module", "page"), [(casino, "api"), (compiled, "kit"), (plans, "kit")])

@@ -1,14 +1,20 @@
 import json
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pytest
 import study
-from generator.plan import CANFIELD, CASINO, FAST, PLAN
+from generator.findings import findings
+from generator.plan import CANDIDATES, CANFIELD, CASINO, FAST, HOYLE, KLONDIKE, PLAN
+from generator.story import Study
 from generator.tallies import TallyFile
-from generator.text import Study
 
+import casino
+from casino import Paytable
+from casino.cli.app import run
 from casino.report.markdown import markdown
+from casino.runs import FairTally
 from tests.made_up import hands, run_of
 
 TRIAL = ["--rules", "casino", "--part", "fast", "--jobs", "1", "--out", "trial", "--scale"]
@@ -18,30 +24,50 @@ def tally_file(folder, name):
     return TallyFile(folder, next(piece for piece in PLAN if piece.name == name))
 
 
-def written(ceiling_cards, better_school):
-    """The study of two made-up games."""
-    runs = []
-    for rules, clear in ((CANFIELD, 0.04), (CASINO, 0)):
-        cards = hands(4000, clear=clear, typical=9)
-        policies = dict.fromkeys((*FAST, "expert"), cards)
-        policies[better_school] = np.maximum(cards, 6)
-        runs.append(run_of(policies, found=np.maximum(cards, ceiling_cards), rules=rules))
-    return markdown(Study(runs).report(), None)
+def made_up(rules, typical, drop):
+    """A game's pieces. Seeing every card is worth 4 cards more than `expert` makes."""
+    cards = np.minimum(hands(4000, clear=0.001, typical=typical), 48)
+    policies = dict.fromkeys(FAST, np.maximum(cards - 1, 1)) | {"expert": cards}
+    counts = Counter(np.tile(cards + 4, 50).tolist())
+    fair = FairTally(worlds=64, all_seeing=counts, card_drops={int(1024 * drop): 4000})
+    return {
+        "fast": run_of(dict.fromkeys(FAST, policies["greedy"]), rules=rules),
+        "slow": run_of(policies, rules=rules),
+        "fair": run_of({}, found=cards + 4, rules=rules, fair=fair),
+    }
 
 
-def test_the_verdicts_follow_the_tallies():
-    safe, unsafe = written(6, "reserve-first"), written(12, "waste-first")
-    assert "At \\$52, no player at all can beat it" in safe
-    assert "no player at all can beat it" not in unsafe
-    assert "`reserve-first` is better in 2 and `waste-first` in 0" in safe
-    assert "`reserve-first` is better in 0 and `waste-first` in 2" in unsafe
-    assert "to be ahead in 1 of 2 games" in safe
+def written(casino=(8, 1), hoyle=(8, 1)):
+    games = {CASINO: casino, HOYLE: hoyle, KLONDIKE: (8, 1), CANFIELD: (14, 1)}
+    runs = [run for rules, shape in games.items() for run in made_up(rules, *shape).values()]
+    return markdown(Study(runs).report(), None).replace("\\$", "$")
+
+
+def test_the_answer_follows_the_tallies():
+    safe, open_at_50, beaten = written((8, 3)), written((8, 1.9)), written((14, 1))
+    assert "\nNo, not if the stock" in safe
+    assert "and so at both $50 and $52" in safe
+    assert "\nNot by us, if the stock" in open_at_50
+    assert "and so at $52. At $50 the question is open." in open_at_50
+    assert "\nYes, even if the stock" in beaten
+    assert "beats 1 of the 4 games" in safe
+    assert "beats 2 of the 4 games" in beaten
+
+
+def test_a_win_must_stand_up_to_the_number_of_games():
+    runs = made_up(HOYLE, 10, 1)
+    [game] = findings(list(runs.values()))
+    paid = game["expert"].fair_price
+    barely = game.at(Paytable(price_cents=int(100 * paid.low) - 1))
+    assert (barely["expert"].ev.sign, barely.verdict) == (1, "open")
+    assert game.at(Paytable(price_cents=int(100 * (paid.low - paid.margin)))).verdict == "beaten"
 
 
 def test_a_run_survives_its_file(tmp_path):
     file = tally_file(tmp_path, "casino-slow")
-    saved = file.save(run_of({"a": hands(99), "b": hands(99, seed=1)}, found=hands(99, seed=2)))
-    assert file.load() == saved
+    for piece in made_up(CASINO, 8, 1).values():
+        saved = file.save(piece)
+        assert file.load() == saved
 
 
 def test_it_resumes_keeps_and_redoes(tmp_path, monkeypatch):
@@ -69,13 +95,35 @@ def test_it_resumes_keeps_and_redoes(tmp_path, monkeypatch):
     )
 
 
-def test_it_writes_from_the_tallies_alone(tmp_path):
-    policies = {name: hands(50, seed=n) for n, name in enumerate((*FAST, "expert"))}
-    tally_file(tmp_path, "canfield-slow").save(run_of(policies, found=[52] * 50))
+def test_it_writes_from_the_tallies_alone_and_names_one_that_it_lacks(tmp_path, capsys):
+    for rules in CANDIDATES:
+        for part, piece in made_up(rules, 8, 1).items():
+            tally_file(tmp_path, f"{rules.name}-{part}").save(piece)
     assert study.main(["--no-play", "--out", str(tmp_path)]) == 0
     assert "(study-fair-price.svg)" in (tmp_path / "study.md").read_text(encoding="utf-8")
-    assert "| expert | " in (tmp_path / "headline.md").read_text(encoding="utf-8")
+    assert "| klondike-1911 | " in (tmp_path / "headline.md").read_text(encoding="utf-8")
     assert "<svg" in (tmp_path / "study.html").read_text(encoding="utf-8")
+    tally_file(tmp_path, "klondike-fair").path.unlink()
+    assert study.main(["--no-play", "--out", str(tmp_path)]) == 1
+    assert "no tallies of klondike-fair" in capsys.readouterr().err
+
+
+def test_the_published_runs_can_be_repriced_without_playing(capsys):
+    expert = casino.study("casino")["expert"]
+    assert run(["report", "--study", "casino", "--price", "52", "--format=json", "--out=-"]) == 0
+    shown = {each["name"]: each for each in json.loads(capsys.readouterr().out)["policies"]}
+    assert shown["expert"]["ev"]["value"] == pytest.approx(expert.ev.value - 2)
+    assert [game.rules for game in casino.study(["klondike", CASINO])] == [KLONDIKE, CASINO]
+    assert casino.study()["canfield"]["greedy"].hands == 1_000_000
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [(["canfield passes=7"], "did not play canfield passes=7"), (["--player", "ann"], "--study")],
+)
+def test_what_the_study_lacks_gets_one_line(words, said, capsys):
+    assert run(["report", "--study", *words]) == 2
+    assert said in capsys.readouterr().err
 
 
 def test_a_trial_cannot_replace_the_published_tallies(capsys):

@@ -31,6 +31,7 @@ def test_sample(winnable):
     assert decided(list(rows), 300_000, winnable) > 0.9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("winnable", [False, True])
 def test_whole_file(reference, winnable):
     assert decided(reference("best-play"), 50_000, winnable) > 0.85

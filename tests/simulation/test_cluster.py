@@ -68,6 +68,9 @@ def test_the_cluster_agrees_with_this_machine_though_a_worker_is_killed(
 
     solve = ("solve", "--rules", "casino", "--budget", "20k", "--hands", 12, "--seed", 1, "--json")
     assert casino(*solve, "--scheduler", address).json["deals"] == casino(*solve).json["deals"]
+    fair = (*solve, "--fair", "--worlds", 4)
+    there, here = (casino(*fair, *where).json for where in (["--scheduler", address], []))
+    assert (there["fair_ceiling"], there["fair_ceiling"]["samples"]) == (here["fair_ceiling"], 12)
 
     broken = write_policy("raise KeyError('oops')", name="broken.py")
     status, _, err = casino("simulate", "--policy", broken, "--scheduler", address)

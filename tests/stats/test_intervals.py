@@ -67,6 +67,16 @@ def test_rates_are_clopper_and_pearsons(hits, hands, level):
     assert (mean.low, mean.high) == pytest.approx(exact, rel=0.01)
 
 
+@pytest.mark.parametrize("level", [0.5, 0.95, 1 - 1e-9])
+@pytest.mark.parametrize("hands", [3, 1000, 10**5, 10**9])
+def test_rates_agree_with_the_beta_quantiles_at_any_size(hands, level):
+    tail = (1 - level) / 2
+    for hits in (1, 2, hands // 3, hands - 1):
+        rate, misses = Confidence(level).rate(hits, hands), hands - hits
+        exact = stats.beta.ppf(tail, hits, misses + 1), stats.beta.isf(tail, hits + 1, misses)
+        assert (rate.low, rate.high) == pytest.approx(exact, abs=1e-4 * rate.width)
+
+
 @pytest.mark.parametrize("anytime", [False, True])
 @pytest.mark.parametrize("cards", [0, 7, 52])
 @pytest.mark.parametrize("hands", [1, 10**10])

@@ -20,7 +20,7 @@ BASES = 15
 BLACK, RED = 0b1001, 0b0110  # the suits are C, D, H, S
 CLUBS = ALL_CARDS // 15
 
-# The shortcuts, each a bit. docs/solver.md argues that each one keeps the best count.
+# The shortcuts, each a bit. docs/reference/solver.md argues that each one keeps the best count.
 SKIP_DRAWS = 1  # go straight to any talon card that turning the stock can bring up
 CURSOR = 2  # of two positions that differ only in the stock's turning, keep the richer
 SAFE_HOME = 4  # send a card home at once if the piles can have no use for it

@@ -49,7 +49,7 @@ WORLD = record_dtype(World)
 
 
 def fair_shortcuts(table: Table) -> int:
-    """Those whose arguments need no hidden card. docs/ceiling.md gives them."""
+    """Those whose arguments need no hidden card. docs/reference/ceiling.md gives them."""
     ceilings = DEADLOCK | LAST_PASS
     if table.forced:
         return ceilings
