@@ -11,6 +11,8 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, compile_result
 from numba.core.runtime import rtsys
 
+from casino.fingerprint import digest
+
 
 class _Library(JITCodeLibrary):  # type: ignore[misc]
     """LLVM's level 2. Numba's level 3 takes far longer over loops, and makes none here faster."""
@@ -56,6 +58,12 @@ class PartCompiler(Compiler):  # type: ignore[misc]
         part = _part(whole.target_context, whole.library, whole.fndesc, whole.signature)
         whole.target_context.insert_user_function(part.entry_point, part.fndesc, [part.library])
         return part
+
+    def _compile_bytecode(self) -> Any:
+        # Parts from several processes are linked by name, and Numba tells a function's versions
+        # apart by serial numbers, which two processes may both have used.
+        self.state.func_id.unique_id = int(digest(str(self.state.args))[:12], 16)
+        return super()._compile_bytecode()
 
 
 def packed(part: Any) -> tuple[Any, ...]:

@@ -150,3 +150,24 @@ def score(n):
     script = PROBE.replace("print(deal_pack(1)[0])", "import mine; print(mine.score(1))")
     starts = [start(tmp_path, tmp_path / "cache", script) for _ in range(2)]
     assert starts == [["compiling", "30.0"], ["30.0"]]
+
+
+def test_versions_of_a_part_from_two_processes_stay_apart(tmp_path, edit):
+    (tmp_path / "casino" / "layouts.py").write_text("""
+import numpy as np
+from casino.engine.jit import inline, kernel
+AB = np.array([(1, 2)], [("a", int), ("b", int)])
+BA = np.array([(3, 4)], [("b", int), ("a", int)])
+@inline
+def a_of(record):
+    return record.a
+@kernel
+def one(x):
+    return a_of(x[0])
+@kernel
+def both(x, y):
+    return 10 * a_of(x[0]) + a_of(y[0])
+""")
+    for call, answer in {"one(AB)": "1", "one(BA)": "4", "both(AB, BA)": "14"}.items():
+        script = f"from casino.layouts import *; print({call})"
+        assert start(tmp_path, tmp_path / "cache", script) == [answer]

@@ -44,7 +44,7 @@ def test_the_finding_is_one_sentence():
         {"greedy": cards}, rules=Rules.preset("casino"), paytable=Paytable(price_cents=5200)
     )
     assert "On casino at $52, greedy loses $6.85" in printed(run)
-    assert "a hand (± $0.04); the house keeps 13.2%." in printed(run)
+    assert "a hand (± $0.002); the house keeps 13.2%." in printed(run)
 
 
 def test_it_warns_of_partial_runs_and_circled_hands():
