@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, cast
 
-from casino.engine.table import BUILD_ALTERNATE, MOVES_RUN, Table
+from casino.engine.table import BUILD_ALTERNATE, BUILD_ANY, MOVES_RUN, Table
 from casino.search.core.beam import MOST_REDEALS
 from casino.search.core.puzzle import (
     ALL_SHORTCUTS,
@@ -62,7 +62,8 @@ def plan(table: Table, shortcuts: int) -> Iterator[Attempt]:
     elif table.forced:
         yield from _under_forced_wrap(exact, shortcuts)
     elif table.passes == table.pass_number:
-        exact.best_first = 2_000  # most of the work is the proof, and sweeps find the long lines
+        if table.build != BUILD_ANY:  # such games are short, and nearly all the work is the proof
+            exact.best_first = 2_000
         yield from _with_sweeps(exact, table, shortcuts)
         yield exact
     else:
