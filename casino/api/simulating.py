@@ -18,6 +18,7 @@ from casino.inputs.sweeps import SweepLike
 from casino.inputs.wagers import PaytableLike, as_paytable
 from casino.runs import Run
 from casino.simulation import Simulation
+from casino.simulation.errands import compiling_elsewhere
 from casino.simulation.per_hand import PerHand, open_per_hand
 from casino.stats.analysis import Analysis, analyse
 
@@ -91,7 +92,10 @@ def simulate(  # type: ignore[misc]
         )
         for game in games
     ]
-    with open_venue(ledger, jobs=workers, scheduler=scheduler, progress=progress) as venue:
+    with (
+        compiling_elsewhere(players if fast and workers != 1 and not scheduler else ()),
+        open_venue(ledger, jobs=workers, scheduler=scheduler, progress=progress) as venue,
+    ):
         results = play_runs(runs, venue, per_hand)
     return results[0] if isinstance(rules, RulesLike) and not games[0].sweep else results
 

@@ -1,10 +1,13 @@
 """Work in a process of its own that only fills the cache, so that nothing depends on its end."""
 
 import threading
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from functools import partial
 
+from casino.engine.cache import has_code_of
+from casino.policy.driver import batch_player
+from casino.policy.loading import Policy
 from casino.simulation.child import Child, Tell
 
 
@@ -34,3 +37,19 @@ class Errand:
 
 def _do(work: Callable[[], object], _: Tell) -> None:
     work()
+
+
+def compiling_elsewhere(policies: Sequence[Policy]) -> AbstractContextManager[object]:
+    """On a first start, have the shipped ones compiled while this process compiles their loop.
+
+    A user's are left alone, as loading one there might print or write something a second time.
+    """
+    shipped = [policy for policy in policies if policy.shipped and policy.compiled]
+    if not shipped or has_code_of(batch_player.__module__):
+        return nullcontext()
+    return closing(Errand(partial(_prepare, shipped)))
+
+
+def _prepare(policies: Sequence[Policy]) -> None:
+    for policy in reversed(policies):  # to meet this process, which starts from the first
+        policy.prepare()

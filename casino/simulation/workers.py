@@ -7,12 +7,9 @@ from itertools import zip_longest
 from queue import SimpleQueue
 from typing import Protocol
 
-from casino.engine.cache import has_code_of
 from casino.policy.driver import batch_player
-from casino.policy.loading import Policy
 from casino.policy.playing import Dealt
 from casino.simulation.child import Child, pickled
-from casino.simulation.errands import Errand
 from casino.simulation.job import Batch, Job
 
 
@@ -59,9 +56,6 @@ class Cores:
         self._queue: SimpleQueue[tuple[Future[Batch], Dealt, Job, bytes] | None] = SimpleQueue()
         self._closed = False
         self._warm = job.releases_gil
-        self._errand: Errand | None = None
-        if job.releases_gil and count > 1:
-            self._errand = _compile_elsewhere(job)
         for child, _ in zip_longest(self._children, range(count)):
             threading.Thread(target=self._work, args=(child,), daemon=True).start()
 
@@ -80,8 +74,6 @@ class Cores:
 
     def close(self) -> None:
         self._closed = True
-        if self._errand:
-            self._errand.close()
         for child in self._children:
             child.kill()
         for _ in range(self._count):
@@ -96,6 +88,8 @@ class Cores:
             if self._drops(job):
                 continue
             try:
+                if job.policies and not child:
+                    batch_player()  # first, as another process may be compiling the policies
                 batch = (
                     child.play(sent, deals) if child else job.play(deals, partial(self._drops, job))
                 )
@@ -106,19 +100,3 @@ class Cores:
                 future.set_result(batch)
         if child:
             child.close()
-
-
-def _compile_elsewhere(job: Job) -> Errand | None:
-    """Threads compile one at a time. So on a first start another process takes the last policies.
-
-    A user's are left alone, as loading one there might print or write something a second time.
-    """
-    shipped = [policy for policy in job.policies[:0:-1] if policy.shipped]
-    if not shipped or has_code_of(batch_player.__module__):
-        return None
-    return Errand(partial(_prepare, shipped))
-
-
-def _prepare(policies: list[Policy]) -> None:
-    for policy in policies:
-        policy.prepare()
