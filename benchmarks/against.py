@@ -5,13 +5,14 @@ python -m benchmarks.against 752e5b3
 
 import argparse
 import os
+import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from statistics import median
 
 from benchmarks.checkouts import ROOT, check_out
-from benchmarks.startup import seconds
 
 GREEDY = "simulate --policy greedy --seed 1 --jobs 1 --hands"
 LINES = ("--help", "simulate --policy greedy --hands 1000", f"{GREEDY} 3000000", "solve --deal 7")
@@ -21,7 +22,9 @@ ROUNDS = 15
 def timed(checkout: Path, line: str, ledger: Path) -> float:
     """`python -m` takes the package from the folder that it is run in."""
     env = os.environ | {"CASINO_LEDGER": str(ledger)}
-    return seconds(sys.executable, "-m", "casino", *line.split(), cwd=checkout, env=env)
+    command, began = [sys.executable, "-m", "casino", *line.split()], time.perf_counter()
+    subprocess.run(command, cwd=checkout, env=env, check=True, capture_output=True)
+    return time.perf_counter() - began
 
 
 def main() -> None:
