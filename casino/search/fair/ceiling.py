@@ -13,9 +13,10 @@ from casino.engine.records import Records, Row
 from casino.engine.table import Table
 from casino.search.core.explore import COMPLETE, RUNNING
 from casino.search.core.weights import new_weights, style_of
+from casino.search.fair.bounds import NOTE
 from casino.search.fair.forks import WorldSet, draw_worlds
 from casino.search.fair.groups import NO_ROOM, group_of, new_groups
-from casino.search.fair.values import NOTE, Valuation, ask, evaluate, new_valuation
+from casino.search.fair.values import Valuation, ask, evaluate, new_valuation
 from casino.search.fair.worlds import Layout
 from casino.search.solver import SLICE, Solution, openings, solve_world
 
@@ -135,6 +136,7 @@ def _worlds(layout: Layout, drawn: WorldSet, most: NDArray[np.int64]) -> Records
     worlds = layout.worlds(np.array(drawn.orders))
     worlds["key"] = np.frombuffer(Random(0).randbytes(8 * len(worlds)), "<i8")
     worlds["weight"], worlds["most"] = drawn.weights, most
+    worlds["path"] = np.cumsum(drawn.weights) - drawn.weights
     return worlds
 
 

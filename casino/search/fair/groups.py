@@ -22,6 +22,7 @@ class Group:
     members: int = field()  # where `lists` has its worlds
     world: int = field()  # the first of them, in which the group's positions are held
     horizon: int = field()  # the place of the first packet on which they differ, or the talon's end
+    halves: Row = field(np.int32, 2)  # the groups into which its first fork parts it, once known
     splits: Row = field(np.int32, MAX_CARDS)  # by place: where `lists` has its parts, once known
 
 
@@ -93,6 +94,46 @@ def _first_difference(a: World, b: World, place: int, end: int) -> int:
     while place < end and a.cards[place] == b.cards[place]:
         place += 1
     return place
+
+
+@inline
+def is_halved(groups: Groups, group: Group) -> bool:
+    """Give a group of several worlds its `halves`, and say whether there was room."""
+    if not group.halves[0]:
+        _halve(groups, group)
+    return min(group.halves[0], group.halves[1]) != NO_ROOM
+
+
+@kernel
+def _halve(groups: Groups, group: Group) -> None:
+    used: Usage = groups.used[0]
+    start, end = used.lists, used.lists + group.size
+    if end > len(groups.lists):
+        group.halves[0] = NO_ROOM
+        return
+    used.lists, fork = end, _first_fork(groups, group)
+    low, high = start, end
+    for i in range(group.members, group.members + group.size):
+        world = groups.lists[i]
+        if groups.worlds[world].path & fork:
+            high -= 1
+            groups.lists[high] = world
+        else:
+            groups.lists[low] = world
+            low += 1
+    group.halves[0] = group_of(groups, start, low - start)
+    group.halves[1] = group_of(groups, high, end - high)
+
+
+@inline
+def _first_fork(groups: Groups, group: Group) -> int:
+    """The highest bit in which its worlds' paths differ."""
+    forks = 0
+    for i in range(group.members, group.members + group.size):
+        forks |= groups.worlds[groups.lists[i]].path ^ groups.worlds[group.world].path
+    while forks & (forks - 1):
+        forks &= forks - 1
+    return forks
 
 
 @inline

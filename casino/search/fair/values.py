@@ -13,17 +13,16 @@ import numpy as np
 from casino.engine.intrinsics import copy_record
 from casino.engine.jit import inline, kernel, shared
 from casino.engine.records import Records, field, record_dtype
-from casino.search.core.ceilings import ceiling
 from casino.search.core.explore import COMPLETE, OUT_OF_ROOM, RUNNING
 from casino.search.core.ordering import merit, needs_of
-from casino.search.core.position import POSITION, TURN, Position, take_step, unpack_step
+from casino.search.core.position import TURN, Position, take_step, unpack_step
 from casino.search.core.weights import Weights
+from casino.search.fair.bounds import BRANCH, Branch, Memo, new_memo, set_bound, take_note
 from casino.search.fair.choices import (
     NO_PLACE,
     Choice,
     Stacks,
     Tops,
-    key_of,
     list_choices,
     new_stacks,
     place_shown,
@@ -33,15 +32,6 @@ from casino.search.fair.worlds import World, carry_over
 
 _DEEPEST, _MOST_BRANCHES, _MOST_STANDS = 1024, 1 << 14, 1 << 15
 _LAST = -(1 << 30)  # as a merit
-
-
-class Branch:
-    position: Position = field(POSITION)  # as it lies in the group's first world
-    group: int = field()
-    key: int = field()
-    lateness: int = field()
-    bound: int = field()  # it pays no more
-    is_exact: bool = field(np.bool_)
 
 
 class Frame:
@@ -62,22 +52,13 @@ class Frame:
     total: int = field()  # of its branches' bounds
 
 
-class Note:
-    """What the memo knows of a position in a group."""
-
-    key: int = field()
-    bound: int = field()
-    lateness: int = field(np.int32)
-    is_exact: bool = field(np.bool_)
-
-
 class Progress:
     state: int = field()
     positions: int = field()
     depth: int = field()
 
 
-BRANCH, FRAME, NOTE, PROGRESS = map(record_dtype, (Branch, Frame, Note, Progress))
+FRAME, PROGRESS = record_dtype(Frame), record_dtype(Progress)
 
 
 class Valuation(NamedTuple):
@@ -87,7 +68,7 @@ class Valuation(NamedTuple):
     stacks: Stacks
     branches: Records  # the root first
     frames: Records  # the first is a dummy, with the root for its one branch
-    memo: Records
+    memo: Memo
     weights: Records  # of one
     progress: Records  # of one
 
@@ -98,7 +79,7 @@ def new_valuation(groups: Groups, weights: Records, memo_bits: int) -> Valuation
         new_stacks(_MOST_STANDS),
         np.zeros(_MOST_BRANCHES, BRANCH),
         np.zeros(_DEEPEST, FRAME),
-        np.zeros(1 << memo_bits, NOTE),
+        new_memo(memo_bits),
         weights,
         np.zeros(1, PROGRESS),
     )
@@ -224,51 +205,9 @@ def _leave(work: Valuation, frame: Frame) -> None:
     work.progress[0].depth -= 1
     work.frames[work.progress[0].depth].total += value - branch.bound
     branch.bound, branch.is_exact = value, value > frame.floor
-    _note(work.memo, branch)
+    take_note(work.memo, branch, work.groups.table[branch.group])
 
 
 @kernel
 def _appraise(work: Valuation, branch: Branch) -> None:
-    """Give a new branch its key, and the best bound that takes no search."""
-    group: Group = work.groups.table[branch.group]
-    key, branch.lateness = key_of(work.groups.worlds[group.world].puzzle, branch.position)
-    branch.key = key + group.key
-    note = _note_of(work.memo, branch.key)
-    work.progress[0].positions += 1
-    if note.key == branch.key and note.lateness <= branch.lateness:
-        branch.bound = min(note.bound, group.top)
-        branch.is_exact = note.is_exact and note.lateness == branch.lateness
-    else:
-        branch.bound, branch.is_exact = min(_all_seeing_bound(work, branch), group.top), False
-        _note(work.memo, branch)
-    branch.is_exact |= group.is_given_up
-
-
-@inline
-def _all_seeing_bound(work: Valuation, branch: Branch) -> int:
-    """From the solver's ceilings, world by world. The position passes through each and back."""
-    groups = work.groups
-    group: Group = groups.table[branch.group]
-    work.progress[0].positions += group.size - 1
-    total, last = 0, group.world
-    for member in range(group.members + group.size - 1, group.members - 1, -1):
-        world: World = groups.worlds[groups.lists[member]]
-        if group.size > 1:
-            carry_over(branch.position, groups.worlds[last], world)
-        most = min(world.most, ceiling(world.puzzle, branch.position, world.most - 1))
-        total, last = total + world.weight * groups.pays[most], groups.lists[member]
-    return total
-
-
-@inline
-def _note_of(memo: Records, key: int) -> Note:
-    """By the key's high bits, which are its best mixed. A new note takes an old one's place."""
-    note: Note = memo[(key >> 24) & (len(memo) - 1)]
-    return note
-
-
-@inline
-def _note(memo: Records, branch: Branch) -> None:
-    note = _note_of(memo, branch.key)
-    note.key, note.bound = branch.key, branch.bound
-    note.lateness, note.is_exact = branch.lateness, branch.is_exact
+    work.progress[0].positions += set_bound(work.memo, work.groups, branch)

@@ -42,6 +42,7 @@ class World:
 
     key: int = field()
     weight: int = field()  # its chance, as a whole number
+    path: int = field()  # the weight of all before it, whose bits are the ways taken at each fork
     most: int = field()  # no play brings more of its cards home
 
 
@@ -96,7 +97,7 @@ class Layout:
         return self.codes < 0
 
     def worlds(self, orders: Cards) -> Records:
-        """A record for each order. Its `key`, `weight` and `most` are left at zero."""
+        """A record for each order. The fields from `key` on are left at zero."""
         worlds = np.zeros(len(orders), WORLD)
         _rearrange_all(worlds, self.model, self.cards[orders])
         return worlds
