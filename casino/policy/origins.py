@@ -28,7 +28,7 @@ from casino.policy.imports import OwnModules
 from casino.policy.reads import mentioned, watching_reads
 
 #: What stands between any player and the cards that it is credited with.
-REFEREE = "casino.simulation.job"
+REFEREE = "casino.policy.playing"
 
 MAX_SOURCE_BYTES = 10_000_000
 

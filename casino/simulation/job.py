@@ -13,7 +13,6 @@ from casino.cards import Move
 from casino.fingerprint import fingerprint
 from casino.hand import Hand, hand_at
 from casino.policy.loading import Policy
-from casino.policy.origins import REFEREE
 from casino.policy.playing import Dealt, deal_hand, numbers, play_deals
 from casino.position.state import Position
 from casino.rules import Rules
@@ -87,7 +86,7 @@ class Job:
                 name=FOUND,
                 kind="found",
                 params=asdict(self.ceiling),
-                source_hash=fingerprint(REFEREE),
+                source_hash=fingerprint(__name__),
                 histogram=empty,
             )
             tallies += [found, replace(found, name=UPPER, kind="upper")]

@@ -64,8 +64,11 @@ def test_identities_follow_the_code_that_plays_and_not_its_place_or_line_ends(tm
     for file in (tmp_path / "casino/cards.py", tmp_path / "policies/greedy.py"):
         file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
     assert start(tmp_path, cache, IDENTITIES) == before
+    edit("search/fair/bounds.py")  # no policy calls it, but a cluster's workers do
+    *policies, release = start(tmp_path, cache, IDENTITIES)
+    assert (policies, release == before[-1]) == (before[:-1], False)
     edit("search/core/ordering.py")
-    assert set(start(tmp_path, cache, IDENTITIES)).isdisjoint(before)
+    assert set(start(tmp_path, cache, IDENTITIES)).isdisjoint([*before, release])
 
 
 def test_other_weights_are_another_policy(tmp_path, edit):

@@ -73,7 +73,7 @@ def set_bound(memo: Memo, groups: Groups, branch: Branch) -> int:
 
 @inline
 def _bound_by_halves(memo: Memo, groups: Groups, branch: Branch) -> tuple[int, int]:
-    """Being told which half he is in can only help the player, so the halves' bounds add up to one.
+    """Being told which half he is in can only help the player, so the halves' bounds may be added.
 
     The forks below were searched first, and may have left notes of this very position. Those are
     quicker than the solver's ceilings, and much closer.
