@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casino.engine.jit import kernel
-from casino.engine.records import Grid, Row
-from casino.engine.shuffle import mix, shuffle
+from casino.engine.shuffle import mix
 from casino.engine.table import MAX_CARDS, Table
 from casino.hand import Hand
+from casino.planning.lookahead import UNSEEN, Unseen, deal_in_turn, list_unseen
 from casino.view import View
 
 
@@ -20,29 +20,25 @@ def sample_worlds(view: View, most: int) -> NDArray[np.int8]:
 
     The sample depends on the view alone, so asking again gives the same.
     """
-    table = view.table
-    places = np.array(hidden_places(table), np.int64)
-    unseen = np.array([card.code for card in view.unseen], np.int8)
-    worlds = np.zeros((min(most, factorial(len(unseen))), MAX_CARDS), np.int8)
-    if len(worlds) == factorial(len(unseen)):
-        orders = list(permutations(unseen.tolist()))
-        Random(len(unseen)).shuffle(orders)  # so that the first few are a fair sample too
-        worlds[:, places] = orders
+    unseen = np.zeros(1, UNSEEN)[0]
+    list_unseen(unseen, view.table)
+    count = int(unseen["count"])
+    cards = unseen["cards"][:count].tolist()
+    worlds = np.zeros((min(most, factorial(count)), MAX_CARDS), np.int8)
+    if len(worlds) == factorial(count):
+        orders = list(permutations(cards))
+        Random(count).shuffle(orders)  # so that the first few are a fair sample too
+        worlds[:, unseen["places"][:count]] = orders
     else:
-        _deal_evenly(worlds, len(worlds), places, unseen, sum(1 << c for c in set(unseen.tolist())))
+        _deal_series(worlds, unseen, sum(1 << card for card in set(cards)))
     return worlds
 
 
 @kernel
-def _deal_evenly(worlds: Grid, count: int, places: Row, unseen: Row, seed: int) -> None:
-    """Each world is uniformly random, but each block of n worlds is a Latin square: it tries every
-    one of the n unseen cards once in every place. That takes much of the luck out of a sample."""
-    n, state = len(unseen), mix(seed)
-    for world in range(count):
-        if world % n == 0:
-            state = shuffle(places, n, shuffle(unseen, n, state))
-        for i in range(n):
-            worlds[world, places[i]] = unseen[(i + world) % n]
+def _deal_series(worlds: NDArray[np.int8], unseen: Unseen, seed: int) -> None:
+    state = mix(seed)
+    for number in range(len(worlds)):
+        state = deal_in_turn(unseen, worlds[number], number, state)
 
 
 def hidden_places(table: Table) -> list[int]:
