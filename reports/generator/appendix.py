@@ -34,17 +34,20 @@ def _verdicts(games: Sequence[Finding]) -> Iterator[Block]:
             Cell(game.rules.name),
             *(tables.measure(each, "Fair price") for each in (game[EXPERT], game.fair)),
             tables.measure(game.game.ceiling, "Fair price"),
+            Cell(game.safe_from, value=game.most_paid),
             *(Cell(game.at(price).verdict) for price in (AT_50, AT_52)),
         ]
         for game in games
     ]
-    columns = ["Rules", EXPERT, "Fair ceiling", "Seeing every card", "At $50", "At $52"]
+    ceilings = ["Fair ceiling", "Seeing every card"]
+    columns = ["Rules", EXPERT, *ceilings, "Safe from", "At $50", "At $52"]
     yield Table("What a pack pays back, and the verdict", columns, rows)
     yield Paragraph(
         "Seeing every card is the best that the solver found, and the top of its range allows for "
         "all that it could not rule out. The fair ceiling counts each undecided deal at that "
-        "bound, so in a game with many it is the higher of the two. The players and the ceilings "
-        "have different numbers of deals, so by luck a player may be shown above a ceiling.",
+        "bound, so in a game with many it is the higher of the two. Safe from is the lower of "
+        "their tops, and the bar in the first chart. The players and the ceilings have different "
+        "numbers of deals, so by luck a player may be shown above a ceiling.",
         aside=True,
     )
 
@@ -85,7 +88,9 @@ def _method(games: Sequence[Finding], runs: Sequence[Run]) -> Iterator[Block]:
     yield Paragraph(
         "A sample of the fair ceiling is a set of orders of the pack, or worlds. It is loose if a "
         "search ran out of room, so that a higher bound stands in. The solver also takes each "
-        "sample's own deal, and leaves some undecided.",
+        "sample's own deal, and leaves some undecided; those give the tables' figures for seeing "
+        f"every card. The cheat's figure for {named('casino')} is closer, as it comes from the "
+        f"{games[0].fair.tally.deals_each:,} plain deals that go with each sample.",
         aside=True,
     )
     yield Paragraph(

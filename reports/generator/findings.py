@@ -77,6 +77,9 @@ class Finding:
         """From the fair ceiling's plain deals, which are many. An undecided one is at its bound."""
         return replace(self.fair, tally=FairTally(worlds=1, all_seeing=self.fair.tally.all_seeing))
 
+    def cards(self, policy: str) -> float:
+        return self[policy].mean_cards.value
+
     def back(self, policy: str = EXPERT) -> str:
         """What a pack pays it: `$46.85 (± $0.12)`."""
         return rough(self[policy].fair_price)
@@ -88,4 +91,5 @@ def findings(runs: Sequence[Run]) -> list[Finding]:
 
 def about(estimate: Estimate) -> str:
     """Dollars with no margin, for where it has been given or is too small to matter."""
-    return rough(estimate).partition(" (")[0]
+    places = 2 if estimate.margin < 1 else 0
+    return dollars(round(100 * round(estimate.value, places)), short=not places)

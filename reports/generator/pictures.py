@@ -13,7 +13,7 @@ from generator.plan import EXPERT
 _PRICE, _TICKS = 50, (35, 50, 70, 100, 150, 200, 260)
 _SIMPLE = {"marker": "s", "color": charts.NEUTRAL, "label": "Simple play"}
 _BEST = {"marker": "o", "color": charts.PLAYER, "label": "Our best player"}
-_CEILING = {"marker": "|", "color": charts.INK, "ms": 11, "mew": 2, "label": "Fair ceiling"}
+_CEILING = {"marker": "|", "color": charts.INK, "ms": 11, "mew": 2, "label": "Proven limit"}
 
 
 def fair_prices(games: Sequence[Finding]) -> Chart:
@@ -38,7 +38,8 @@ def fair_prices(games: Sequence[Finding]) -> Chart:
         figure.legend(loc="outside upper center", ncols=3, handletextpad=0.2, columnspacing=1)
 
     caption = (
-        "In the shaded part the house is ahead. No player who sees no hidden card can pass the "
-        "bar, which is the top of the closer ceiling's range. The scale is logarithmic."
+        "Each row is a set of rules: casino is Canfield one card at a time, once through, and "
+        "canfield is today's game. In the shaded part the house is ahead. The best fair play lies "
+        "between the dot and the bar. The scale is logarithmic."
     )
     return Chart("fair-price", caption, draw, height=1.1 + 0.24 * len(games))

@@ -18,19 +18,18 @@ PUBLISHED_WINNABLE = 0.71245
 
 def stories(candidates: Sequence[Finding], games: Sequence[Finding]) -> Iterator[Block]:
     casino, *_, canfield = candidates
-    simple = [cells.number(game["greedy"].mean_cards) for game in candidates]
-    least = min(simple, key=lambda cell: cell.value or 0)
+    least = int(min(game.cards("greedy") for game in candidates))
     yield Paragraph(
-        "The house is said to have counted on five or six cards a hand. Simple play brings home "
-        f"{least.text} or more in each of the four games. At {named('casino')}, a player who "
-        f"moves at random brings home {cells.number(casino['random'].mean_cards).text}."
+        "The house is said to have counted on five or six cards a hand. Simple play averages "
+        f"{least} or more in each of the four games. At {named('casino')}, a player who "
+        f"moves at random brings home {casino.cards('random'):.1f}."
     )
     assert canfield.game.ceiling
     yield Paragraph(
         "Canfield is said to come out once in 30 hands, and also to be winnable 71% of the time. "
         f"Under today's rules simple play clears {odds(canfield['greedy'])}, and {named(EXPERT)} "
-        f"{odds(canfield[EXPERT])}. The 71% is for a player who sees every card; ours clears "
-        f"{cells.inline(cells.percent(canfield.game.ceiling.clear_rate))}."
+        f"{odds(canfield[EXPERT])}. The 71% is for a player who sees every card. Our solver, "
+        f"which does, clears {cells.inline(cells.percent(canfield.game.ceiling.clear_rate))}."
     )
     pairs = [_pair(game, *SCHOOLS, len(games)) for game in games]
     reserve, waste = (sum(pair.corrected.sign == sign for pair in pairs) for sign in (1, -1))
@@ -51,7 +50,7 @@ def odds(player: Figures) -> str:
     if not rate.value:
         return f"none of {counted(player.hands, 'hand')}"
     if rate.value < 0.2:
-        return f"1 hand in {cells.one_in(rate).text}"
+        return f"1 hand in {float(f'{1 / rate.value:.2g}'):,g}"
     return f"{cells.percent(rate).text} of its hands"
 
 

@@ -34,7 +34,7 @@ class Study:
             "The players": self._players(),
             "One card at a time, once through": self._casino(),
             "If the game was Klondike": self._klondike(),
-            "With more than one look at the stock": self._other_games(),
+            "Canfield today, and other games": self._other_games(),
             "The stories, and the advice": sayings.stories(self.candidates, self.games),
             "Price it yourself": self._repricing(),
             **appendix(self.games, self.runs),
@@ -47,14 +47,14 @@ class Study:
         casino, hoyle = self.casino, self.hoyle.at(AT_52)
         opening, proof = {
             "safe": ("No, not", "and nobody who plays fair can expect as much as $50"),
-            "open": ("Not by us,", f"and nobody who plays fair is ahead at {casino.safe_from}"),
+            "open": ("Not by us,", f"and no fair player could profit at {casino.safe_from}"),
             "beaten": ("Yes, even", "which is a profit"),
         }[casino.verdict]
         beaten = sum(game.verdict == "beaten" for game in self.games)
         return (
             f"{opening} if the stock was turned one card at a time and only once: our best player "
             f"gets back {about(casino[EXPERT].fair_price)} of each $50 pack, {proof}. "
-            f"At the Klondike wager printed in 1911, with a pack at $52, it gets back "
+            f"At the Klondike wager printed in 1911, with a pack at $52, our player gets back "
             f"{about(hoyle[EXPERT].fair_price)}, and so {_fares(hoyle, EXPERT)}. "
             f"At Canfield as it is played today it gets back "
             f"{about(self.canfield[EXPERT].fair_price)}, and at $50 it beats {beaten} of the "
@@ -104,7 +104,7 @@ class Study:
 
     def _casino(self) -> Iterator[Block]:
         game = self.casino
-        simple, best = (cells.number(game[name].mean_cards).text for name in ("greedy", EXPERT))
+        simple, best = (f"{game.cards(name):.2f}" for name in ("greedy", EXPERT))
         yield Paragraph(
             f"At {named('casino')}, simple play brings home {simple} cards and gets back "
             f"{game.back('greedy')}. Skill adds little, because most moves must be chosen before "
@@ -166,9 +166,9 @@ class Study:
         beaten = [each for each in others if each.verdict == "beaten"]
         simply = sum(each.sign("greedy") > 0 for each in beaten)
         text = (
-            f"The other {counted(len(others), 'game')} are the variations in the books, such as "
-            "Demon, Storehouse and Rainbow. Each allows more passes or freer building. At $50, "
-            f"{named(EXPERT)} beats {_so_many(len(beaten), len(others))}, and simple play is "
+            f"The other {counted(len(others), 'game')} are variations such as Demon, Storehouse "
+            "and Rainbow. Each allows more passes through the stock, or building on any suit. At "
+            f"$50, {named(EXPERT)} beats {_so_many(len(beaten), len(others))}, and simple play is "
             f"enough for {_so_many(simply, len(others))}."
         )
         if left := [named(each.rules.name) for each in others if each not in beaten]:
@@ -211,7 +211,7 @@ def _fares(game: Finding, policy: str) -> str:
 def _at_both_prices(game: Finding) -> str:
     cheap, dear = (_fares(game.at(price), EXPERT) for price in (AT_50, AT_52))
     if cheap == dear:
-        return f"So it {cheap} at $50 and at $52."
+        return f"So it {cheap} at both $50 and $52."
     return f"So at $50 it {cheap}, and at $52 it {dear}."
 
 
