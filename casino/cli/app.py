@@ -115,7 +115,9 @@ def _refuse_repeats(command: Any) -> None:
 def _usage_line(error: typer.TyperException) -> str:
     context = getattr(error, "ctx", None)
     command = context.command_path if context else "casino"
-    return f"{' '.join(error.format_message().split())} See '{command} --help'."
+    # Typer passes on the label that Pydantic puts before a wrong choice.
+    message = error.format_message().replace(": Value error, ", ": ", 1)
+    return f"{' '.join(message.split())} See '{command} --help'."
 
 
 def _drop_unwritable_output() -> None:

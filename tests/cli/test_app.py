@@ -43,6 +43,7 @@ def test_no_command_shows_the_help(capsys):
         ("simulate --hand 5", "--hands"),
         ("simulate --hands", "--help"),
         ("solve 7", "casino solve --help"),
+        ("report --format md", "'--format': 'md' is not one of 'table', 'html', 'markdown'"),
     ],
 )
 def test_bad_usage_gets_one_line(capsys, args, mend):
