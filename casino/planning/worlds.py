@@ -3,6 +3,7 @@
 from itertools import permutations
 from math import factorial
 from random import Random
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +21,7 @@ def sample_worlds(view: View, most: int) -> NDArray[np.int8]:
 
     The sample depends on the view alone, so asking again gives the same.
     """
-    unseen = np.zeros(1, UNSEEN)[0]
-    list_unseen(unseen, view.table)
+    unseen = _unseen(view.table)
     count = int(unseen["count"])
     cards = unseen["cards"][:count].tolist()
     worlds = np.zeros((min(most, factorial(count)), MAX_CARDS), np.int8)
@@ -34,6 +34,13 @@ def sample_worlds(view: View, most: int) -> NDArray[np.int8]:
     return worlds
 
 
+def _unseen(table: Table) -> Any:
+    """An `Unseen`, as a NumPy record."""
+    unseen = np.zeros(1, UNSEEN)[0]
+    list_unseen(unseen, table)
+    return unseen
+
+
 @kernel
 def _deal_series(worlds: NDArray[np.int8], unseen: Unseen, seed: int) -> None:
     state = mix(seed)
@@ -43,12 +50,8 @@ def _deal_series(worlds: NDArray[np.int8], unseen: Unseen, seed: int) -> None:
 
 def hidden_places(table: Table) -> list[int]:
     """The positions, in the order of dealing, of the cards that have never been face up."""
-    codes = [
-        *(table.reserve[i] for i in range(table.reserve_size)),
-        *(table.talon[i] for i in range(table.waste_size, table.talon_size)),
-        *(table.pile[p, i] for p in range(table.piles) for i in range(table.face_down[p])),
-    ]
-    return [~int(code) for code in codes if code < 0]
+    unseen = _unseen(table)
+    return [int(place) for place in unseen["places"][: unseen["count"]]]
 
 
 def reshuffled(hand: Hand, random: Random) -> Hand:

@@ -80,10 +80,12 @@ def edge(estimate: Estimate, most: int = 3) -> Cell:
     return _favouring(percent(estimate, most, keep_ends=True), -estimate.sign)
 
 
-def one_in(probability: Estimate) -> Cell:
-    """The odds of something that happened at least once."""
+def one_in(probability: Estimate, digits: int | None = None) -> Cell:
+    """The odds of something that happened at least once, to at most so many `digits`."""
     odds = 1 / probability.value
     place = min(2, _last_place(min(odds, odds**2 * probability.margin)))
+    if digits:
+        place = min(place, digits - 1 - math.floor(math.log10(odds)))
     return Cell(_digits(round(odds, place), max(0, place)), value=odds)
 
 

@@ -10,7 +10,7 @@ from casino.runs import Run
 from casino.stats.stopping import LOOKING
 from generator import sayings
 from generator.findings import AT_50, AT_52, JOINT_LEVEL, Finding
-from generator.plan import EXPERT, PROOF_SEED, SEED
+from generator.plan import CANDIDATES, EXPERT, PROOF_SEED, SEED
 
 
 def appendix(games: Sequence[Finding], runs: Sequence[Run]) -> dict[str, Iterable[Block]]:
@@ -67,6 +67,7 @@ def _grids(games: Sequence[Finding]) -> Iterator[Block]:
 
 
 def _method(games: Sequence[Finding], runs: Sequence[Run]) -> Iterator[Block]:
+    casino = next(game for game in games if game.rules == CANDIDATES[0])
     versions = listed(sorted({run.version for run in runs}))
     yield Paragraph(
         f"Version {versions} of canfield-casino played the deals of seed {SEED}, and for the "
@@ -75,7 +76,7 @@ def _method(games: Sequence[Finding], runs: Sequence[Run]) -> Iterator[Block]:
         "they might make a little more of a prize for a clear. A game with two packs costs twice "
         f"the price. Where it narrows the interval, {named(EXPERT)}'s mean is a fast player's over "
         "all its hands, plus their difference on the deals that both played. This plays whatever "
-        "the tallies lack, and writes the study again:"
+        "the tallies lack or have from other source code, and writes the study again:"
     )
     yield Commands(["python reports/study.py"])
     for run in runs:
@@ -90,7 +91,7 @@ def _method(games: Sequence[Finding], runs: Sequence[Run]) -> Iterator[Block]:
         "search ran out of room, so that a higher bound stands in. The solver also takes each "
         "sample's own deal, and leaves some undecided; those give the tables' figures for seeing "
         f"every card. The cheat's figure for {named('casino')} is closer, as it comes from the "
-        f"{games[0].fair.tally.deals_each:,} plain deals that go with each sample.",
+        f"{casino.fair.tally.deals_each:,} plain deals that go with each sample.",
         aside=True,
     )
     yield Paragraph(

@@ -6,7 +6,7 @@ from functools import cached_property
 from math import floor
 
 from casino import Paytable, Rules
-from casino.coach.words import rough
+from casino.coach.words import money, rough
 from casino.runs import FairTally, Run
 from casino.stats.analysis import Analysis, analyse, by_rules
 from casino.stats.fair import FairCeiling
@@ -91,5 +91,4 @@ def findings(runs: Sequence[Run]) -> list[Finding]:
 
 def about(estimate: Estimate) -> str:
     """Dollars with no margin, for where it has been given or is too small to matter."""
-    places = 2 if estimate.margin < 1 else 0
-    return dollars(round(100 * round(estimate.value, places)), short=not places)
+    return money(round(estimate.value, 2 if estimate.margin < 1 else 0))

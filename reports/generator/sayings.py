@@ -50,7 +50,7 @@ def odds(player: Figures) -> str:
     if not rate.value:
         return f"none of {counted(player.hands, 'hand')}"
     if rate.value < 0.2:
-        return f"1 hand in {float(f'{1 / rate.value:.2g}'):,g}"
+        return f"1 hand in {cells.one_in(rate, digits=2).text}"
     return f"{cells.percent(rate).text} of its hands"
 
 

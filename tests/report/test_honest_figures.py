@@ -84,3 +84,12 @@ def test_people_and_paytables_are_kept_apart(ledger, report):
     assert "paytable" in json.loads(report(*words))["finding"]
     both = json.loads(report(*words, "--player", "bob"))
     assert [each["player"] for each in both["players"]] == ["ada", "bob"]
+
+
+@pytest.mark.parametrize(
+    ("odds", "error", "full", "short"),
+    [(6.34, 0.001, "6.34", "6.3"), (1234, 0.005, "1,234", "1,200"), (1234, 0.5, "1,200", "1,200")],
+)
+def test_odds_have_no_more_digits_than_are_known_or_wanted(odds, error, full, short):
+    chance = Estimate(1 / odds, (1 - error) / odds, (1 + error) / odds)
+    assert (cells.one_in(chance).text, cells.one_in(chance, digits=2).text) == (full, short)
