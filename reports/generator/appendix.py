@@ -10,7 +10,7 @@ from casino.runs import Run
 from casino.stats.stopping import LOOKING
 from generator import sayings
 from generator.findings import AT_50, AT_52, JOINT_LEVEL, Finding
-from generator.plan import CANDIDATES, EXPERT, PROOF_SEED, SEED
+from generator.plan import CASINO, EXPERT, PROOF_SEED, SEED
 
 
 def appendix(games: Sequence[Finding], runs: Sequence[Run]) -> dict[str, Iterable[Block]]:
@@ -67,7 +67,7 @@ def _grids(games: Sequence[Finding]) -> Iterator[Block]:
 
 
 def _method(games: Sequence[Finding], runs: Sequence[Run]) -> Iterator[Block]:
-    casino = next(game for game in games if game.rules == CANDIDATES[0])
+    casino = next(game for game in games if game.rules == CASINO)
     versions = listed(sorted({run.version for run in runs}))
     yield Paragraph(
         f"Version {versions} of canfield-casino played the deals of seed {SEED}, and for the "
