@@ -58,6 +58,14 @@ class Finding:
         return "safe" if self._ceiling.ev.sign < 0 else "open"
 
     @property
+    def safe_at_level(self) -> float | None:
+        """The highest of the usual levels of confidence at which the game is safe."""
+        for level in (0.9999, 0.999, 0.99, Run.confidence):
+            if Finding(analyse(self.game.runs, self.game.paytable, level))._ceiling.ev.sign < 0:
+                return level
+        return None
+
+    @property
     def safe_from(self) -> str:
         """The least price of a pack at which no fair player is ahead."""
         return dollars(floor(100 * self.most_paid) + 1)

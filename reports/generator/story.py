@@ -46,7 +46,7 @@ class Study:
         """In three sentences."""
         casino, hoyle = self.casino, self.hoyle.at(AT_52)
         opening, proof = {
-            "safe": ("No, not", "and nobody who plays fair can expect as much as $50"),
+            "safe": ("No, not", "and, with 95% confidence, no fair player can expect $50"),
             "open": ("Not by us,", f"and no fair player could profit at {casino.safe_from}"),
             "beaten": ("Yes, even", "which is a profit"),
         }[casino.verdict]
@@ -125,11 +125,19 @@ class Study:
             f"{counted(game.fair.hands, 'such deal')} he gets back "
             f"{cells.inline(cells.price(game.fair.fair_price))}. This is the fair ceiling."
         )
+        text = f"The top of that range is what counts. It {_safety(game)}"
+        if level := game.safe_at_level:
+            text += (
+                " The deals are a sample, so this is a proof by statistics. At $50 it holds with "
+                f"{wording.level(level)} confidence."
+            )
+        yield Paragraph(text)
         bonus = game.at(_WITH_BONUS)
         yield Paragraph(
-            f"The top of that range is what counts. {_safety(game)} With $500 for a clear, which "
-            f"{named(EXPERT)} makes in {sayings.odds(game[EXPERT])}, it would get back "
-            f"{about(bonus[EXPERT].fair_price)}, and the proof holds from {bonus.safe_from} a pack."
+            f"Now add the prize of $500 for a clear. {named(EXPERT)} clears "
+            f"{sayings.odds(game[EXPERT])}, and would get back {about(bonus[EXPERT].fair_price)}. "
+            "The ceiling is looser here, since it lets the cheat win the prize as often as if he "
+            f"saw every card. It {_safety(bonus)}"
         )
 
     def _klondike(self) -> Iterator[Block]:
@@ -216,8 +224,10 @@ def _at_both_prices(game: Finding) -> str:
 
 
 def _safety(game: Finding) -> str:
-    safe = [wording.price(price) for price in (AT_50, AT_52) if game.at(price).verdict == "safe"]
-    proven = f"It proves the house safe from {game.safe_from} a pack"
+    pays = game.game.paytable
+    prices = (replace(pays, price_cents=each.price_cents) for each in (AT_50, AT_52))
+    safe = [price for price in prices if game.at(price).verdict == "safe"]
+    proven = f"proves the house safe from {game.safe_from} a pack"
     if len(safe) == 2:
         return f"{proven}, and so at both $50 and $52."
     return f"{proven}, and so at $52. At $50 the question is open." if safe else f"{proven}."

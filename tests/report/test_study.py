@@ -47,6 +47,8 @@ def test_the_answer_follows_the_tallies():
     safe, open_at_50, beaten = written((8, 3)), written((8, 1.9)), written((14, 1))
     assert "\nNo, not if the stock" in safe
     assert "and so at both $50 and $52" in safe
+    assert "At $50 it holds with 99.99% confidence" in safe
+    assert "it holds with" not in open_at_50
     assert "\nNot by us, if the stock" in open_at_50
     assert "and so at $52. At $50 the question is open." in open_at_50
     assert "\nYes, even if the stock" in beaten
