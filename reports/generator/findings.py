@@ -32,6 +32,10 @@ class Finding:
     def at(self, paytable: Paytable) -> "Finding":
         return Finding(self.game.at(paytable))
 
+    def priced(self, price: int) -> "Finding":
+        """With a pack at so many dollars, and the same pays."""
+        return self.at(replace(self.game.paytable, price_cents=100 * price))
+
     def __getitem__(self, policy: str) -> Figures:
         found = self.game.named(policy)
         assert found

@@ -155,9 +155,15 @@ class Study:
                 f"so much at Klondike that the fair ceiling is {about(hoyle.fair.fair_price)}, far "
                 "above the price."
             )
+        bonus = hoyle.at(_WITH_BONUS)
         yield Paragraph(
-            "A small rule matters here. Let part of a pile move, as most people do today, and "
-            f"{named(EXPERT)} gets back {modern.back()}. {_at_both_prices(modern)}"
+            f"A prize of $500 for a clear counts for more here, as {named(EXPERT)} clears "
+            f"{sayings.odds(hoyle[EXPERT])}. With the prize it would get back {bonus.back()}. "
+            f"{_at_both_prices(bonus)}"
+        )
+        yield Paragraph(
+            "A small rule matters too. Let part of a pile move, as most people do today, and with "
+            f"no prize {named(EXPERT)} gets back {modern.back()}. {_at_both_prices(modern)}"
         )
 
     def _other_games(self) -> Iterator[Block]:
@@ -217,16 +223,14 @@ def _fares(game: Finding, policy: str) -> str:
 
 
 def _at_both_prices(game: Finding) -> str:
-    cheap, dear = (_fares(game.at(price), EXPERT) for price in (AT_50, AT_52))
+    cheap, dear = (_fares(game.priced(price), EXPERT) for price in (50, 52))
     if cheap == dear:
         return f"So it {cheap} at both $50 and $52."
     return f"So at $50 it {cheap}, and at $52 it {dear}."
 
 
 def _safety(game: Finding) -> str:
-    pays = game.game.paytable
-    prices = (replace(pays, price_cents=each.price_cents) for each in (AT_50, AT_52))
-    safe = [price for price in prices if game.at(price).verdict == "safe"]
+    safe = [price for price in (50, 52) if game.priced(price).verdict == "safe"]
     proven = f"proves the house safe from {game.safe_from} a pack"
     if len(safe) == 2:
         return f"{proven}, and so at both $50 and $52."

@@ -56,6 +56,12 @@ def test_the_answer_follows_the_tallies():
     assert "beats 2 of the 4 games" in beaten
 
 
+def test_a_new_price_keeps_the_prize():
+    [game] = findings(list(made_up(HOYLE, 8, 1).values()))
+    prized = game.at(Paytable(clear_pays_cents=500_00)).priced(52)
+    assert prized.game.paytable == Paytable(price_cents=52_00, clear_pays_cents=500_00)
+
+
 def test_a_win_must_stand_up_to_the_number_of_games():
     runs = made_up(HOYLE, 10, 1)
     [game] = findings(list(runs.values()))
