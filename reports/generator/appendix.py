@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from casino.phrases import listed
-from casino.report import cells, charts, provenance, tables, wording
+from casino.report import cells, charts, provenance, tables
 from casino.report.model import Block, Cell, Commands, Paragraph, Table, named
 from casino.runs import Run
 from casino.stats.stopping import LOOKING
 from generator import sayings
-from generator.findings import AT_50, AT_52, JOINT_LEVEL, Finding
+from generator.findings import JOINT_LEVEL, PRICES, Finding
 from generator.plan import CASINO, EXPERT, PROOF_SEED, SEED
 
 
@@ -35,7 +35,7 @@ def _verdicts(games: Sequence[Finding]) -> Iterator[Block]:
             *(tables.measure(each, "Fair price") for each in (game[EXPERT], game.fair)),
             tables.measure(game.game.ceiling, "Fair price"),
             Cell(game.safe_from, value=game.most_paid),
-            *(Cell(game.at(price).verdict) for price in (AT_50, AT_52)),
+            *(Cell(game.priced(price).verdict) for price in PRICES),
         ]
         for game in games
     ]
@@ -57,9 +57,9 @@ def _grids(games: Sequence[Finding]) -> Iterator[Block]:
     columns = tables.players(analyses)
     chart = charts.grid(analyses, columns, "grid")
     yield replace(chart, caption=f"At $50. {chart.caption}")
-    for price in (AT_50, AT_52):
-        priced, title = [game.at(price) for game in analyses], wording.price(price)
-        grid = tables.grid(f"House edge at {title}", priced, columns, "House edge")
+    for price in PRICES:
+        priced = [game.priced(price).game for game in games]
+        grid = tables.grid(f"House edge at ${price}", priced, columns, "House edge")
         yield replace(grid, folded=True)
     for name in ("Mean cards", "Clear rate"):
         yield replace(tables.grid(name, analyses, columns, name), folded=True)

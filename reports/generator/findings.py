@@ -16,7 +16,9 @@ from casino.stats.verdict import Verdict
 from casino.wager import dollars
 from generator.plan import EXPERT, GAMES
 
-AT_50, AT_52 = Paytable(), Paytable(price_cents=52_00)
+AT_50 = Paytable()
+#: The two prices of a pack in the stories, in dollars.
+PRICES = (50, 52)
 #: So that the claims about all the games hold together at 95% (Bonferroni).
 JOINT_LEVEL = 1 - (1 - Run.confidence) / len(GAMES)
 

@@ -10,7 +10,7 @@ from casino.report.model import Block, Cell, Commands, Paragraph, Report, Sectio
 from casino.runs import Run
 from generator import pictures, sayings
 from generator.appendix import appendix
-from generator.findings import AT_50, AT_52, Finding, about, findings
+from generator.findings import AT_50, PRICES, Finding, about, findings
 from generator.plan import CANDIDATES, EXPERT
 
 TITLE = "Could Canfield's house be beaten?"
@@ -44,7 +44,7 @@ class Study:
 
     def answer(self) -> str:
         """In three sentences."""
-        casino, hoyle = self.casino, self.hoyle.at(AT_52)
+        casino, hoyle = self.casino, self.hoyle.priced(52)
         opening, proof = {
             "safe": ("No, not", "and, with 95% confidence, no fair player can expect $50"),
             "open": ("Not by us,", f"and no fair player could profit at {casino.safe_from}"),
@@ -66,7 +66,7 @@ class Study:
             [
                 Cell(game.rules.name),
                 *(_plain(game, policy) for policy in ("greedy", EXPERT)),
-                *(Cell(_answer(game.at(price))) for price in (AT_50, AT_52)),
+                *(Cell(_answer(game.priced(price))) for price in PRICES),
             ]
             for game in self.candidates
         ]
@@ -149,7 +149,7 @@ class Study:
             f"Over {counted(hoyle[EXPERT].hands, 'hand')}, {named(EXPERT)} gets back "
             f"{hoyle.back()}. {_at_both_prices(hoyle)}"
         )
-        if hoyle.at(AT_52).verdict == "open":
+        if hoyle.priced(52).verdict == "open":
             yield Paragraph(
                 "We cannot prove that nobody could do better. Seeing the face-down cards is worth "
                 f"so much at Klondike that the fair ceiling is {about(hoyle.fair.fair_price)}, far "
@@ -223,14 +223,14 @@ def _fares(game: Finding, policy: str) -> str:
 
 
 def _at_both_prices(game: Finding) -> str:
-    cheap, dear = (_fares(game.priced(price), EXPERT) for price in (50, 52))
+    cheap, dear = (_fares(game.priced(price), EXPERT) for price in PRICES)
     if cheap == dear:
         return f"So it {cheap} at both $50 and $52."
     return f"So at $50 it {cheap}, and at $52 it {dear}."
 
 
 def _safety(game: Finding) -> str:
-    safe = [price for price in (50, 52) if game.priced(price).verdict == "safe"]
+    safe = [price for price in PRICES if game.priced(price).verdict == "safe"]
     proven = f"proves the house safe from {game.safe_from} a pack"
     if len(safe) == 2:
         return f"{proven}, and so at both $50 and $52."
