@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from casino.phrases import listed
-from casino.report import cells, charts, provenance, tables
+from casino.report import cells, charts, provenance, tables, wording
 from casino.report.model import Block, Cell, Commands, Paragraph, Table, named
 from casino.runs import Run
 from casino.stats.stopping import LOOKING
@@ -59,8 +59,8 @@ def _grids(games: Sequence[Finding]) -> Iterator[Block]:
     yield replace(chart, caption=f"At $50. {chart.caption}")
     for price in PRICES:
         priced = [game.priced(price).game for game in games]
-        grid = tables.grid(f"House edge at ${price}", priced, columns, "House edge")
-        yield replace(grid, folded=True)
+        title = f"House edge at {wording.price(priced[0].paytable)}"
+        yield replace(tables.grid(title, priced, columns, "House edge"), folded=True)
     for name in ("Mean cards", "Clear rate"):
         yield replace(tables.grid(name, analyses, columns, name), folded=True)
     yield sayings.schools(games)
