@@ -173,6 +173,8 @@ class Report:
     #: The same figures for programs, as `--format json` writes them.
     data: Mapping[str, Any] = field(default_factory=dict)
     appendix: Appendix | None = None
+    #: A sheet to print on one page. Nothing in it is folded or left out.
+    one_page: bool = False
 
     def whole(self) -> "Report":
         """With the sections of its appendix among the others."""

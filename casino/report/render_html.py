@@ -19,6 +19,8 @@ _PART = attrgetter("part")
 
 def page(report: Report) -> str:
     """Render a report as a whole page."""
+    if report.one_page:
+        return _templates(report.charts).get_template("sheet.html").render(report=report)
     folded = report.appendix.sections() if report.appendix and report.appendix.on_page else ()
     parts = [(part, list(map(_no_charts, some))) for part, some in groupby(folded, _PART)]
     template = _templates(report.charts).get_template("report.html")
