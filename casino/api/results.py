@@ -18,6 +18,7 @@ from casino.report import cautions, summary
 from casino.report.model import Block, strip_marks
 from casino.report.run_report import runs_report
 from casino.stats.analysis import Analysis, analyse
+from casino.stats.estimates import CEILING_KEY
 from casino.stats.paired_comparison import Difference
 from casino.stats.player_mix import mix_of
 from casino.stats.runs import Parameter, Run
@@ -188,7 +189,7 @@ class Result(_Games):
 
     def __getitem__(self, name: str) -> Score:
         game = self._game
-        figures = game.named(name) or (game.ceiling if name == "ceiling" else None)
+        figures = game.named(name) or (game.ceiling if name in ("ceiling", CEILING_KEY) else None)
         if figures is None:
             names = [*self, *["ceiling"] * bool(game.ceiling)]
             raise UnknownNameError(f"{quoted(name)} did not play; {suggest(str(name), names)}")

@@ -12,7 +12,7 @@ from casino.report.game_sections import policy_entry
 from casino.report.model import Block, Paragraph
 from casino.stats import risk
 from casino.stats.analysis import Analysis
-from casino.stats.estimates import ESTIMATES, FURTHER_ESTIMATES, PlayerEstimates
+from casino.stats.estimates import CEILING_KEY, ESTIMATES, FURTHER_ESTIMATES, PlayerEstimates
 from casino.stats.fair_ceiling import FairCeiling
 from casino.stats.intervals import Estimate
 from casino.stats.player_mix import Mix
@@ -54,7 +54,8 @@ class Score(Displayable):
 
     def __init__(self, figures: PlayerEstimates, game: Analysis) -> None:
         self._figures, self._game, tally = figures, game, figures.tally
-        self.name, self.hands, self.circled = figures.name, figures.hands, tally.circled
+        self.name = CEILING_KEY if figures.sees_every_card else figures.name
+        self.hands, self.circled = figures.hands, tally.circled
         self.histogram, self.source_hash = list(tally.histogram), tally.source_hash
         self.stakes, self.stops_at = tally.stakes, figures.stops_at
         self.params: dict[str, Parameter] = dict(tally.params)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from casino.game.paytable import dollars
-from casino.report import cells, tables, wording
+from casino.report import cells, wording
 from casino.report.model import Bars, Chart, named, strip_marks
 from casino.stats import risk
 from casino.stats.analysis import Analysis
@@ -238,36 +238,3 @@ def _money_by_hands(axes: "Axes", across: str, up: str) -> None:
     axes.locator_params(axis="x", nbins=5, integer=True)
     axes.locator_params(axis="y", nbins=6)
     axes.grid()
-
-
-def grid(games: Sequence[Analysis], columns: Sequence[PlayerEstimates], slug: str) -> Chart:
-    """House edge by rules and policy, as a map with the figure in each square."""
-
-    def draw(figure: "Figure") -> None:
-        axes = figure.subplots()
-        for row, game in enumerate(games):
-            for column, heading in enumerate(columns):
-                player = game.named(heading.name)
-                if player and not player.clears_only:
-                    _square(axes, column, row, player.house_edge)
-        label_rows(axes, tables.game_labels(games))
-        names = [_two_lines(player.name) for player in columns]
-        axes.set_xticks(range(len(columns)), names, rotation=90, multialignment="left")
-        axes.set_xlim(-0.5, len(columns) - 0.5)
-        axes.tick_params(length=0, labeltop=True, labelbottom=False)
-        axes.spines["bottom"].set_visible(False)
-
-    caption = (
-        "House edge in per cent. Orange and positive: the house is ahead. Blue and negative: the "
-        "player is. White with a question mark: the interval includes zero."
-    )
-    return Chart(slug, caption, draw, height=1.4 + 0.3 * len(games))
-
-
-def _square(axes: "Axes", column: int, row: int, edge: Estimate) -> None:
-    colour = {1: HOUSE, -1: PLAYER, 0: "white"}[edge.sign]
-    depth = 0.18 + 0.45 * min(1.0, abs(edge.value))
-    axes.bar(column, 0.92, width=0.95, bottom=row - 0.46, color=colour, alpha=depth)
-    places = int(abs(edge.value) < 0.01) + int(abs(edge.value) < 0.0005)
-    text = f"{100 * edge.value:+.{places}f}{'' if edge.sign else '?'}"
-    axes.text(column, row, text, ha="center", va="center_baseline", fontsize=8.5, color="black")

@@ -101,7 +101,7 @@ def runs(found: Iterable[Run]) -> Block:
 
 
 def _ceilings(run: Run) -> list[str]:
-    return ["the solver"] * bool(run.bounds) + ["the fair ceiling"] * bool(run.fair)
+    return ["the solver"] * bool(run.bounds) + ["the limit for fair play"] * bool(run.fair)
 
 
 def audit(ledger: "Ledger", found: "Audit") -> Block:

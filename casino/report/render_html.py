@@ -9,12 +9,14 @@ from operator import attrgetter
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from casino.report.model import Block, Chart, Report, Section, split_marked, strip_marks
+from casino.report.model import Block, Chart, DataTable, Report, Section, split_marked, strip_marks
 from casino.report.render_chart import svgs
 
 #: HTML needs no namespaces, and Matplotlib's ids for groups would repeat from chart to chart.
 _UNWANTED = re.compile(r' xmlns(?::xlink)?="[^"]*"|(?<=<g) id="[^"]*"')
 _PART = attrgetter("part")
+#: A cell of more letters than this may wrap.
+_LONGEST_LINE = 14
 
 
 def page(report: Report) -> str:
@@ -62,10 +64,22 @@ def _templates(charts: Sequence[Chart]) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters.update(
-        prose=_prose, plain=strip_marks, picture=picture, kind=lambda block: type(block).__name__
-    )
+    templates.filters.update(prose=_prose, plain=strip_marks, picture=picture, letters=_letters)
+    templates.filters["kind"] = lambda block: type(block).__name__
     return templates
+
+
+def _letters(table: DataTable) -> int:
+    """About how many digits wide a table must be. With less room, the style stacks each row."""
+
+    def width(column: int) -> float:
+        cells = [row[column] for row in table.rows]
+        words = re.split("[ -]", table.columns[column])
+        texts = [min(len(strip_marks(cell.text)), _LONGEST_LINE) for cell in cells]
+        intervals = [0.7 * len(cell.interval) for cell in cells]
+        return max(*texts, *intervals, 0.9 * max(map(len, words))) + 1.3
+
+    return round(sum(map(width, range(len(table.columns)))))
 
 
 def _prose(text: str) -> Markup:

@@ -73,27 +73,3 @@ def differences(title: str, pairs: Sequence[PairedComparison]) -> DataTable:
 def neighbours(analysis: Analysis) -> list[PairedComparison]:
     """Pair each policy with the next best."""
     return [analysis.compare(a, b) for a, b in pairwise(analysis.ranked)]
-
-
-def players(games: Sequence[Analysis]) -> list[PlayerEstimates]:
-    """One of each name that played any of the games, with the ceiling last."""
-    found = {p.name: p for game in games for p in game.policies}
-    return [*found.values(), *[game.ceiling for game in games if game.ceiling][:1]]
-
-
-def game_labels(games: Sequence[Analysis]) -> list[str]:
-    """The name of each game, with its price unless all have the same."""
-    if len({game.paytable for game in games}) == 1:
-        return [game.rules.name for game in games]
-    return [f"{game.rules.name} at {wording.price(game.paytable)}" for game in games]
-
-
-def grid(
-    title: str, games: Sequence[Analysis], columns: Sequence[PlayerEstimates], name: str
-) -> DataTable:
-    """One measure, by rules and policy."""
-    rows = [
-        [Cell(label), *(measure(game.named(player.name), name) for player in columns)]
-        for label, game in zip(game_labels(games), games, strict=True)
-    ]
-    return DataTable(title, ["Rules", *(player.name for player in columns)], rows)

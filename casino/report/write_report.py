@@ -10,10 +10,14 @@ from casino.report import render_terminal
 from casino.report.cells import BLANK
 from casino.report.model import Commands, DataTable, Facts, Paragraph, Report, strip_marks
 from casino.report.render_markdown import chart_file, markdown
+from casino.stats.estimates import CEILING, CEILING_KEY
+from casino.stats.fair_ceiling import FAIR_CEILING
 from casino.support.errors import InputError
 from casino.support.outputs import Format, check_outputs, escape_formula
 
 _COLUMNS = ("section", "table", "row", "column", "value", "low", "high")
+#: What CSV calls a row or a column that people know by other words.
+_KEYS = {CEILING: CEILING_KEY, FAIR_CEILING: "fair ceiling"}
 
 
 def render(report: Report, form: Format, stem: str | None = None) -> str:
@@ -67,7 +71,7 @@ def _rows(report: Report) -> Iterator[list[object]]:
     """One row for each figure, so that every table fits the same columns."""
 
     def texts(*words: str) -> list[object]:
-        return [strip_marks(word) for word in words]
+        return [_KEYS.get(word) or strip_marks(word) for word in words]
 
     yield [*texts(report.title, "", "Finding", "", report.finding), None, None]
     for section in report.whole().sections:

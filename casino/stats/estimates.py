@@ -16,8 +16,8 @@ from casino.stats.control_variate import ControlVariate
 from casino.stats.intervals import CeilingEstimate, Confidence, Estimate, Floats
 from casino.stats.runs import SolverBounds, Tally
 
-#: The label is part of the name, so that no table or chart can leave it off.
-CEILING = "ceiling (sees every card)"
+#: The solver's name in tables and charts, and in CSV and the library.
+CEILING, CEILING_KEY = "seeing every card", "ceiling (sees every card)"
 #: Gaming's volatility index is the standard deviation per unit staked, times the z of 90%.
 VOLATILITY_Z = 1.645
 #: These do not rise with the cards home, so the solver's two tallies do not enclose them.

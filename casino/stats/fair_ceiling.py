@@ -13,7 +13,7 @@ from casino.stats.estimates import PricedEstimates
 from casino.stats.intervals import CeilingEstimate, Confidence, Estimate
 from casino.stats.runs import PARTS_OF_A_CARD, FairTally, Run, SolverBounds
 
-FAIR_CEILING = "fair ceiling"
+FAIR_CEILING = "limit for fair play"
 MEASURES = ("mean_cards", "ev", "house_edge", "fair_price")
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from casino.report import cells, charts, provenance, tables, wording
+from casino.report import cells, provenance, tables
+from casino.report.heat_map import heat_map
 from casino.report.model import Block, Cell, Commands, DataTable, Paragraph, named
+from casino.report.varied_options import GameSet
 from casino.stats.runs import Run
 from casino.stats.stopping import LOOKING
 from casino.support.phrases import listed
@@ -27,15 +29,15 @@ def _verdicts(games: Sequence[GameFinding]) -> Iterator[Block]:
         f"A game is beaten if {named(EXPERT)}'s whole interval is above the price. For that, and "
         "for every other claim that a player wins or loses, the intervals are widened to "
         f"{JOINT_LEVEL:.2%}, so that the claims for all the games hold together at 95%. A game is "
-        "safe if the whole 95% interval of a ceiling is below the price; that was planned for "
+        "safe if the whole 95% interval of a limit is below the price; that was planned for "
         f"{named('casino')} alone. Otherwise it is open. Ranges in the tables are 95% intervals."
     )
     yield Paragraph(
-        "The top of a ceiling's range is the betting bound of Waudby-Smith and Ramdas, which is a "
-        "theorem. For the fair ceiling it is applied to two means at once, by multiplying their "
-        "bets. That form was chosen after these samples had been seen, and has not yet been tried "
-        "on fresh ones. The other ranges come from a bound that its authors only conjecture, and "
-        "whose coverage we have measured."
+        "The top of a limit's range is the betting bound of Waudby-Smith and Ramdas, which is a "
+        "theorem. For the limit for fair play it is applied to two means at once, by multiplying "
+        "their bets. That form was chosen after these samples had been seen, and has not yet been "
+        "tried on fresh ones. The other ranges come from a bound that its authors only conjecture, "
+        "and whose coverage we have measured."
     )
     rows = [
         [
@@ -47,30 +49,30 @@ def _verdicts(games: Sequence[GameFinding]) -> Iterator[Block]:
         ]
         for game in games
     ]
-    ceilings = ["Fair ceiling", "Seeing every card"]
-    columns = ["Rules", EXPERT, *ceilings, "Safe from", "At $50", "At $52"]
+    limits = ["Limit for fair play", "Seeing every card"]
+    columns = ["Rules", EXPERT, *limits, "Safe from", "At $50", "At $52"]
     yield DataTable("What a pack pays back, and the verdict", columns, rows)
     yield Paragraph(
         "Seeing every card is the best that the solver found, and the top of its range allows for "
-        "all that it could not rule out. The fair ceiling counts each undecided deal at that "
-        "bound, so in a game with many it is the higher of the two. Safe from is the lower of "
-        "their tops, and the bar in the first chart. The players and the ceilings have different "
-        "numbers of deals, so by luck a player may be shown above a ceiling.",
+        "all that it could not rule out. The limit for fair play counts each undecided deal at "
+        "that bound, so in a game with many it is the higher of the two. Safe from is the lower of "
+        "their tops, and the bar in the first chart. The players and the limits have different "
+        "numbers of deals, so by luck a player may be shown above a limit.",
         aside=True,
     )
 
 
 def _grids(games: Sequence[GameFinding]) -> Iterator[Block]:
-    analyses = [game.game for game in games]
-    columns = tables.players(analyses)
-    chart = charts.grid(analyses, columns, "grid")
+    varied = GameSet([game.game for game in games])
+    chart = heat_map(varied, "grid")
     yield replace(chart, caption=f"At $50. {chart.caption}")
-    for price in PRICES:
-        priced = [game.priced(price).game for game in games]
-        title = f"House edge at {wording.price(priced[0].paytable)}"
-        yield replace(tables.grid(title, priced, columns, "House edge"), folded=True)
-    for name in ("Mean cards", "Clear rate"):
-        yield replace(tables.grid(name, analyses, columns, name), folded=True)
+    for name in ("House edge", "Mean cards", "Clear rate"):
+        rows = [
+            [Cell(each.rules), *(tables.measure(each.players.get(p), name) for p in varied.players)]
+            for each in varied.variants
+        ]
+        title = name + " at $50" * (name == "House edge")
+        yield DataTable(title, ["Rules", *varied.players], rows, folded=True)
     yield folklore.compare_printed_advice(games)
 
 
@@ -78,7 +80,7 @@ def _method(games: Sequence[GameFinding], runs: Sequence[Run]) -> Iterator[Block
     versions = listed(sorted({run.version for run in runs}))
     yield Paragraph(
         f"Version {versions} of canfield-casino played the deals of seed {SEED}, and for the "
-        f"ceilings of {named('casino')} those of seed {PROOF_SEED}. Nothing was tuned on them, and "
+        f"limits of {named('casino')} those of seed {PROOF_SEED}. Nothing was tuned on them, and "
         "the number of hands was fixed beforehand. The players played for a flat pay a card, so "
         "they might make a little more of a prize for a clear. A game with two packs costs twice "
         f"the price. Where it narrows the interval, {named(EXPERT)}'s mean is a fast player's over "
@@ -94,10 +96,10 @@ def _method(games: Sequence[GameFinding], runs: Sequence[Run]) -> Iterator[Block
             )
     yield DataTable("Hands played", _SIZES, list(map(_sizes, games)))
     yield Paragraph(
-        "A sample of the fair ceiling is a set of orders of the pack, or worlds. It is loose if a "
-        "search ran out of room, so that a higher bound stands in. The figures for seeing every "
-        "card come from the solved deals: each sample's own, or else the many plain deals that go "
-        "with it. A dash means that only their proven bounds were kept.",
+        "A sample of the limit for fair play is a set of orders of the pack, or worlds. It is "
+        "loose if a search ran out of room, so that a higher bound stands in. The figures for "
+        "seeing every card come from the solved deals: each sample's own, or else the many plain "
+        "deals that go with it. A dash means that only their proven bounds were kept.",
         aside=True,
     )
     yield Paragraph(

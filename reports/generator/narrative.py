@@ -109,7 +109,7 @@ class Study:
         )
         yield Paragraph(
             "A player who wins proves that a game can be beaten. One who loses proves nothing, "
-            "since somebody might play better. For that we need a ceiling, a figure that no fair "
+            "since somebody might play better. For that we need a limit, a figure that no fair "
             "player can pass. A margin such as ± $0.10 is that of a 95% confidence interval."
         )
         yield self.headline()
@@ -125,7 +125,7 @@ class Study:
         )
         yield Paragraph(
             "A cheat who could see through the cards, and who played perfectly, would get back "
-            f"{rough(game.all_seeing.fair_price)}. That is the obvious ceiling, and "
+            f"{rough(game.all_seeing.fair_price)}. That is the obvious limit, and "
             + ("it settles the matter." if game.all_seeing.ev.sign < 0 else "it is too high.")
         )
         yield Paragraph(
@@ -135,7 +135,7 @@ class Study:
             "exactly where it can, and otherwise gives him the benefit of the doubt. He still "
             "knows more than any honest player, so no honest player can do better. Over "
             f"{counted(game.fair.hands, 'such deal')} he gets back "
-            f"{cells.inline(cells.price(game.fair.fair_price))}. This is the fair ceiling."
+            f"{cells.inline(cells.price(game.fair.fair_price))}. This is the limit for fair play."
         )
         text = f"The top of that range is what counts. It {_safety(game)}"
         if level := game.safe_at_level:
@@ -148,7 +148,7 @@ class Study:
         yield Paragraph(
             f"Now add the prize of $500 for a clear. {named(EXPERT)} clears "
             f"{clear_odds(game[EXPERT])}, and would get back {about(bonus[EXPERT].fair_price)}. "
-            "The ceiling is looser here, since it lets the cheat win the prize as often as if he "
+            "The limit is looser here, since it lets the cheat win the prize as often as if he "
             f"saw every card. It {_safety(bonus)}"
         )
 
@@ -164,8 +164,8 @@ class Study:
         if hoyle.priced(52).verdict == "open":
             yield Paragraph(
                 "We cannot prove that nobody could do better. Seeing the face-down cards is worth "
-                f"so much at Klondike that the fair ceiling is {about(hoyle.fair.fair_price)}, far "
-                "above the price."
+                f"so much at Klondike that the limit for fair play is "
+                f"{about(hoyle.fair.fair_price)}, far above the price."
             )
         bonus = hoyle.at(_WITH_BONUS)
         yield Paragraph(

@@ -35,7 +35,7 @@ def test_it_says_who_is_ahead():
     text = printed(run_of(policies, found=np.full(9000, 52)))
     assert "The player is ahead with good. The house is ahead against foundation-only." in text
     assert "good is better" in text
-    assert "ceiling (sees every card)" in text
+    assert "seeing every card" in text
 
 
 def test_the_finding_is_one_sentence():

@@ -34,7 +34,7 @@ def test_with_one_world_it_is_the_solver():
 
 def test_simulate_shows_it_between_the_policies_and_the_solver(casino):
     _, out, _ = casino("simulate", "--policy", "greedy", *FAIR[1:], "--hands", 5)
-    assert out.index("greedy") < out.index("fair ceiling") < out.index("ceiling (sees")
+    assert out.index("\ngreedy") < out.index("\nlimit for fair") < out.index("\nseeing every")
     assert "Verdict: open." in out
 
 
