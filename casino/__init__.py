@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from casino.api.check import check
     from casino.api.coach import advise
     from casino.api.compare import compare
+    from casino.api.design import design
     from casino.api.results import Result
     from casino.api.resume import resume
     from casino.api.simulate import simulate
@@ -57,6 +58,7 @@ __all__ = [
     "compare",
     "describe_policy",
     "describe_rules",
+    "design",
     "list_policies",
     "list_rules",
     "load_paytable",
@@ -76,6 +78,7 @@ _LAZY = {
     "api.check": "check",
     "api.coach": "advise",
     "api.compare": "compare",
+    "api.design": "design",
     "api.results": "Result",
     "api.resume": "resume",
     "api.simulate": "simulate",

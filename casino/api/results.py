@@ -16,6 +16,7 @@ from casino.inputs.paytables.load import PaytableLike, read_paytable
 from casino.inputs.rules import RulesLike, as_rules
 from casino.report import cautions, summary
 from casino.report.model import Block, strip_marks
+from casino.report.par_sheet import par_sheet, repeat_commands
 from casino.report.run_report import runs_report
 from casino.stats.analysis import Analysis, analyse
 from casino.stats.estimates import CEILING_KEY
@@ -83,6 +84,16 @@ class _Games(Displayable):
         session = questions.read_session(self._games, bankroll, hands)
         runs = self._runs or [run for game in self._games for run in game.runs]
         return FullReport(runs_report(self._games, session, asked), _subject(runs))
+
+    def par_sheet(self) -> FullReport:
+        """The PAR sheet of one game: its awards, odds, return and volatility on one page."""
+        if len(self._games) > 1:
+            raise InputError(
+                f"a PAR sheet is of one game, and these are {len(self._games):,}; name one of them"
+            )
+        if not self._games:
+            raise InputError("the ledger has no runs yet; make one with: casino simulate")
+        return par_report(self._games[0], repeat_commands(self._games[0]))
 
     def charts(self) -> dict[str, "Figure"]:
         """The report's charts by name, as Matplotlib figures."""
@@ -232,6 +243,12 @@ class Results(_Games):
         played = list(dict.fromkeys(game.rules_name for game in self._games))
         choices = ", ".join(played[:8] + ["..."] * (len(played) > 8))
         raise UnknownNameError(f"{rules.name} was not played; choose from {choices}")
+
+
+def par_report(game: Analysis, commands: Sequence[str]) -> FullReport:
+    """Make a game's PAR sheet, which ends with these commands."""
+    sheet = par_sheet(game, Result(game).report().to_dict(), commands)
+    return FullReport(sheet, f"par-{_subject(game.runs)}")
 
 
 def one_or_several(games: Sequence[Analysis], runs: Sequence[Run] = ()) -> Result | Results:

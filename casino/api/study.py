@@ -54,6 +54,7 @@ def read_run(path: Path) -> Run:
     fair: dict[str, Any] = {k: dict(v) if isinstance(v, list) else v for k, v in stored}
     fields |= {
         "id": None,
+        "published": True,
         "created": datetime.fromisoformat(fields["created"]),
         "rules": Rules(**fields["rules"]),
         "paytable": Paytable(**fields["paytable"]),
@@ -68,6 +69,7 @@ def read_run(path: Path) -> Run:
 def run_as_json(run: Run) -> str:
     """Write a run as JSON. Counts are lists of rows, since JSON's keys cannot be numbers."""
     fields: dict[str, Any] = asdict(replace(run, joints={}, fair=None))
+    del fields["published"]
     fields["created"] = run.created.isoformat(timespec="seconds")
     fields["joints"] = [
         (*pair, sorted((*cards, hands) for cards, hands in joint.items()))

@@ -10,6 +10,7 @@ import typer
 from casino import __version__
 from casino.cli import ledger, output, policies
 from casino.cli.coach import advise, review
+from casino.cli.design import design
 from casino.cli.match import match
 from casino.cli.play import play
 from casino.cli.replay import replay
@@ -58,6 +59,7 @@ def casino(
 app.command()(simulate)
 app.command()(play)
 app.command()(report)
+app.command()(design)
 app.command()(solve)
 app.command()(replay)
 app.command()(advise)

@@ -35,6 +35,10 @@ def report(
         bool,
         typer.Option("--study", help="Report on the published study. Name its games as RUN."),
     ] = False,
+    par: Annotated[
+        bool,
+        typer.Option("--par", help="The PAR sheet: awards, odds and volatility on one page."),
+    ] = False,
     form: Annotated[
         Format | None,
         typer.Option("--format", case_sensitive=False, help="By default, that of --out, or table."),
@@ -113,6 +117,7 @@ def report(
       casino report 3 --price 52 --clear-pays 500
       casino report 3 4 5 --format html
       casino report --study klondike-1911 --price 48
+      casino report --study casino --par --out par.html
       casino report --bankroll 2000 --hands 500 --out risk.md
       casino report --target-edge 4.5% --mix greedy=70%,random=30% --ruin 5%
       casino report --player ada --since 2025-01-01
@@ -123,9 +128,10 @@ def report(
         "--per-card": per_card,
         "--clear-pays": clear_pays,
     }
-    on_runs = {"a run's number": runs or None, **wager, "--bankroll": bankroll, "--hands": hands}
-    on_runs |= {"--study": "" if study else None}
-    on_runs |= {"--target-edge": target_edge, "--mix": mix or None, "--ruin": ruin}
+    questions = {"--bankroll": bankroll, "--hands": hands, "--target-edge": target_edge}
+    on_report = {**questions, "--mix": mix or None, "--ruin": ruin}
+    on_runs = {"a run's number": runs or None, **wager, **on_report}
+    on_runs |= {"--study": "" if study else None, "--par": "" if par else None}
     on_person = {"--since": since, "--until": until, "--compare": compare}
     on_person |= {"--review": review, "--practice": "" if practice else None}
     books = casino.Books(path)
@@ -145,13 +151,17 @@ def report(
             paytable, price=price, per_card=per_card, clear_pays=clear_pays, confidence=confidence
         )
         check_outputs("--out", out)  # now that the paytable has been read
-        found = result.report(
-            bankroll=bankroll,
-            hands=hands,
-            target_edge=target_edge,
-            mix=",".join(mix) if mix else None,
-            ruin=ruin,
-        )
+        if par:
+            _refuse(on_report, "is not on a PAR sheet; leave out either it or --par")
+            found = result.par_sheet()
+        else:
+            found = result.report(
+                bankroll=bankroll,
+                hands=hands,
+                target_edge=target_edge,
+                mix=",".join(mix) if mix else None,
+                ruin=ruin,
+            )
     _print_or_write(found, form, out)
 
 

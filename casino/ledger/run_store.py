@@ -69,6 +69,14 @@ class RunStore:
             rows = session.exec(select(RunRow).order_by(col(RunRow.id).desc()).limit(limit)).all()
             return [read_run(session, row) for row in reversed(rows)]
 
+    def on_same_deals(self, run: Run) -> list[Run]:
+        """List the runs of this one's rules and paytable that were to play the same deals."""
+        wanted = columns.game_columns(run.rules, run.paytable)
+        wanted |= {"first_deal": run.deals.first, "deal_count": run.deals.count}
+        with self._database.reading() as session:
+            rows = session.exec(select(RunRow).filter_by(**wanted)).all()
+            return [read_run(session, row) for row in rows]
+
 
 def _find(session: Session, id: int | None) -> RunRow:
     latest = session.exec(select(RunRow).order_by(col(RunRow.id).desc()).limit(1)).first()

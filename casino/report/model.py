@@ -146,6 +146,8 @@ class Section:
     blocks: Sequence[Block]
     #: The game that it is about, in a report on several.
     part: str = ""
+    #: On a sheet, it stands beside the next or the last.
+    half_width: bool = False
 
     @property
     def heading(self) -> str:

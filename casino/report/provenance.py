@@ -6,7 +6,7 @@ from dataclasses import asdict
 from itertools import groupby
 
 from casino.game.paytable import step_tables
-from casino.game.rules import format_options
+from casino.game.rules import Rules, format_options
 from casino.game.rules_text import explain
 from casino.report import cells, wording
 from casino.report.model import Block, Cell, Commands, DataTable, Facts, Paragraph, named
@@ -62,10 +62,7 @@ def command(run: Run) -> str | None:
     """
     if not run.has_command or (run.deals.first and run.deals.seed is None and run.hands > 1):
         return None
-    preset, *changes = run.rules.name.split()
-    words = ["casino", run.command, "--rules", preset]
-    for change in changes:
-        words += ["--set", change]
+    words = ["casino", run.command, *rules_options(run.rules)]
     for tally in run.policies:
         words += ["--policy", tally.spec]
     if run.bounds:
@@ -75,6 +72,12 @@ def command(run: Run) -> str | None:
         words += ["--winnable"] if solver.winnable else []
         words += ["--budget", str(solver.budget), "--memory", str(solver.memory)]
     return shlex.join([*words, *_deal_options(run), *_wager_options(run)])
+
+
+def rules_options(rules: Rules) -> list[str]:
+    """List the options that give these rules."""
+    preset, *changes = rules.name.split()
+    return ["--rules", preset, *(word for change in changes for word in ("--set", change))]
 
 
 def _run(run: Run, game: Analysis) -> str:

@@ -65,7 +65,7 @@ def _templates(charts: Sequence[Chart]) -> Environment:
         keep_trailing_newline=True,
     )
     templates.filters.update(prose=_prose, plain=strip_marks, picture=picture, letters=_letters)
-    templates.filters["kind"] = lambda block: type(block).__name__
+    templates.filters.update(halves=_halves, kind=lambda block: type(block).__name__)
     return templates
 
 
@@ -80,6 +80,12 @@ def _letters(table: DataTable) -> int:
         return max(*texts, *intervals, 0.9 * max(map(len, words))) + 1.3
 
     return round(sum(map(width, range(len(table.columns)))))
+
+
+def _halves(table: DataTable) -> list[DataTable]:
+    """Cut a long table in two, to stand side by side on a sheet."""
+    middle = (len(table.rows) + 1) // 2
+    return [replace(table, rows=rows) for rows in (table.rows[:middle], table.rows[middle:])]
 
 
 def _prose(text: str) -> Markup:

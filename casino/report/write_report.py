@@ -12,8 +12,7 @@ from casino.report.model import Commands, DataTable, Facts, Paragraph, Report, s
 from casino.report.render_markdown import chart_file, markdown
 from casino.stats.estimates import CEILING, CEILING_KEY
 from casino.stats.fair_ceiling import FAIR_CEILING
-from casino.support.errors import InputError
-from casino.support.outputs import Format, check_outputs, escape_formula
+from casino.support.outputs import Format, check_outputs, escape_formula, write_files
 
 _COLUMNS = ("section", "table", "row", "column", "value", "low", "high")
 #: What CSV calls a row or a column that people know by other words.
@@ -52,14 +51,7 @@ def write(report: Report, form: Format, path: Path) -> None:
         from casino.report.render_chart import svgs
 
         files |= zip(beside, svgs(charts), strict=True)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        for file, text in files.items():
-            file.write_text(text, encoding="utf-8", newline="\n")
-    except OSError as error:
-        raise InputError(
-            f"cannot write {path} ({error.strerror}); give --out another path"
-        ) from error
+    write_files(files)
 
 
 def records(report: Report) -> list[dict[str, object]]:

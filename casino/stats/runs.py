@@ -184,6 +184,8 @@ class Run:
     sweep: Sweep | None = None
     #: With a sample for each hand, if the fair ceiling was asked for.
     fair: FairTally | None = None
+    #: It was read from the study's files.
+    published: bool = field(default=False, compare=False)
 
     @property
     def sibling_ids(self) -> range:

@@ -9,7 +9,7 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
@@ -67,6 +67,18 @@ def check_outputs(option: str, *paths: str | os.PathLike[str] | None) -> None:
                 f"{path} is {what}, and {option} would overwrite it; name another file"
             )
         taken[identity] = f"also written as {path}"
+
+
+def write_files(texts: Mapping[Path, str]) -> None:
+    """Write the files that `--out` names, and make their folders."""
+    for path, text in texts.items():
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8", newline="\n")
+        except OSError as error:
+            raise InputError(
+                f"cannot write {path} ({error.strerror}); give --out another path"
+            ) from error
 
 
 def _identity(file: str | Path | int) -> tuple[int, ...] | None:

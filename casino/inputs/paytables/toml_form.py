@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from casino.game.paytable import Paytable, format_steps, step_tables
 from casino.inputs import lenient_toml
 from casino.inputs.paytables.tier_rows import on_line, read_amount, read_row, read_steps
 from casino.support.errors import InputError, quoted, suggest
@@ -35,6 +36,17 @@ def read_toml(lines: Sequence[str]) -> dict[str, Any]:
     if not fields.keys() & _KINDS_OF_PAY:
         raise InputError("it does not say what cards pay; add per_card, tiers or pays")
     return fields
+
+
+def toml_lines(paytable: Paytable) -> list[str]:
+    """Write a paytable as the lines of a file that reads back as the same one."""
+    tables = step_tables(paytable)
+    amounts = {key: getattr(paytable, f"{key}_cents") for key in AMOUNTS}
+    return [
+        f"{key} = {cents // 100}.{cents % 100:02}".removesuffix(".00")
+        for key, cents in amounts.items()
+        if cents is not None and not (tables and key == "per_card")
+    ] + [f"{key} = {{{format_steps(steps).replace('=', ' = ')}}}" for key, steps in tables.items()]
 
 
 def read_table(key: str, text: str) -> dict[int, int]:

@@ -1,0 +1,254 @@
+"""Find round pays that keep a house edge against `expert`, and confirm them on fresh deals."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+
+from casino.api import arguments, defaults
+from casino.api.design_runs import GUESS_HANDS, DesignRuns
+from casino.api.full_report import FullReport
+from casino.api.result_base import Displayable, Json, flat
+from casino.api.results import par_report
+from casino.api.run_context import LedgerLike, open_run_context
+from casino.game.deal_numbers import MAX_SEED
+from casino.game.paytable import Paytable, dollars
+from casino.game.rules import Rules
+from casino.inputs.numbers import Number, parse_confidence, parse_count, parse_share
+from casino.inputs.paytables.load import PaytableLike, read_paytable
+from casino.inputs.paytables.toml_form import toml_lines
+from casino.inputs.rules import RulesLike, as_rules
+from casino.report import design_result, par_sheet, provenance
+from casino.report.formats import FOLDER, is_folder
+from casino.report.model import Block
+from casino.stats.analysis import Analysis
+from casino.stats.awards import ParFigures
+from casino.stats.estimates import PlayerEstimates
+from casino.stats.paytable_fit import PaytableFit
+from casino.stats.runs import Run
+from casino.support.errors import CasinoError, InputError, quoted
+from casino.support.outputs import check_outputs, write_files
+
+#: The fit plays this many times the hands of a confirmation, since its error stays in the pays.
+_FIT_HANDS = 1.8
+_CONFIRMATIONS = 3
+#: Rounding may move the edge by as much as the fit's own margin, held between these two.
+_NEGLIGIBLE_MISS, _MOST_MISS = 0.001, 0.005
+_MOST_EDGE = 0.5
+#: Unless the hands are given, a design that would leave a wider margin on the edge is refused.
+_MOST_MARGIN = 0.1
+
+
+class Design(Displayable):
+    """A paytable, with its house edge on deals that had no part in finding it."""
+
+    def __init__(self, game: Analysis, brief: "_Brief") -> None:
+        self._game, self._brief, player = game, brief, game.strongest_first[0]
+        self.paytable, self.house_edge, self.policy = game.paytable, player.house_edge, player.name
+
+    def sheet(self) -> FullReport:
+        """Its PAR sheet."""
+        return par_report(self._game, [self._brief.command()])
+
+    def write(self, path: str | os.PathLike[str] | None = None) -> tuple[Path, Path]:
+        """Write the paytable as TOML and its PAR sheet beside it, and return the two files."""
+        name = f"{self._game.rules.name.split()[0]}-{par_sheet.checksum(self.paytable)}"
+        table, page = output_files(path, name)
+        notes = [design_result.finding(self._game), f"Made by: {self._brief.command()}"]
+        lines = [*(f"# {note}" for note in notes), *toml_lines(self.paytable)]
+        write_files({table: "\n".join(lines) + "\n", page: self.sheet().render("html")})
+        return table, page
+
+    def to_dict(self) -> Json:
+        game = self._game
+        return {
+            "rules_name": game.rules.name,
+            "paytable": self.paytable.in_dollars(),
+            "target_edge": self._brief.edge,
+            "policy": self.policy,
+            "house_edge": asdict(self.house_edge),
+            "hands": game.strongest_first[0].hands,
+            "seed": game.seed,
+            "confidence": game.level,
+            "runs": [run.id for run in game.runs if run.id],
+        }
+
+    def to_records(self) -> list[Json]:
+        return [flat(self.to_dict())]
+
+    def _blocks(self) -> Sequence[Block]:
+        return list(design_result.blocks(self._game, self._brief.edge))
+
+
+def output_files(path: str | os.PathLike[str] | None, name: str = "paytable") -> tuple[Path, Path]:
+    """Check where a paytable and its sheet would go. In a folder they get this name."""
+    out = f"{FOLDER}/" if path is None else os.fspath(path)
+    table = Path(out).expanduser() / (f"{name}.toml" if is_folder(out) else "")
+    if table.suffix.lower() != ".toml":
+        raise InputError(
+            f"the paytable is written as TOML; end --out with .toml, not {quoted(out)}"
+        )
+    page = table.with_name(f"{table.stem}-par.html")
+    check_outputs("--out", table, page)
+    return table, page
+
+
+def design(
+    rules: RulesLike = "canfield",
+    paytable: PaytableLike | None = None,
+    *,
+    target_edge: Number,
+    price: Number | None = None,
+    clear_pays: Number | None = None,
+    hands: Number | None = None,
+    seed: Number = defaults.DESIGN_SEED,
+    confidence: Number = Run.confidence,
+    jobs: Number | None = None,
+    scheduler: str | None = None,
+    ledger: LedgerLike = None,
+    progress: bool = False,
+) -> Design:
+    """Scale and round the pays of `paytable` so that the house keeps `target_edge` of the price.
+
+    The keywords are the options of `casino design`. With a `ledger`, a second call goes on from
+    where the first was stopped.
+    """
+    given_hands = defaults.DESIGN_HANDS if hands is None else hands
+    brief = _Brief(
+        rules=as_rules(rules),
+        shape=read_paytable(price, None, clear_pays, file=paytable) or Paytable(),
+        keeps_prize=clear_pays is not None,
+        edge=_read_edge(target_edge),
+        hands=parse_count(given_hands, "--hands", 10, defaults.MOST_DESIGN_HANDS),
+        seed=parse_count(seed, "--seed", 0, MAX_SEED - _CONFIRMATIONS),
+        confidence=parse_confidence(confidence),
+    )
+    workers = arguments.read_jobs(jobs)
+    with open_run_context(ledger, jobs=workers, scheduler=scheduler, progress=progress) as context:
+        runs = DesignRuns(brief.rules, brief.confidence, context)
+        try:
+            first = _first_guess(brief, runs, checks_margin=hands is None)
+            return Design(_fit_and_confirm(brief, runs, first), brief)
+        except KeyboardInterrupt as error:
+            if context.ledger:
+                error.__notes__ = ["Interrupted. The hands are saved; the same command goes on."]
+            raise
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Brief:
+    """What the designer asks for."""
+
+    rules: Rules
+    shape: Paytable
+    keeps_prize: bool
+    edge: float
+    hands: int
+    seed: int
+    confidence: float
+
+    @property
+    def stake(self) -> int:
+        return self.shape.stake(self.rules.decks)
+
+    @property
+    def pay(self) -> float:
+        """The cents that a hand should pay on average."""
+        return (1 - self.edge) * self.stake
+
+    def command(self) -> str:
+        words = ["casino", "design", *provenance.rules_options(self.rules)]
+        prize = self.shape.clear_pays_cents
+        if self.keeps_prize and prize is not None:
+            words += ["--clear-pays", f"{prize / 100:.2f}".removesuffix(".00")]
+        words += [*par_sheet.paytable_option(self.shape), f"--target-edge={100 * self.edge:.10g}%"]
+        options = (
+            ("--hands", self.hands, defaults.DESIGN_HANDS),
+            ("--seed", self.seed, defaults.DESIGN_SEED),
+            ("--confidence", self.confidence, Run.confidence),
+        )
+        for option, value, usual in options:
+            words += [option, str(value)] * (value != usual)
+        return shlex.join(words)
+
+    def fit(self, players: Sequence[PlayerEstimates]) -> PaytableFit:
+        """Fit the shape to these players' hands, or say why no scale of it meets the target."""
+        hands = [player.hands for player in players]
+        chances = np.average([ParFigures(player).chances for player in players], 0, hands)
+        fit = PaytableFit(self.shape, chances, self.keeps_prize)
+        if fit.fixed_pay >= self.pay:
+            raise self.unreachable(
+                f"the prize for a clear returns {fit.fixed_pay / self.stake:.0%} of the stake by "
+                "itself; lower --clear-pays, or raise --price"
+            )
+        if not fit.scalable_pay:
+            raise self.unreachable(
+                f"in {sum(hands):,} hands none won a pay that can be scaled; add one for fewer cards"
+            )
+        return fit
+
+    def unreachable(self, why: str) -> InputError:
+        return InputError(f"an edge of {100 * self.edge:g}% cannot be reached: {why}")
+
+
+def _read_edge(given: Number) -> float:
+    edge = parse_share(given, "--target-edge", -0.99, 1)
+    if edge > _MOST_EDGE:
+        raise InputError(
+            f"--target-edge is what the house keeps, at most {_MOST_EDGE:.0%}; "
+            f"for a return of {100 * edge:g}% give {100 * (1 - edge):g}%"
+        )
+    return edge
+
+
+def _first_guess(brief: _Brief, runs: DesignRuns, *, checks_margin: bool) -> Paytable:
+    """The pays that `expert` plays for in the fit. A hopeless brief ends here, in seconds."""
+    player = runs.guess(brief.shape, brief.seed).strongest_first[0]
+    _, guess = brief.fit([player]).scaled(brief.pay)
+    counts = player.counts * brief.hands / GUESS_HANDS
+    margin = player.confidence.mean(guess.payouts(brief.rules.decks), counts).margin / brief.stake
+    if checks_margin and margin > _MOST_MARGIN:
+        top = dollars(round(100 * player.at(guess).top_prize), short=True)
+        raise brief.unreachable(
+            f"with a top award of about {top}, {brief.hands:,} hands would leave it unsure by "
+            f"{100 * margin:,.0f} points; pay less for rare counts, or give many more --hands"
+        )
+    # Scale alone changes nothing for expert, so hands at the shape serve any target.
+    return guess if brief.keeps_prize else brief.shape
+
+
+def _fit_and_confirm(brief: _Brief, runs: DesignRuns, first: Paytable) -> Analysis:
+    """A confirmation that misses the target joins the fit, and another follows on a new seed."""
+    seeds = range(brief.seed + 1, brief.seed + 1 + _CONFIRMATIONS)
+    game = runs.from_study(first)
+    if game is None or any(run.deals.seed in seeds for run in game.runs):
+        hands = round(_FIT_HANDS * brief.hands)
+        game = runs.measure(first, brief.seed, hands, purpose="Fitting", later=brief.hands)
+    players = [game.strongest_first[0]]
+    for seed in seeds:
+        purpose = "Confirming" if seed == seeds[0] else "That missed the target. Confirming again"
+        game = runs.measure(_round_pays(brief, players), seed, brief.hands, purpose=purpose)
+        players.append(game.strongest_first[0])
+        edge = players[-1].house_edge
+        if edge.low <= brief.edge <= edge.high or abs(edge.value - brief.edge) <= _NEGLIGIBLE_MISS:
+            return game
+    raise CasinoError(
+        f"the edge missed its target on {_CONFIRMATIONS} sets of fresh deals, the last at "
+        f"{players[-1].house_edge.value:.2%}; try again with more --hands"
+    )
+
+
+def _round_pays(brief: _Brief, players: Sequence[PlayerEstimates]) -> Paytable:
+    fit = brief.fit(players)
+    nearest = fit.scaled(brief.pay)
+    margin = players[0].at(nearest[1]).house_edge.margin
+    tolerance = min(max(margin, _NEGLIGIBLE_MISS), _MOST_MISS)
+    if found := fit.rounded(brief.pay, tolerance * brief.stake):
+        return found
+    above, below = (f"{1 - fit.mean_pay(each) / brief.stake:.1%}" for each in nearest)
+    raise brief.unreachable(
+        f"pays in whole cents give {below} or {above}; ask for one of those, or add a tier"
+    )
