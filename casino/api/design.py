@@ -186,7 +186,7 @@ class _Brief:
             )
         if not fit.scalable_pay:
             raise self.unreachable(
-                f"in {sum(hands):,} hands none won a pay that can be scaled; add one for fewer cards"
+                f"in {sum(hands):,} hands none won a pay to scale; add a pay for fewer cards"
             )
         return fit
 

@@ -15,9 +15,9 @@ from casino.stats.intervals import Floats
 #: The units of round amounts, in cents: 1, 5, 10, 25, 50, 100, 250 ...
 _UNITS = [1, 5, *(step * 10**power for power in range(10) for step in (10, 25, 50))]
 #: Rounding may move an amount by this share of itself.
-_MOST_MOVE = 0.15
-#: Costs are in digits of an amount. This move costs one, and a miss at its limit costs so many.
-_MOVE_WORTH_A_DIGIT, _DIGITS_FOR_A_MISS = 0.07, 3
+_MOST_MOVE = 0.25
+#: Costs are squares of digits. This move costs as much as one digit, and the largest miss so much.
+_MOVE_LIKE_A_DIGIT, _MISS_COST = 0.1, 5
 #: The multiples of a unit that are tried on each side of an amount.
 _MULTIPLES = 4
 #: The search ends by these and never by the clock, so that it always finds the same.
@@ -69,7 +69,7 @@ class PaytableFit:
         paid, wanted = self._times_paid @ amounts / tolerance, (pay - self.fixed_pay) / tolerance
         rises, least = self._order(ideal)
         found = milp(
-            [*(_cost(cents, ideal[place]) for place, cents in options), _DIGITS_FOR_A_MISS],
+            [*(_cost(cents, ideal[place]) for place, cents in options), _MISS_COST],
             integrality=1 - miss,
             bounds=(0, 1),
             constraints=[
@@ -123,7 +123,8 @@ class PaytableFit:
         return times
 
     def _ideal(self, pay: float) -> Floats:
-        return np.array(self._amounts, dtype=float) * (pay - self.fixed_pay) / self.scalable_pay
+        scale = (pay - self.fixed_pay) / self.scalable_pay
+        return np.array([scale * amount for amount in self._amounts])
 
     def _order(self, ideal: Floats) -> tuple[Floats, Floats]:
         """Constraints that keep each step on its side of the last, and a clear on its side too."""
@@ -146,4 +147,4 @@ def _near(ideal: float) -> list[int]:
 def _cost(cents: int, ideal: float) -> float:
     """The digits that an amount takes to say, and a charge for its distance from the shape."""
     digits = math.log10(cents / max(u for u in _UNITS if cents % u == 0)) if cents else 0.0
-    return digits + ((cents - ideal) / max(ideal, 1) / _MOVE_WORTH_A_DIGIT) ** 2
+    return digits**2 + ((cents - ideal) / max(ideal, 1) / _MOVE_LIKE_A_DIGIT) ** 2
