@@ -91,6 +91,9 @@ def output_files(path: str | os.PathLike[str] | None, name: str = "paytable") ->
         raise InputError(
             f"the paytable is written as TOML; end --out with .toml, not {quoted(out)}"
         )
+    folder = next(each for each in table.absolute().parents if os.path.exists(each))  # noqa: PTH110 (never raises)
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(f"cannot write in {folder}; give --out another path")
     page = table.with_name(f"{table.stem}-par.html")
     check_outputs("--out", table, page)
     return table, page

@@ -38,6 +38,14 @@ def ledger_path(ledger: Any) -> Path | None:
     return None if isinstance(ledger, bool | None) else Path(ledger)
 
 
+def protect_ledger_file(ledger: LedgerLike) -> None:
+    """Forbid outputs to overwrite the ledger, before it is opened."""
+    if ledger is True or isinstance(ledger, str | os.PathLike):
+        from casino.ledger.ledger_file import locate
+
+        locate(ledger_path(ledger))
+
+
 @dataclass(frozen=True, kw_only=True)
 class RunContext:
     """Where runs are played and saved. None of it changes a result."""

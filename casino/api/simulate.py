@@ -14,8 +14,8 @@ from casino.api.run_context import (
     LedgerLike,
     RunContext,
     attach_partial_result,
-    ledger_path,
     open_run_context,
+    protect_ledger_file,
 )
 from casino.game.deal_numbers import DEALS_PER_SEED
 from casino.inputs.numbers import Number, parse_cents, parse_confidence
@@ -123,10 +123,7 @@ def check_per_hand(per_hand: str | os.PathLike[str] | None, games: int, ledger: 
             f"--per-hand lists the hands of one run, and this is {games:,} games; "
             "give --rules only once with it, and no --sweep"
         )
-    if ledger is True or isinstance(ledger, str | os.PathLike):
-        from casino.ledger.ledger_file import locate
-
-        locate(ledger_path(ledger))
+    protect_ledger_file(ledger)
     check_outputs("--per-hand", per_hand)
 
 

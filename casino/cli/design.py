@@ -55,6 +55,7 @@ def design(
       casino design --rules casino --price 10 --clear-pays 250 --target-edge 5%
     """
     from casino.api.design import output_files
+    from casino.api.run_context import protect_ledger_file
 
     settings = options.without_none(
         rules=options.read_rules(rules, overrides),
@@ -66,9 +67,9 @@ def design(
         jobs=jobs,
         scheduler=scheduler,
     )
-    casino.Books(ledger)  # so that no output may be the ledger
+    protect_ledger_file(ledger or True)
     protect(1, "where standard output goes")
-    output_files(out)
+    output_files(out)  # now, and not after minutes of play
     found = output.run_and_show(
         lambda: casino.design(
             target_edge=target_edge, ledger=ledger or True, progress=True, **settings

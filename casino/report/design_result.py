@@ -7,7 +7,7 @@ from casino.inputs.paytables.toml_form import toml_lines
 from casino.report import cells, tables, wording
 from casino.report.model import Block, Lines, Paragraph, named, strip_marks
 from casino.stats.analysis import Analysis
-from casino.support.phrases import counted
+from casino.support.phrases import counted, format_ranges
 
 
 def finding(game: Analysis) -> str:
@@ -25,6 +25,9 @@ def blocks(game: Analysis, target: float) -> Iterator[Block]:
         yield Lines(toml_lines(paytable))
     names = ["Return to player", "Profit rate"]
     yield tables.measures("", game.strongest_first, names)
+    if recorded := format_ranges(run.id for run in game.runs if run.id):
+        command = named(f"casino report {recorded}")
+        yield Paragraph(f"For the risks of a session, and all else: {command}", aside=True)
     player = game.strongest_first[0]
     if target > 0 and player.house_edge.sign <= 0:
         needed = player.hands * (2 * player.house_edge.margin / target) ** 2

@@ -86,7 +86,7 @@ def repeat_commands(game: Analysis) -> list[str]:
     if len(plays) == 1:
         return [*plays, shlex.join(["casino", "report", "--par", *changes])]
     # Only in a new ledger is it known what numbers the runs will get.
-    ledger = f"--ledger par-{sha256(' '.join(plays).encode()).hexdigest()[:6]}.db"
+    ledger = f"--ledger par-{sha256(' '.join(plays).encode()).hexdigest()[:6]}.sqlite"
     report = shlex.join(["casino", "report", f"1-{len(plays)}", "--par", *changes])
     return [f"{command} {ledger}" for command in (*plays, report)]
 
@@ -194,6 +194,8 @@ def _awards(figures: ParFigures) -> DataTable:
 def _odds(chance: Estimate) -> Cell:
     if not chance.value:
         return Cell("not seen" if chance.high else "never")
+    if not chance.width:
+        return Cell("always")
     odds = cells.one_in(chance, digits=3)
     return replace(odds, text=f"1 in {odds.text}")
 

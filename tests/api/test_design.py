@@ -1,0 +1,164 @@
+"""`casino design`. In most tests `counter` stands in for `expert`, so that samples are large."""
+
+import json
+import math
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import casino
+from casino.api import design_runs
+from casino.cli.app import run
+from casino.simulation.run import Simulation
+
+SHAPE = "tiers={1=6, 10=2}; clear_pays=250"
+DESIGN = ["design", "--rules", "casino", "--target-edge", "3%"]
+
+
+@pytest.fixture(autouse=True)
+def _scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def quick(monkeypatch, tmp_path):
+    monkeypatch.setattr(design_runs, "TALLIES", tmp_path)
+    monkeypatch.setattr(design_runs, "STRONG", "counter")
+    monkeypatch.setattr(design_runs, "FAST", ("greedy",))
+    monkeypatch.setattr(design_runs, "_TRIAL_SECONDS", 0.01)
+
+
+def stored_runs():
+    return [(row["run"], row["hands"]) for row in casino.Books().runs().to_records()]
+
+
+def test_expert_confirms_the_pays_that_are_written(capsys):
+    options = ["--paytable", SHAPE, "--hands", "10", "--out", "new/table.toml", "--json"]
+    assert run([*DESIGN, *options]) == 0
+    found = json.loads(capsys.readouterr().out)
+    assert casino.load_paytable("new/table.toml").in_dollars() == found["paytable"]
+    confirmed = casino.Books().result(*found["runs"])
+    assert confirmed["expert"].hands == 10
+    assert confirmed["expert"].played_for is None
+    assert confirmed.seed != casino.Books().result(2).seed
+    assert confirmed[found["policy"]].house_edge.value == found["house_edge"]["value"]
+    assert "PAR sheet" in Path("new/table-par.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("rules", "brief"),
+    [
+        ("casino", {"paytable": SHAPE}),
+        ("casino", {"price": 20, "clear_pays": 100}),
+        ("casino", {"paytable": "pays={5=80, 6=10}"}),
+        ("klondike", {"paytable": "pays={6=30, 10=60, 20=100}"}),
+    ],
+)
+def test_the_edge_holds_on_other_deals(quick, rules, brief):
+    found = casino.design(rules, target_edge="3%", hands=4000, **brief)
+    assert found.house_edge.low <= 0.03 <= found.house_edge.high
+    assert found.paytable.price_cents == 100 * brief.get("price", 50)
+    if "clear_pays" in brief:
+        assert found.paytable.clear_pays_cents == 100_00
+    players = ["counter", "greedy"]
+    other = casino.simulate(players, rules, paytable=found.paytable, hands=20_000, seed=3)
+    edge = min((policy.house_edge for policy in other.policies), key=lambda edge: edge.value)
+    assert edge.value == pytest.approx(0.03, abs=math.hypot(edge.margin, found.house_edge.margin))
+
+
+def test_the_command_in_the_file_makes_it_again(quick, capsys, ledger_path):
+    options = ["--set", "draw=2", "--paytable", SHAPE, "--clear-pays", "99.5", "--price", "20"]
+    assert run([*DESIGN, *options, "--hands", "300", "--seed", "4"]) == 0
+    assert re.search(r"This will take about 1 minute\b", capsys.readouterr().err)
+    (table,) = Path("reports").glob("*.toml")
+    text = table.read_text(encoding="utf-8")
+    again = shlex.split(re.search("Made by: casino (.*)", text)[1])
+    assert run([*again, "--out", "again.toml", "--ledger", "other.sqlite"]) == 0
+    assert Path("again.toml").read_text(encoding="utf-8") == text
+
+
+def test_the_same_command_goes_on_after_ctrl_c(quick, capsys, monkeypatch):
+    command = [*DESIGN, "--paytable", SHAPE, "--hands", "1000", "--json"]
+    assert run([*command, "--ledger", "whole.sqlite"]) == 0
+    whole, count = capsys.readouterr().out, Simulation.count
+
+    def interrupted(simulation, batch):
+        if simulation.run.deals.count == 1000 and simulation.hands:
+            raise KeyboardInterrupt
+        count(simulation, batch)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Simulation, "count", interrupted)
+        assert run(command) == 130
+    assert "the same command goes on." in capsys.readouterr().err.splitlines()[-1]
+    *done, (_, so_far) = sorted(stored_runs())
+    assert 0 < so_far < 1000
+    assert run(command) == 0
+    printed = capsys.readouterr()
+    assert f"going on from hand {so_far}" in printed.err
+    assert "Fitting" not in printed.err
+    assert printed.out == whole
+    assert sorted(stored_runs())[:4] == [*done, (4, 1000)]
+
+
+def test_another_target_needs_no_new_fit(quick):
+    for edge in ("3%", "8%"):
+        casino.design("casino", SHAPE, target_edge=edge, hands=500, ledger=True)
+    assert [hands for _, hands in stored_runs()].count(900) == 1
+
+
+def test_the_study_serves_only_for_its_own_shape_and_player(monkeypatch):
+    runs = design_runs.DesignRuns(casino.study("casino").rules, 0.95, None)
+    assert runs.from_study(casino.Paytable(per_card_cents=1)).named("expert").hands > 10_000
+    assert runs.from_study(casino.load_paytable(SHAPE)) is None
+    monkeypatch.setattr(design_runs, "STRONG", "expert:effort=2")
+    assert runs.from_study(casino.Paytable()) is None
+
+
+def test_a_missed_confirmation_is_fitted_again(quick, monkeypatch):
+    """The fit is given the hands of an easier game, so its first pays are too low."""
+    easier = casino.simulate("counter", "klondike-1911", hands=10, seed=2)._game
+    easier = easier.at(casino.Paytable())
+    monkeypatch.setattr(design_runs.DesignRuns, "from_study", lambda *_: easier)
+    found = casino.design("casino", target_edge="3%", hands=3000, ledger=True).to_dict()
+    assert found["seed"] > 9001
+    assert found["house_edge"]["low"] <= 0.03 <= found["house_edge"]["high"]
+
+
+def test_pays_that_are_never_confirmed_are_not_written(quick, monkeypatch, capsys):
+    easier = casino.study("canfield")._game
+    monkeypatch.setattr(design_runs.DesignRuns, "from_study", lambda *_: easier)
+    assert run([*DESIGN, "--hands", "100"]) == 1
+    assert "missed its target on 3 sets" in capsys.readouterr().err
+    assert not Path("reports").exists()
+
+
+def test_it_warns_when_the_house_is_not_shown_ahead(quick):
+    assert "too few" in repr(casino.design("casino", SHAPE, target_edge="1%", hands=50))
+    assert "too few" not in repr(casino.design("casino", SHAPE, target_edge="20%", hands=500))
+
+
+@pytest.mark.parametrize(
+    ("options", "why"),
+    [
+        ("--target-edge 97%", "for a return of 97% give 3%"),
+        ("--paytable per_card=0", "none won a pay"),
+        ("--paytable pays={60=5}", "none won a pay"),
+        ("--clear-pays 1000000", "by itself; lower --clear-pays"),
+        ("--paytable per_card=5;clear_pays=1e6", "unsure by"),
+        ("--price 0.25 --hands 500", "whole cents give"),
+        ("--out table.csv", "end --out with .toml"),
+        ("--paytable shape.toml --out shape.toml", "would overwrite it"),
+        ("--ledger books.toml --out books.toml", "would overwrite it"),
+        ("--out shape.toml/table.toml", "cannot write"),
+    ],
+)
+def test_a_hopeless_brief_gets_one_line(quick, capsys, options, why):
+    Path("shape.toml").write_text("per_card = 5\n", encoding="utf-8")
+    assert run([*DESIGN, *options.split()]) == 2
+    *before, line = capsys.readouterr().err.splitlines()
+    assert why in line
+    assert not before or "cents" in why
+    assert [path.name for path in Path().glob("*.toml")] == ["shape.toml"]
