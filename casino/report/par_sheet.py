@@ -46,11 +46,12 @@ def par_sheet(game: Analysis, data: Json, commands: Sequence[str]) -> Report:
         entry | {"awards": [award.to_dict() for award in figures[entry["name"]].awards]}
         for entry in data["policies"]
     ]
+    rules = Paragraph(" ".join(explain(game.rules)))
     return Report(
         title=f"PAR sheet: {game.rules_name}",
         finding=_finding(game, shown),
         sections=[
-            Section("The game", [Paragraph(" ".join(explain(game.rules))), _wager(game)]),
+            Section("The game", [rules, _wager(game), *cautions.paragraphs(game)]),
             Section("Return", list(_returns(game, shown)), half_width=True),
             Section("Range of the actual return", list(_ranges(shown[0])), half_width=True),
             Section(f"Awards, as {named(shown[0].player.name)} plays", [_awards(shown[0])]),
@@ -159,7 +160,7 @@ def _returns(game: Analysis, shown: Sequence[ParFigures]) -> Iterator[Block]:
 
 def _ranges(figures: ParFigures) -> Iterator[Block]:
     def span(found: Estimate) -> Cell:
-        text = f"{found.low:.1%} to {found.high:.1%}"
+        text = f"{found.low:,.1%} to {found.high:,.1%}"
         return Cell(text, value=found.value, low=found.low, high=found.high)
 
     rows = [[cells.count(n), *map(span, figures.actual_return(n))] for n in HANDS_PLAYED]
@@ -205,7 +206,6 @@ def _part(share: float) -> Cell:
 
 
 def _method(game: Analysis, shown: Sequence[ParFigures], repeat: Sequence[str]) -> Iterator[Block]:
-    yield from cautions.paragraphs(game)
     versions = listed(list(dict.fromkeys(run.version for run in game.runs)))
     made = f"canfield-casino {versions}, on {max(run.created for run in game.runs):%Y-%m-%d}"
     facts = [(named(each.player.name), _sample(game.runs, each.player)) for each in shown]
