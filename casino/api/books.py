@@ -126,8 +126,9 @@ class Books:
         progress: bool = False,
         review: Number | None = None,
         practice: bool = False,
+        full: bool = False,
     ) -> FullReport:
-        """Report on a person's staked hands.
+        """Report on a person's staked hands: on one screen, or in `full`.
 
         `expert` and the solver play the latest `compare` deals too. The latest `review` hands, by
         default as many, are reviewed; with `practice`, practice hands too.
@@ -138,7 +139,7 @@ class Books:
         latest = parse_count(compare, "--compare", 0, defaults.MOST_RIVAL_HANDS)
         level, most = parse_confidence(confidence), defaults.MOST_RIVAL_HANDS
         reviewed = latest if review is None else parse_count(review, "--review", 0, most)
-        scope = ReportScope(latest, reviewed, practice)
+        scope = ReportScope(latest, reviewed, practice, full)
         with self._open() as ledger, showing_progress(progress):
             return report_on_people(ledger, names, (since, until), scope, level)
 

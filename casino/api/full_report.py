@@ -1,4 +1,4 @@
-"""A full report, to read, to draw from or to write to a file."""
+"""A report, to read, to draw from or to write to a file."""
 
 import os
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from casino.api.result_base import Displayable, Json
-from casino.report import render_terminal, write_report
+from casino.report import write_report
 from casino.report.formats import FOLDER, file_name, format_for, is_folder, read_format
 from casino.report.model import Block, Report, strip_marks
 from casino.support.errors import InputError, quoted, suggest
@@ -44,14 +44,17 @@ class FullReport(Displayable):
         return target
 
     def charts(self) -> dict[str, "Figure"]:
-        return {chart.slug: self.chart(chart.slug) for chart in self._report.whole().charts}
+        return {
+            each.slug: self.chart(each.slug) for each in self._report.charts(self._report.whole())
+        }
 
     def chart(self, name: str | None = None) -> "Figure":
         from casino.report.render_chart import figure  # imports Matplotlib
 
-        charts = {chart.slug: chart for chart in self._report.charts}
+        report = self._report
+        charts = {chart.slug: chart for chart in report.charts(report.sections)}
         if name is not None and name not in charts:
-            charts = {chart.slug: chart for chart in self._report.whole().charts}
+            charts = {chart.slug: chart for chart in report.charts(report.whole())}
         if not charts:
             raise InputError("there is nothing to chart; give it some hands with payouts")
         if name is not None and name not in charts:
@@ -59,7 +62,7 @@ class FullReport(Displayable):
         return figure(charts[name or next(iter(charts))])
 
     def _blocks(self) -> Sequence[Block]:
-        return render_terminal.report_blocks(self._report)
+        return self._report.blocks()
 
     def _repr_html_(self) -> str:
         from casino.report.render_html import fragment

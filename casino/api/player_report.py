@@ -24,6 +24,7 @@ class ReportScope(NamedTuple):
     compared: int
     reviewed: int
     practice: bool
+    full: bool
 
 
 def report_on_people(
@@ -42,7 +43,8 @@ def report_on_people(
         raise InputError("the list of players is empty; name at least one")
     people = [PlayerStatement.read(ledger, name, first, last) for name in names]
     report = join_reports([_on_person(ledger, person, scope, level) for person in people])
-    return FullReport(report, "-".join(["player" if len(names) == 1 else "players", *names]))
+    subject = "-".join(["player" if len(names) == 1 else "players", *names])
+    return FullReport(replace(report, full=scope.full), subject)
 
 
 def _on_person(

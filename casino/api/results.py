@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
+from dataclasses import replace
 from typing import TYPE_CHECKING, Literal, Self
 
 from casino.api import questions
@@ -18,11 +19,13 @@ from casino.report import cautions, summary
 from casino.report.model import Block, strip_marks
 from casino.report.par_sheet import par_sheet, repeat_commands
 from casino.report.run_report import runs_report
+from casino.report.swept_values import value_entries
 from casino.stats.analysis import Analysis, analyse
 from casino.stats.estimates import CEILING_KEY
 from casino.stats.paired_comparison import Difference
 from casino.stats.player_mix import mix_of
 from casino.stats.runs import Parameter, Run
+from casino.stats.value_comparison import compare_values
 from casino.support.errors import InputError, quoted, suggest
 from casino.support.phrases import format_ranges
 from casino.support.progress import map_with_progress
@@ -78,12 +81,14 @@ class _Games(Displayable):
         target_edge: Number | None = None,
         mix: MixLike | None = None,
         ruin: Number | None = None,
+        full: bool = False,
     ) -> FullReport:
-        """The full report. Its risk figures are for a session of so many hands."""
+        """The report, on one screen or in `full`. Its risks are for a session of so many hands."""
         asked = questions.read_questions(self._games, target_edge, mix, ruin)
         session = questions.read_session(self._games, bankroll, hands)
         runs = self._runs or [run for game in self._games for run in game.runs]
-        return FullReport(runs_report(self._games, session, asked), _subject(runs))
+        report = runs_report(self._games, session, asked)
+        return FullReport(replace(report, full=full), _subject(runs))
 
     def par_sheet(self) -> FullReport:
         """The PAR sheet of one game: its awards, odds, return and volatility on one page."""
@@ -162,7 +167,7 @@ class Result(_Games):
 
     @property
     def cautions(self) -> list[str]:
-        return list(map(strip_marks, cautions.notes(self._game)))
+        return list(map(strip_marks, cautions.dangers(self._game)))
 
     @property
     def policies(self) -> list[Score]:
@@ -220,7 +225,13 @@ class Results(_Games):
         """A sweep's document has one shape, however many its games."""
         if len(self._games) == 1 and not self._games[0].runs[-1].swept:
             return self[0].to_dict()
-        return {"runs": map_with_progress(summary.document, self._games, "Reporting", "games")}
+        runs = map_with_progress(summary.document, self._games, "Reporting", "games")
+        return {"runs": runs, **value_entries(self._games)}
+
+    @property
+    def comparisons(self) -> list[Difference]:
+        """In a sweep of a policy's parameter, its best value against each of the others."""
+        return [pair.summary() for each in compare_values(self._games) for pair in each.pairs]
 
     def __len__(self) -> int:
         return len(self._games)

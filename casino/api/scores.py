@@ -126,7 +126,7 @@ class FairScore(Displayable):
 
     def _blocks(self) -> Sequence[Block]:
         names = ["Expected value", "House edge", "Mean cards"]
-        note = Paragraph(verdict_text.about_fair(self._fair), caution=True)
+        note = Paragraph(verdict_text.about_fair(self._fair), aside=True)
         return [tables.measures("", [self._fair], names), note]
 
 

@@ -35,6 +35,9 @@ def report(
         bool,
         typer.Option("--study", help="Report on the published study. Name its games as RUN."),
     ] = False,
+    full: Annotated[
+        bool, typer.Option("--full", help="Show every figure, and not just the first screen.")
+    ] = False,
     par: Annotated[
         bool,
         typer.Option("--par", help="The PAR sheet: awards, odds and volatility on one page."),
@@ -114,6 +117,7 @@ def report(
 
     Examples:
       casino report
+      casino report --full
       casino report 3 --price 52 --clear-pays 500
       casino report 3 4 5 --format html
       casino report --study klondike-1911 --price 48
@@ -142,7 +146,7 @@ def report(
             since=since, until=until, compare=compare, confidence=confidence
         )
         found = books.player_report(
-            players, review=review, practice=practice, progress=True, **asked
+            players, review=review, practice=practice, full=full, progress=True, **asked
         )
     else:
         _refuse(on_person, "is for a report on a person; add --player NAME")
@@ -161,6 +165,7 @@ def report(
                 target_edge=target_edge,
                 mix=",".join(mix) if mix else None,
                 ruin=ruin,
+                full=full,
             )
     _print_or_write(found, form, out)
 

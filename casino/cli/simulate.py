@@ -46,7 +46,7 @@ def simulate(
         typer.Option(
             metavar="N",
             help=f"How many: {defaults.HANDS:,} by default, {defaults.SURVEY_HANDS:,} with no "
-            f"--policy, {defaults.SLOW_HANDS:,} with a plain Python policy or the ceiling, and "
+            f"--policy, {defaults.SLOW_HANDS:,} with a plain Python policy or --ceiling, and "
             f"{defaults.SOLVED_HANDS} with --fair.",
         ),
     ] = None,

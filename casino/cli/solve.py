@@ -49,7 +49,7 @@ def solve(
     """Find the most cards that a deal can pay with every card known, and the moves.
 
     Several deals are recorded as a run, and give the share that can be won and a
-    ceiling on any player's expected value.
+    limit on any player's expected value.
 
     Examples:
       casino solve --deal 7

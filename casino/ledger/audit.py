@@ -271,6 +271,9 @@ def _miscounts(run: Run, hands: int) -> Iterator[str]:
         adds_up = in_cents in (0, hands) and fair.undecided <= sum(fair.found.values()) <= deals
         if (fair.samples, deals) != (hands, hands * fair.deals_each) or not adds_up:
             yield f"has {hands:,} hands, but its fair ceiling does not have a sample for each"
+    for position, cards in run.sweep.cards.items() if run.sweep else ():
+        if not Counter(cards) <= counted.get(position, Counter()):
+            yield f"keeps deals that disagree with its tally {position}"
     for pair, joint in run.joints.items():
         margins: tuple[Counter[int], Counter[int]] = Counter(), Counter()
         for (a, b), count in joint.items():

@@ -1,6 +1,7 @@
 """How values are written in the ledger's columns, and read back."""
 
 import json
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -31,7 +32,7 @@ def decoding(what: str, *rows: SQLModel) -> Iterator[None]:
                 if not isinstance(getattr(row, name), cast(type, field.annotation)):
                     raise TypeError(name)
         yield
-    except (ValueError, TypeError, AttributeError) as error:
+    except (ValueError, TypeError, AttributeError, zlib.error) as error:
         raise DamagedRowError(
             f"{what} is damaged and cannot be read; restore the ledger from a backup"
         ) from error

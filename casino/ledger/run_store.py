@@ -1,8 +1,10 @@
 """Storing runs, with their tallies and joint histograms."""
 
 import json
+import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, cast
 
@@ -50,6 +52,7 @@ class RunStore:
                 )
             stored.deal_count, stored.hands = int(run.deals.count), int(run.hands)
             stored.complete, stored.fair = run.complete, _fair_column(run)
+            stored.sweep = _sweep_column(run)
             for row in _tally_rows(run, stored.id):
                 session.merge(row)
 
@@ -107,9 +110,16 @@ def _run_row(run: Run) -> RunRow:
         precision_cents=run.precision_cents,
         hands=int(run.hands),
         complete=run.complete,
-        sweep=columns.to_json(asdict(run.sweep)) if run.sweep else None,
+        sweep=_sweep_column(run),
         fair=_fair_column(run),
     )
+
+
+def _sweep_column(run: Run) -> str | None:
+    if run.sweep is None:
+        return None
+    cards = {n: b64encode(zlib.compress(each, 1)).decode() for n, each in run.sweep.cards.items()}
+    return columns.to_json(vars(run.sweep) | {"cards": cards})
 
 
 def _fair_column(run: Run) -> str | None:
@@ -179,19 +189,23 @@ def read_run(session: Session, row: RunRow) -> Run:
             complete=row.complete,
             tallies=(first, *others),
             joints={(j.a, j.b): _from_rows(json.loads(j.counts)) for j in session.exec(joints)},
-            sweep=None if row.sweep is None else _read_sweep(row.sweep),
+            sweep=None if row.sweep is None else _read_sweep(row.sweep, len(first.histogram)),
             fair=None if row.fair is None else _read_fair(row.fair),
         )
 
 
-def _read_sweep(text: str) -> Sweep:
+def _read_sweep(text: str, counts: int) -> Sweep:
     stored = dict(json.loads(text))
+    cards = {
+        int(n): zlib.decompress(b64decode(each)) for n, each in stored.pop("cards", {}).items()
+    }
     kinds = {"place": int, "games": int, "base": str, "options": dict, "params": dict}
     sweep = Sweep(**{key: kinds.get(key, tuple)(value) for key, value in stored.items()})
     known = sweep.base.partition(" ")[0] in PRESETS and set(sweep.options) <= set(Rules().to_dict())
-    if not (known and 0 <= sweep.place < sweep.games):
+    impossible = any(each.translate(None, bytes(range(counts))) for each in cards.values())
+    if impossible or not (known and 0 <= sweep.place < sweep.games):
         raise ValueError(text)
-    return sweep
+    return replace(sweep, cards=cards)
 
 
 def _read_fair(text: str) -> FairTally:

@@ -40,7 +40,8 @@ class RunRow(GameRow, table=True):
     precision_cents: float | None
     hands: int  # played
     complete: bool
-    #: JSON: its place among the games of one command, and what was swept.
+    #: JSON: its place among the games of one command, and what was swept. `cards` has, for
+    #: each policy with a swept parameter, a byte for each of its first deals, in zlib and base 64.
     sweep: str | None = None
     #: JSON: the fair ceiling's `worlds`, its plain deals by cards, its sets by their drop in
     #: 1,024ths of a card and in cents, and how many were `loose`.

@@ -1,4 +1,4 @@
-"""The cautions of a report: what a reader must know before trusting its figures."""
+"""A report's cautions, which warn that a figure may mislead, and its notes on method."""
 
 from collections.abc import Iterator, Sequence
 
@@ -18,10 +18,10 @@ _MUCH_LONGER = 10
 
 def paragraphs(game: Analysis) -> list[Paragraph]:
     """Return a game's cautions as blocks."""
-    return [Paragraph(text, caution=True) for text in notes(game)]
+    return [Paragraph(text, caution=True) for text in dangers(game)]
 
 
-def notes(game: Analysis) -> list[str]:
+def dangers(game: Analysis) -> list[str]:
     """List a game's cautions, a sentence or two each."""
     partial = [run for run in game.counting if not run.complete]
     found = [_partial(run) for run in partial]
@@ -33,22 +33,26 @@ def notes(game: Analysis) -> list[str]:
         for policy in game.policies
         if policy.tally.circled
     ]
-    if game.fair:
-        found.append(verdict_text.about_fair(game.fair))
-    if game.ceiling:
-        found.append(" ".join(_ceiling(game, game.ceiling)))
-    found += filter(None, [ceiling_too_low(game)])
+    loose = verdict_text.looseness(game.fair) if game.fair and game.verdict.word == "open" else ""
+    found += filter(None, [loose, _undecided(game), ceiling_too_low(game)])
+    return [*found, *other_stakes(game.fair_players), *_about_paytable(game)]
+
+
+def on_method(game: Analysis) -> list[str]:
+    """List the notes on how a game's figures were made."""
+    found = [verdict_text.about_fair(game.fair)] if game.fair else []
+    if game.ceiling and not game.undecided:
+        deals = counted(game.ceiling.hands, "deal")
+        found.append(
+            f"Seeing every card is the solver's result on {deals}, "
+            + ("all decided." if game.undecided == 0 else "with any undecided one at its bound.")
+        )
     found += [narrowed(policy) for policy in game.ranked if policy.narrowed_by]
-    return [
-        *found,
-        *other_stakes(game.fair_players),
-        *_about_paytable(game),
-        *_kinds_of_interval(game),
-    ]
+    return [*found, *_kinds_of_interval(game)]
 
 
 def ceiling_too_low(game: Analysis) -> str:
-    """Say where a policy did better than the ceiling, and why. Empty if none did."""
+    """Say where a policy did better than the solver, and why. Empty if none did."""
     ceiling, sentences = game.ceiling, []
     if ceiling is None:
         return ""
@@ -56,20 +60,20 @@ def ceiling_too_low(game: Analysis) -> str:
         f"{named(name)} on {counted(n, 'deal')}" for name, n in game.passed_solver.items()
     ]:
         sentences.append(
-            f"The solver's best line was passed by {listed(passed)}. The ceiling's figure leaves "
-            "those lines out, so it is too low; the top of its interval allows for them."
+            f"The solver's best line was passed by {listed(passed)}. The figure for seeing every "
+            "card leaves those lines out, so it is too low; the top of its range allows for them."
         )
     above = game.above_ceiling
     elsewhere = [p for p in above if not game.shares_all_deals(p, ceiling)]
     if beside := [p for p in above if p not in elsewhere]:
         sentences.append(
-            f"Where the ceiling is shown below {_names(beside)}, the solver's budget ran out "
+            f"Seeing every card is shown below {_names(beside)}, as the solver's budget ran out "
             "before it found the best lines; give it a larger --budget."
         )
     if elsewhere:
         sentences.append(
-            f"Where the ceiling is shown below {_names(elsewhere)}, mind that they did not play "
-            "all the same deals. The true ceiling is never below a policy."
+            f"Seeing every card is shown below {_names(elsewhere)}, but they did not play all the "
+            "same deals. Its true figure is never below a policy's."
         )
     return " ".join(sentences)
 
@@ -134,27 +138,13 @@ def _partial(run: Run) -> str:
     return f"{which} is partial: it has played {run.hands:,}{asked} hands."
 
 
-def _ceiling(game: Analysis, ceiling: PlayerEstimates) -> Iterator[str]:
-    if not game.undecided:
-        yield "The ceiling sees every card, so no real player can do better on the same deals."
-        yield (
-            f"Of its {counted(ceiling.hands, 'deal')}, any undecided one counts at its bound."
-            if game.undecided is None
-            else "The solver decided every deal."
-        )
-    else:
-        best = ceiling.at_best
-        at_most = (
-            f"{cells.percent(best.clear_rate).text} clear"
-            if ceiling.clears_only
-            else f"{cells.result(best.ev).text} a hand"
-        )
-        yield (
-            f"The ceiling sees every card, but the solver left {game.undecided:,} of "
-            f"{counted(ceiling.hands, 'deal')} undecided. The figure is the best that was found. "
-            f"The interval also allows for the most that could not be ruled out ({at_most}), "
-            "which no real player can pass on the same deals."
-        )
+def _undecided(game: Analysis) -> str:
+    if not (game.ceiling and game.undecided):
+        return ""
+    return (
+        f"The solver left {game.undecided:,} of {counted(game.ceiling.hands, 'deal')} undecided, "
+        "so the figure for seeing every card may be too low. Its range allows for that."
+    )
 
 
 def _kinds_of_interval(game: Analysis) -> Iterator[str]:

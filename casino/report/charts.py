@@ -5,34 +5,23 @@ a sign, a marker, a position or a label repeats it for print.
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from casino.game.paytable import dollars
-from casino.report import cells, wording
-from casino.report.model import Bars, Chart, named, strip_marks
+from casino.report import tables, wording
+from casino.report.model import Chart, named, strip_marks
 from casino.stats import risk
 from casino.stats.analysis import Analysis
 from casino.stats.estimates import PlayerEstimates
-from casino.stats.intervals import Estimate
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 PLAYER, HOUSE, NEUTRAL, INK = "#0072b2", "#e69f00", "#8a8a8a", "#222222"
-LINES = list(
-    zip(
-        (PLAYER, "#d55e00", "#009e73", "#cc79a7", HOUSE, "#56b4e9", NEUTRAL, INK),
-        "osD^vPX*",
-        strict=True,
-    )
-)
-_LONGEST_LABEL, _LONGEST_LINE = 32, 18
-#: About the size of a marker, as a share of a chart's height.
-_TOO_CLOSE = 0.02
+_LONGEST_LABEL, _LONGEST_LINE = 32, 20
 
 
 def short(text: str) -> str:
@@ -56,12 +45,6 @@ def as_percent(value: float, _: object = None) -> str:
     return f"{round(100 * value, 6) + 0:,g}%"
 
 
-def dot(axes: "Axes", row: float, estimate: Estimate, **look: Any) -> Any:
-    """Draw a value, with its interval as a horizontal line."""
-    reach = [[estimate.value - estimate.low], [estimate.high - estimate.value]]
-    return axes.errorbar(estimate.value, row, xerr=reach, capsize=2.5, linestyle="", **look)
-
-
 def label_rows(axes: "Axes", labels: Sequence[str]) -> None:
     """Name the rows of a chart down its left side."""
     axes.set_yticks(range(len(labels)), [_two_lines(label) for label in labels])
@@ -71,34 +54,44 @@ def label_rows(axes: "Axes", labels: Sequence[str]) -> None:
 
 
 def edge_by_policy(game: Analysis, slug: str) -> Chart:
-    """Chart each player's house edge with its interval."""
+    """Chart the house edge against each player and at each limit, on either side of break-even."""
+    limits = game.with_fair(game.priced)[len(game.fair_players) :][::-1]
+    players = limits + game.strongest_first
 
     def draw(figure: "Figure") -> None:
         axes = figure.subplots()
-        for row, player in enumerate(game.priced):
-            colour = {1: PLAYER, -1: HOUSE, 0: NEUTRAL}[player.ev.sign]
-            fill = "white" if player.sees_every_card else colour
-            dot(axes, row, player.house_edge, marker="o", color=colour, mfc=fill, ecolor=INK)
-            text, at = cells.edge(player.house_edge).text, (player.house_edge.value, row)
-            axes.annotate(text, at, (0, 5), textcoords="offset points", ha="center", fontsize=8.5)
-        label_rows(axes, [player.name for player in game.priced])
-        axes.margins(x=0.12)
-        axes.axvline(0, color=INK, linewidth=0.8)
-        axes.set_xlabel("House edge (below 0 the player is ahead)", loc="right")
+        for row, player in enumerate(players):
+            edge = player.house_edge
+            colour = {1: HOUSE, -1: PLAYER, 0: NEUTRAL}[edge.sign]
+            fill = "white" if row < len(limits) else colour
+            axes.barh(row, edge.value, 0.6, color=fill, edgecolor=colour, linewidth=1.2)
+            axes.hlines(row, edge.low, edge.high, color=INK, linewidth=1)
+            text, at = tables.measure(player, "House edge").text, (max(edge.high, 0), row)
+            axes.annotate(text, at, (5, 0), textcoords="offset points", va="center_baseline")
+        label_rows(axes, [player.name for player in players])
+        if limits and game.policies:
+            axes.axhline(len(limits) - 0.5, color=NEUTRAL, linewidth=0.6, linestyle=":")
+        low, high = min(0, axes.dataLim.x0), max(0, axes.dataLim.x1)
+        span = high - low or 1
+        axes.set_xlim(low - 0.08 * span, high + 0.27 * span)
+        axes.axvline(0, color=INK, linewidth=1)
+        top = axes.get_xaxis_transform()
+        axes.text(0, 1.01, "break-even", transform=top, ha="center", va="bottom", weight="bold")
+        axes.set_xlabel("House edge")
         axes.xaxis.set_major_formatter(as_percent)
         axes.locator_params(axis="x", nbins=5)
-        axes.grid()
 
     caption = (
-        f"House edge by policy on {named(game.rules_name)} at "
-        f"{wording.price(game.paytable)}. Whiskers are {wording.level(game.level)} intervals; "
-        "a narrow one hides behind its dot."
+        "Left of break-even the player is ahead, and right of it the house. Thin lines are "
+        f"{wording.level(game.level)} intervals."
+        + " Hollow bars are limits, not players."
+        * bool(limits)
     )
-    return Chart(slug, caption, draw, height=0.75 + 0.38 * len(game.priced))
+    return Chart(slug, caption, draw, height=0.9 + 0.26 * len(players))
 
 
 def distributions(players: Sequence[PlayerEstimates], slug: str) -> Chart:
-    """How hands end, a panel for each player. The terminal draws the first."""
+    """How hands end, a panel for each player."""
     kinds = (
         ("Loss", -1, {"color": HOUSE}),
         ("Push", 0, {"facecolor": "white", "edgecolor": INK, "linewidth": 0.6}),
@@ -126,67 +119,40 @@ def distributions(players: Sequence[PlayerEstimates], slug: str) -> Chart:
         names = [name for name, _, _ in kinds if name in legend]
         figure.legend([legend[name] for name in names], names, loc="outside upper right", ncols=3)
 
-    bars = Bars(f"Hands by cards home: {players[0].name}", _binned(players[0]))
     caption = "The share of hands that ends with each number of cards home."
     if any(p.sees_every_card and p.payouts != p.paytable.payouts(p.decks) for p in players):
-        caption += " The ceiling is shown at its most cards, but stops where it is paid best."
-    return Chart(slug, caption, draw, height=1.1 + 0.95 * len(players), bars=bars)
+        caption += " The solver is shown at its most cards, but stops where it is paid best."
+    return Chart(slug, caption, draw, height=1.1 + 0.95 * len(players))
 
 
-def _binned(player: PlayerEstimates) -> list[tuple[str, float]]:
-    most, width = 52 * player.decks, 4 * player.decks
-    shares = player.counts / player.hands
-    bins = [(f"{n}-{n + width - 1}", shares[n : n + width].sum()) for n in range(0, most, width)]
-    return [*bins, (str(most), shares[most])]
-
-
-def edge_against_price(ladder: Sequence[Analysis], now: Analysis, slug: str) -> Chart:
-    """Chart each player's house edge over a range of prices."""
-    prices = [game.paytable.price_cents / 100 for game in ladder]
+def edge_against_price(
+    ladder: Sequence[Analysis], now: Analysis, players: Sequence[PlayerEstimates], slug: str
+) -> Chart:
+    """Chart the house edge over a range of prices, against two players and the fair limit."""
+    prices, shown = [game.paytable.price_cents / 100 for game in ladder], now.with_fair(players)
 
     def draw(figure: "Figure") -> None:
         axes, lines = figure.subplots(), []
-        curves = [[p.at(game.paytable).house_edge for game in ladder] for p in now.priced]
-        turns = _overlap_groups([[edge.value for edge in edges] for edges in curves])
-        for player, edges, turn, (colour, marker) in zip(now.priced, curves, turns, cycle(LINES)):
+        looks = ((PLAYER, "-"), ("#d55e00", "--"), (INK, ":"))
+        for player, (colour, dashes) in zip(shown, looks, strict=False):
+            edges = [player.at(game.paytable).house_edge for game in ladder]
             low, high = [edge.low for edge in edges], [edge.high for edge in edges]
             axes.fill_between(prices, low, high, color=colour, alpha=0.15, linewidth=0)
-            look: dict[str, Any] = {"linestyle": "--" if player.sees_every_card else "-"}
-            if turn[1] > 1:
-                look = _staggered_dashes(*turn) | {"markevery": turn}
-            values = [edge.value for edge in edges]
-            lines += axes.plot(prices, values, color=colour, marker=marker, markersize=4, **look)
+            lines += axes.plot(prices, [edge.value for edge in edges], dashes, color=colour)
         axes.axhline(0, color=INK, linewidth=0.8)
-        axes.axvline(now.paytable.price_cents / 100, color=INK, linewidth=0.8, linestyle=":")
+        axes.axvline(now.paytable.price_cents / 100, color=NEUTRAL, linewidth=0.8)
         axes.set(xlabel="Price of a pack", ylabel="House edge")
         axes.xaxis.set_major_formatter(as_dollars)
         axes.yaxis.set_major_formatter(as_percent)
         axes.locator_params(nbins=6)
         axes.grid()
-        names = [short(player.name) for player in now.priced]
-        keys = figure.legend(lines, names, loc="outside lower center", ncols=2)
-        for key, player in zip(keys.get_lines(), now.priced, strict=True):
-            key.set_linestyle("--" if player.sees_every_card else "-")
+        axes.legend(lines, [short(player.name) for player in shown], loc="lower right")
 
     caption = (
         "House edge against the price, with intervals as bands. A line crosses zero at the fair "
-        "price, and the dotted line is the price in this report. Lines that would cover one "
-        "another are dashed in turn."
+        "price, and the upright line is the price in this report."
     )
-    return Chart(slug, caption, draw, height=2.8 + 0.1 * len(now.priced))
-
-
-def _overlap_groups(curves: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
-    """Each curve's place among those that run too close to it to be told apart, and their count."""
-    points = np.array(curves)
-    close = _TOO_CLOSE * np.ptp(np.append(points, 0))
-    groups: list[list[int]] = []
-    for index in np.argsort(points.mean(axis=1), kind="stable").tolist():
-        if not groups or np.abs(points[index] - points[groups[-1][-1]]).mean() > close:
-            groups.append([])
-        groups[-1].append(index)
-    turns = {index: (n, len(group)) for group in groups for n, index in enumerate(group)}
-    return [turns[index] for index in range(len(curves))]
+    return Chart(slug, caption, draw)
 
 
 def _staggered_dashes(place: int, count: int) -> dict[str, Any]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
-from casino.report import cautions, cells, tables, verdict_text, wording
+from casino.report import cells, tables, wording
 from casino.report.glossary import Glossary
-from casino.report.model import Block, Cell, DataTable, Json, Paragraph, named, strip_marks
+from casino.report.model import Block, Cell, CsvOnly, DataTable, Json, Paragraph, named, strip_marks
 from casino.report.risk_section import COARSE_GRID, FEW_HANDS
 from casino.stats.analysis import Analysis
 from casino.stats.estimates import PlayerEstimates
@@ -19,7 +19,6 @@ from casino.stats.risk import (
     house_bankroll,
     mix_risk,
     player_bankroll,
-    rare_prize,
 )
 from casino.support.phrases import counted, listed
 
@@ -42,13 +41,26 @@ class DesignAnswers:
         self.game, self.asked, self.session, self.hands = game, asked, session, session.hands
         self.mix = mix_of(game, asked.mix) if asked.mix else None
 
-    def blocks(self, glossary: Glossary) -> Iterator[Block]:
-        if self.asked.mix:
-            yield from self._mix(glossary, self.asked.mix)
+    def in_brief(self) -> Iterator[Block]:
+        """A paragraph for each answer."""
         if self.asked.target_edge is not None:
-            yield from self._prices(glossary, self.asked.target_edge)
+            yield Paragraph(" ".join(self._prices_in_words(self.asked.target_edge)))
+        if self.asked.mix:
+            yield Paragraph(self._mix_in_words(self.asked.mix))
         if self.asked.ruin is not None:
+            yield Paragraph(self._ruin_in_words(self.asked.ruin))
+        yield from (Paragraph(text, caution=True) for text in self.cautions())
+
+    def blocks(self, glossary: Glossary) -> Iterator[Block]:
+        """A table for each answer, with every player."""
+        if self.mix:
+            yield from glossary.explaining(mix_table(self.mix))
+        if self.asked.target_edge is not None and self.game.priced:
+            yield from glossary.explaining(self._prices(self.asked.target_edge))
+        if self.asked.ruin is not None and self.game.policies:
             yield from self._ruin(glossary, self.asked.ruin)
+        if said := self.cautions():
+            yield CsvOnly([Paragraph(text, caution=True) for text in said])
 
     def add_to(self, data: Json) -> None:
         """Put the answers into the game's document, each beside the figures of its player."""
@@ -81,36 +93,20 @@ class DesignAnswers:
             data |= _bankroll_data(self.against_mix, "house_")
         return data
 
-    def _mix(self, glossary: Glossary, shares: Mapping[str, float]) -> Iterator[Block]:
+    def _mix_in_words(self, shares: Mapping[str, float]) -> str:
         if self.mix is None:
             names = listed([named(name) for name in shares])
-            yield Paragraph(
-                f"There is no mix here, as this game was not played by each of {names}."
-            )
-            return
-        yield Paragraph(
-            f"Against a mix of {wording.shares(self.mix.shares)}, the house edge is "
-            f"{cells.inline(cells.edge(self.mix.house_edge))}."
-        )
-        yield from glossary.explaining(mix_table(self.mix))
-        night = self.mix_risk
+            return f"There is no mix here, as this game was not played by each of {names}."
+        night, edge = self.mix_risk, marked(cells.edge(self.mix.house_edge), self.mix)
         low, high = (cells.amount(0 - night.spread[p], signed=True).text for p in (95, 5))
-        yield Paragraph(
-            f"Over {counted(self.hands, 'hand')} the house makes {low} to {high}, 9 times in 10. "
-            f"Its chance of a loss is {cells.chance(night.ahead).text}, and its reserve "
-            f"{cells.amount(night.house_reserve).text}."
+        return (
+            f"Against a mix of {wording.shares(self.mix.shares)}, the house edge is "
+            f"{cells.inline(edge)}. Over {counted(self.hands, 'hand')} the house makes {low} to "
+            f"{high}, 9 times in 10. Its chance of a loss is {cells.chance(night.ahead).text}, and "
+            f"its reserve {cells.amount(night.house_reserve).text}."
         )
-        if len(self.mix.players) > 1:
-            yield Paragraph(_about_interval(self.mix), aside=True)
-        repriced = cautions.other_stakes([policy for policy, _ in self.mix.players])
-        yield from (Paragraph(text, aside=True) for text in repriced)
 
-    def _prices(self, glossary: Glossary, edge: float) -> Iterator[Block]:
-        if not self.game.priced:
-            yield Paragraph("No price can be given, as the solver was asked only about clears.")
-            return
-        target = wording.level(edge)
-        yield Paragraph(" ".join(self._two_prices(edge)))
+    def _prices(self, edge: float) -> DataTable:
         now = f"House edge at {wording.price_alone(self.game.paytable)}"
         rows = [
             [Cell(player.name), price_cell(player, edge), tables.measure(player, "House edge")]
@@ -119,29 +115,27 @@ class DesignAnswers:
         if mix := self.mix:
             found = cells.price(mix.price_for_edge(edge)), cells.edge(mix.house_edge)
             rows.append([Cell(MIX), *(marked(cell, mix) for cell in found)])
-        table = DataTable(
-            f"Price for a house edge of {target}", ["Policy", "Price a pack", now], rows
-        )
-        yield from glossary.explaining(table)
-        yield from (Paragraph(text, caution=True) for text in self._on_prices())
+        title = f"Price for a house edge of {wording.level(edge)}"
+        return DataTable(title, ["Policy", "Price a pack", now], rows)
 
-    def _two_prices(self, edge: float) -> Iterator[str]:
-        """Against the strongest player that was tried, and against every fair player."""
+    def _prices_in_words(self, edge: float) -> Iterator[str]:
+        """Against the strongest player that was tried, the mix, and every fair player."""
+        if not self.game.priced:
+            yield "No price can be given, as the solver was asked only about clears."
+            return
         target, ceiling = wording.level(edge), self.game.verdict.ceiling
         for best in self.game.strongest_first[:1]:
-            price = cells.inline(cells.price(best.price_for_edge(edge)))
+            price = cells.inline(price_cell(best, edge))
             yield f"For a house edge of {target} against {named(best.name)}, charge {price} a pack."
+        if mix := self.mix:
+            price = marked(cells.price(mix.price_for_edge(edge)), mix).text
+            yield f"Against the mix, charge {price}."
         if ceiling:
-            yield (
-                f"To keep at least {target} against every fair player, charge "
-                f"{cells.top_price(ceiling.price_for_edge(edge))}, the top of the range for "
-                f"{verdict_text.ceiling_name(ceiling)}."
-            )
+            price = cells.top_price(ceiling.price_for_edge(edge))
+            yield f"To keep at least {target} against every fair player, charge {price}."
         else:
-            yield (
-                "A stronger player would leave the house less. For a price that holds against "
-                f"every fair player, add a run of {named('casino solve --fair')} to this report."
-            )
+            how = named("casino solve --fair")
+            yield f"For a price that holds against every fair player, add a run of {how}."
 
     def _on_prices(self) -> Iterator[str]:
         in_doubt = [named(p.name) for p in self.game.strongest_first if _minds_price(p)]
@@ -151,16 +145,20 @@ class DesignAnswers:
                 "looked at a paytable other than the one with that price. Simulate at it to check."
             )
 
-    def _ruin(self, glossary: Glossary, ruin: float) -> Iterator[Block]:
+    def _ruin_in_words(self, ruin: float) -> str:
         if not self.game.policies:
-            yield Paragraph("No bankroll can be given, as no policy played.")
-            return
+            return "No bankroll can be given, as no policy played."
         first, hands = self.game.strongest_first[0], counted(self.hands, "hand")
         yours, houses = (cells.amount(side.session).text for side in self.bankrolls[first.name])
-        yield Paragraph(
+        mixed = self.against_mix and cells.amount(self.against_mix.session).text
+        return (
             f"To keep the risk of ruin to {wording.level(ruin)} over {hands}, {named(first.name)} "
-            f"needs {yours}, and the house needs {houses} against it."
+            f"needs {yours}, and the house needs {houses} against it"
+            + (f", or {mixed} against the mix." if mixed else ".")
         )
+
+    def _ruin(self, glossary: Glossary, ruin: float) -> Iterator[Block]:
+        hands = counted(self.hands, "hand")
         rows = [
             [Cell(name), *bankroll_cells(yours, houses)]
             for name, (yours, houses) in self.bankrolls.items()
@@ -174,7 +172,6 @@ class DesignAnswers:
             title, [columns[n] for n in kept], [[row[n] for n in kept] for row in rows]
         )
         yield from glossary.explaining(table, "House bankroll", *["No end"] * (len(kept) > 3))
-        yield from (Paragraph(text, caution=True) for text in self._on_ruin())
         if not all(side.exact for sides in self.bankrolls.values() for side in sides):
             yield Paragraph(COARSE_GRID, aside=True)
 
@@ -186,11 +183,6 @@ class DesignAnswers:
             yield (
                 f"A session's bankroll takes the measured payouts as the true ones. For "
                 f"{listed(rough)} they rest on under {enough:,} hands, so it is rough."
-            )
-        if rare := [named(policy.name) for policy in ranked if rare_prize(policy)]:
-            yield (
-                f"For {listed(rare)} the top prize is rare or unseen, so each side's bankroll "
-                "takes its chance at the end of its interval that is worse for that side."
             )
 
     @cached_property
@@ -252,18 +244,6 @@ def bankroll_cells(yours: Bankroll | None, houses: Bankroll) -> list[Cell]:
 def _minds_price(player: PlayerEstimates) -> bool:
     """Whether it might play otherwise at the price that is found."""
     return bool(player.played_for) or player.tally.stakes == "all"
-
-
-def _about_interval(mix: Mix) -> str:
-    if mix.pair:
-        return (
-            "The two played the same deals and so shared their luck. The mix's interval is worked "
-            "out deal by deal, which allows for that."
-        )
-    return (
-        "Policies that play the same deals share their luck. The mix's interval allows for all of "
-        "it to be shared, by adding their margins, so it may be wider than it need be."
-    )
 
 
 def _bankroll_data(bankroll: Bankroll, side: str = "") -> Json:

@@ -13,7 +13,7 @@ from casino.coach.findings import ERROR_KINDS, Review
 from casino.coach.messages import ON_LUCK, money, ranged
 from casino.ledger.records import HandRecord
 from casino.report import cells
-from casino.report.model import Block, Cell, Commands, DataTable, Paragraph
+from casino.report.model import Block, Cell, Commands, CsvOnly, DataTable, Paragraph, named
 from casino.stats.intervals import Estimate
 from casino.support.phrases import counted
 
@@ -51,8 +51,8 @@ class ErrorsSection:
         if not self.habits:
             return f"{self.name} made no error that could be told from noise in {which}."
         return (
-            f"{self.name} lost {self._money(self.a_hand)} a hand to errors in {which}. "
-            f"{self._trend_in_words()}The costliest habit is {self.habits[0][0]}."
+            f"{self.name} lost {self._money(self.a_hand)} a hand to errors in {which}, and the "
+            f"costliest habit is {self.habits[0][0]}."
         )
 
     @cached_property
@@ -102,13 +102,17 @@ class ErrorsSection:
         game = f" on {self._chief_game[0].rules.name}" * (len(self._chief_game) < len(self.hands))
         verdict = {-1: "that is real progress", 0: "that may be chance", 1: "play has slipped"}
         return (
-            f"From the earlier half to the later{game}, it went from {self._money(earlier)} to "
-            f"{self._money(later)}; {verdict[change.sign]}. "
+            f"From the earlier half of the hands to the later{game}, errors went from "
+            f"{self._money(earlier)} to {self._money(later)} a hand; {verdict[change.sign]}."
         )
 
-    def blocks(self) -> Iterator[Block]:
-        if not self.habits:
-            return
+    def in_brief(self) -> Iterator[Block]:
+        if self.habits:
+            yield self._habits_table()
+            replay = named(f"casino replay {self.worst[0].id} --review")
+            yield Paragraph(f"{self._trend_in_words()} To see the worst hand: {replay}".lstrip())
+
+    def _habits_table(self) -> DataTable:
         hands = len(self.hands)
         rows = [
             [
@@ -119,7 +123,12 @@ class ErrorsSection:
             ]
             for habit, count, cost in self.habits[:_MOST_HABITS]
         ]
-        yield DataTable("The habits that cost most", ["Habit", "Errors", "Cost", "A hand"], rows)
+        return DataTable("The habits that cost most", ["Habit", "Errors", "Cost", "A hand"], rows)
+
+    def blocks(self) -> Iterator[Block]:
+        if not self.habits:
+            return
+        yield CsvOnly([self._habits_table()])
         columns = ["Hand", "Game", "Result", "Lost to errors", "Costliest"]
         yield DataTable("The worst hands", columns, list(map(self._hand_row, self.worst)))
         yield Commands([f"casino replay {self.worst[0].id} --review"])

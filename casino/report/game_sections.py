@@ -22,8 +22,10 @@ from casino.report.glossary import Glossary
 from casino.report.model import (
     Block,
     Cell,
+    CsvOnly,
     DataTable,
     Json,
+    KeyFigures,
     Paragraph,
     Section,
     named,
@@ -34,6 +36,7 @@ from casino.stats.analysis import Analysis
 from casino.stats.estimates import FURTHER_ESTIMATES, PlayerEstimates
 from casino.stats.risk import Risk, RiskSession
 from casino.support.errors import InputError
+from casino.support.phrases import counted
 
 
 class GameReport:
@@ -54,6 +57,37 @@ class GameReport:
         self.game, self.session, self.slug = game, session, slug
         self.answers = DesignAnswers(game, asked, session)
 
+    def in_brief(self) -> Iterator[Block]:
+        """The answers to the questions asked, the table of the players, and a session."""
+        game = self.game
+        yield from cautions.paragraphs(game)
+        yield from self.answers.in_brief()
+        yield tables.players(game)
+        yield from (Paragraph(wording.comparison(pair)) for pair in tables.neighbours(game)[:1])
+        if game.policies:
+            yield from self._risks.in_brief()
+
+    def first_screen(self) -> Iterator[Block]:
+        game = self.game
+        if game.priced:
+            yield KeyFigures(list(self._key_figures()))
+            yield charts.edge_by_policy(game, f"{self.slug}edge")
+        yield from self.in_brief()
+        legend = summary.legend([game])
+        yield replace(legend, text=f"{legend.text} {provenance.in_brief(game)}")
+
+    def _key_figures(self) -> Iterator[tuple[str, Cell]]:
+        game, best = self.game, self.game.priced[0]
+        who = "a player who sees every card" if best.sees_every_card else named(best.name)
+        yield f"House edge against {who}", tables.measure(best, "House edge")
+        pack = f"A {wording.price_alone(game.paytable)} pack pays"
+        yield f"{pack} {who}", tables.measure(best, "Fair price")
+        if ceiling := game.verdict.ceiling:
+            yield "Fair play gets back at most", Cell(cells.top_price(ceiling.fair_price))
+        if game.policies:
+            ahead = cells.chance(self._risks.of(best).ahead)
+            yield f"Ahead after {counted(self.session.hands, 'hand')}", ahead
+
     def sections(self, glossary: Glossary) -> Iterator[Section]:
         game = self.game
         if answers := list(self.answers.blocks(glossary)):
@@ -62,7 +96,7 @@ class GameReport:
         if game.priced:
             yield Section("Could the house be beaten?", list(self._verdict(glossary)))
         if game.comparisons:
-            yield Section("Which policy is best", list(self._ranking(glossary)))
+            yield Section("Which policy is best", list(self._ranking()))
         if game.priced:
             yield Section("How the hands end", list(self._payouts(glossary)))
             yield Section("At other paytables", list(self._paytables()))
@@ -79,7 +113,10 @@ class GameReport:
         ]
         self.answers.add_to(data)
         return data | {
-            "cautions": [*data["cautions"], *map(strip_marks, self._risks.cautions())],
+            "cautions": [
+                *data["cautions"],
+                *map(strip_marks, self._risks.cautions(self._risks.ranked)),
+            ],
             "sources": [
                 {"run": run.id, "version": run.version, "command": provenance.command(run)}
                 for run in self.game.runs
@@ -91,18 +128,16 @@ class GameReport:
 
     def _estimates(self, glossary: Glossary) -> Iterator[Block]:
         game = self.game
-        yield Paragraph(
-            "A policy is a way of playing. "
-            f"{wording.about_ranges(game.level)} {wording.who_is_ahead(game.strongest_first)}"
-        )
-        yield from cautions.paragraphs(game)
+        worth = ["Expected value", "House edge", "Return to player"]
+        table = tables.measures("Worth of a hand", game.priced, worth)
+        if not game.priced:
+            table = tables.measures("Clears", game.everyone, ["Clear rate"])
+        yield CsvOnly(cautions.paragraphs(game))
+        yield from glossary.explaining(table)
+        yield from (Paragraph(text, aside=True, caution=True) for text in cautions.on_method(game))
         yield from (Paragraph(text, aside=True) for text in cautions.could_narrow(game))
         if not game.priced:
-            yield from glossary.explaining(tables.measures("Clears", game.everyone, ["Clear rate"]))
             return
-        worth = ["Expected value", "House edge", "Return to player"]
-        yield from glossary.explaining(tables.measures("Worth of a hand", game.priced, worth))
-        yield charts.edge_by_policy(game, f"{self.slug}edge")
         rates = ["Mean cards", "Profit rate", "Push rate", "Clear rate"]
         yield from glossary.explaining(tables.measures("Outcomes", game.everyone, rates))
         terms = ["Fair price", "Fair pay per card", "Standard deviation", "Volatility index"]
@@ -110,15 +145,15 @@ class GameReport:
 
     def _verdict(self, glossary: Glossary) -> Iterator[Block]:
         game = self.game
-        yield Paragraph(verdict_text.with_next_step(game))
+        yield Paragraph(f"{verdict_text.sentence(game)} {verdict_text.next_step(game)}".rstrip())
         if game.fair:
             ends = game.with_fair([*game.strongest_first[:1], *filter(None, [game.ceiling])])
             names = ["Mean cards", "House edge", "Fair price"]
-            table = tables.measures("The best player and the ceilings", ends, names)
+            table = tables.measures("The best player and the limits", ends, names)
             yield from glossary.explaining(table)
         yield Paragraph(verdict_text.ABOUT, aside=True)
 
-    def _ranking(self, glossary: Glossary) -> Iterator[Block]:
+    def _ranking(self) -> Iterator[Block]:
         game, pairs = self.game, len(self.game.comparisons)
         rows = [
             [
@@ -128,46 +163,51 @@ class GameReport:
             ]
             for player in game.priced
         ]
-        yield from glossary.explaining(
-            DataTable("Ranking", ["Policy", "Rank", "Expected value"], rows)
-        )
+        ranking = DataTable("Ranking", ["Policy", "Rank", "Expected value"], rows)
+        every = [game.compare(a, b) for a, b in combinations(game.ranked, 2)]
         neighbours = tables.differences("Each against the next", tables.neighbours(game))
-        yield from glossary.explaining(neighbours)
+        yield CsvOnly([ranking, neighbours] if pairs > 1 else [ranking])
+        yield from tables.comparisons("Every pair" if pairs > 1 else neighbours.title, every)
+        about = (
+            "The difference is the first policy's result less the second's, judged deal by deal so "
+            "that their shared luck cancels. A deal is won if it paid the first more."
+        )
         if pairs > 1:
-            yield Paragraph(
-                f"With {pairs} pairs to judge, one might look decided by luck. So these intervals "
-                f"are widened until all {pairs} hold together at "
-                f"{wording.level(game.level)} (Bonferroni's correction).",
-                aside=True,
+            about += (
+                f" The ranges are widened until all {pairs} hold together at "
+                f"{wording.level(game.level)} (Bonferroni's correction)."
             )
-            every = [game.compare(a, b) for a, b in combinations(game.ranked, 2)]
-            yield replace(tables.differences("Every pair", every), folded=True)
+        yield Paragraph(about, aside=True)
 
     def _payouts(self, glossary: Glossary) -> Iterator[Block]:
-        yield charts.distributions(self.game.priced, f"{self.slug}payouts")
         first, *others = self.game.priced
+        yield charts.distributions(self._foremost, f"{self.slug}payouts")
         yield from glossary.explaining(_payout_table(first))
-        yield from (replace(_payout_table(player), folded=True) for player in others)
+        yield CsvOnly(list(map(_payout_table, others)))
 
     def _paytables(self) -> Iterator[Block]:
-        yield Paragraph(
-            "A run keeps cards and not dollars, so the same hands can be priced at any paytable. "
-            "The policies were not re-tuned: one that knew of a bonus might play differently."
-        )
-        others = [*self._side_by_side, *self._price_ladder]
-        if any(policy.played_for for game in others for policy in game.policies):
-            yield Paragraph(
-                f"A figure marked {tables.REPRICED} is of a policy that chose its moves for "
-                "another paytable.",
-                caution=True,
-            )
+        game, others, ladder = self.game, self._side_by_side, self._price_ladder
+        yield Paragraph("A run keeps cards and not dollars, so its hands can be priced afresh.")
         label = wording.price if self._is_historical else wording.price_alone
         by = "paytable" if self._is_historical else "price, at the same pays"
-        for name in ("House edge", "Expected value"):
-            yield self._by_paytable(f"{name} by {by}", self._side_by_side, name, label)
-        yield charts.edge_against_price(self._price_ladder, self.game, f"{self.slug}prices")
-        ladder = self._price_ladder
-        yield self._by_paytable("House edge by price", ladder, "House edge", wording.price_alone)
+        edges = self._by_paytable(f"House edge by {by}", others, "House edge", label)
+        shown = {player.name for player in game.with_fair(self._foremost)}
+        kept = [0, *(n for n, name in enumerate(edges.columns) if name in shown)]
+        rows = [[row[n] for n in kept] for row in edges.rows]
+        yield DataTable(edges.title, [edges.columns[n] for n in kept], rows, repeats=True)
+        if any(policy.played_for for each in (*others, *ladder) for policy in each.policies):
+            text = f"A figure marked {tables.REPRICED} is of play for another paytable."
+            yield Paragraph(text, aside=True, caution=True)
+        yield charts.edge_against_price(ladder, game, self._foremost, f"{self.slug}prices")
+        values = self._by_paytable(f"Expected value by {by}", others, "Expected value", label)
+        prices = self._by_paytable("House edge by price", ladder, "House edge", wording.price_alone)
+        yield CsvOnly([edges, values, prices])
+
+    @property
+    def _foremost(self) -> list[PlayerEstimates]:
+        """The strongest player and the solver, or without the solver the two strongest."""
+        priced = self.game.priced
+        return [*priced[:1], *priced[1:][-1:]] if priced[-1].sees_every_card else priced[:2]
 
     def _by_paytable(
         self, title: str, games: list[Analysis], name: str, label: Callable[[Paytable], str]

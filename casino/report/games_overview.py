@@ -8,13 +8,16 @@ from casino.report import cautions, cells, stronger_policies, tables, wording
 from casino.report.model import Block, Cell, DataTable, Paragraph, named
 from casino.report.varied_options import GameSet
 from casino.stats.analysis import Analysis
+from casino.stats.estimates import CEILING
 from casino.stats.fair_ceiling import FAIR_CEILING
 from casino.stats.intervals import Estimate
-from casino.support.phrases import format_ranges, listed
+from casino.support.phrases import format_ranges
 from casino.support.progress import map_with_progress
 
 #: Up to so many games that were not swept are each told in full.
 _FEW = 5
+#: Of more than twice so many policies, a narrow terminal shows only these.
+_STRONGEST = 3
 
 
 def needs_overview(games: Sequence[Analysis]) -> bool:
@@ -39,7 +42,14 @@ def table(varied: GameSet) -> DataTable:
         columns += [FAIR_CEILING, "Verdict"]
         for row, each in zip(rows, varied.variants, strict=True):
             row += [tables.measure(each.game.fair, "House edge"), Cell(each.game.verdict.word)]
-    return by_game(varied, "House edge by rules and policy", columns, rows)
+    whole = by_game(varied, "House edge by rules and policy", columns, rows)
+    weaker = [name for name in varied.players if name != CEILING][_STRONGEST:]
+    if len(weaker) <= _STRONGEST:
+        return whole
+    kept = [n for n, name in enumerate(columns) if name not in weaker]
+    title = f"House edge by rules, against the {_STRONGEST} strongest policies"
+    fewer = by_game(varied, title, [columns[n] for n in kept], [[r[n] for n in kept] for r in rows])
+    return replace(whole, brief=fewer)
 
 
 def by_game(
@@ -104,7 +114,7 @@ def finding(varied: GameSet) -> str:
     if needs_overview(games):
         edges = {varied.where([each.game]): each.strongest[1].house_edge for each in played}
         sentences.append(f"Against {varied.strongest}, the house edge {_range(edges)}.")
-    return " ".join([*sentences, *others, *stronger_policies.remarks(games, varied.where)])
+    return " ".join([*sentences, *others])
 
 
 def _not_swept(varied: GameSet) -> Iterator[str]:
@@ -121,28 +131,37 @@ def _not_swept(varied: GameSet) -> Iterator[str]:
 def _range(edges: Mapping[str, Estimate]) -> str:
     """`runs from 3% on one game to 9% on another`, given each edge by where it holds."""
     places = sorted(edges, key=lambda place: edges[place].value)
-    low, high = (f"{cells.edge(edges[place]).text} {place}" for place in (places[0], places[-1]))
-    return f"runs from {low} to {high}" if len(places) > 1 else f"is {low}"
+    low, high = (cells.edge(edges[places[end]]).text for end in (0, -1))
+    if low == high:
+        return f"is {low} {'throughout' if places[1:] else places[0]}"
+    return f"runs from {low} {places[0]} to {high} {places[-1]}"
 
 
 def notes(varied: GameSet) -> Iterator[Block]:
     """List what goes under the table."""
     games = [each.game for each in varied.variants]
-    levels = list(dict.fromkeys(wording.level(game.level) for game in games))
-    text = f"Ranges are {listed(levels, 'or')} confidence intervals, each for its own game."
+    found = map_with_progress(cautions.dangers, games, "Cautions", "games")
+    missing = stronger_policies.remarks(games, varied.where)
+    for text in (*missing, *_left_out(games), *merge_cautions(varied, found)):
+        yield Paragraph(text, caution=True)
+    text = wording.about_figures(games)
     if any(len(each.players) < len(varied.players) for each in varied.variants):
         text += " A dash marks a policy that did not play those rules."
-    yield Paragraph(text, aside=True)
-    if needs_overview(games):
-        found = map_with_progress(cautions.notes, games, "Cautions", "games")
-        for text in (*_left_out(games), *merge_cautions(varied, found)):
-            yield Paragraph(text, caution=True)
+    first = varied.variants[0].number
+    how = f"casino report {first}" if varied.recorded else f"results[{int(first) - 1}].report()"
+    if games[0].runs[0].published:
+        how = f"casino report --study {games[0].rules.name}"
+    yield Paragraph(f"{text} For one game, ask for it alone: {named(how)}", aside=True)
+
+
+def rules_table(varied: GameSet) -> Iterator[DataTable]:
+    """Tabulate the options in which the games differ, if their names do not give them."""
     if not varied.base and set(varied.others) - set(varied.headings):
         rows = [
             [Cell(each.label), *(Cell(each.values[key]) for key in varied.others)]
             for each in varied.variants
         ]
-        yield DataTable("How the rules differ", ["Rules", *varied.others], rows, folded=True)
+        yield DataTable("How the rules differ", ["Rules", *varied.others], rows)
 
 
 def merge_cautions(varied: GameSet, each: Sequence[Sequence[str]]) -> Iterator[str]:
@@ -167,10 +186,3 @@ def _left_out(games: Sequence[Analysis]) -> Iterator[str]:
         if (count := len(here.intersection(whole))) < len(whole):
             numbers = format_ranges(whole)
             yield f"This covers {count:,} of the {len(whole):,} games of runs {numbers}."
-
-
-def see_also(varied: GameSet) -> Paragraph:
-    """Say how to get one game's full report."""
-    first = varied.variants[0].number
-    how = f"casino report {first}" if varied.recorded else f"results[{int(first) - 1}].report()"
-    return Paragraph(f"For one game in full, with its charts, ask for it alone: {named(how)}")

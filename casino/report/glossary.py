@@ -27,11 +27,6 @@ TERMS = {
         "1.645 standard deviations, in stakes. Over many hands N, about 9 times in 10 the return "
         "lies within this index, divided by the square root of N, of its long-run value."
     ),
-    "Rank": "One more than the number of policies that were shown to be better.",
-    "Difference a hand": (
-        "The first policy's expected value less the second's. Where they are paired it is "
-        "judged deal by deal, so that the luck which the two share cancels."
-    ),
     "Hits": "The hands that ended with so many cards home.",
     "1 in": "The same probability as odds: one hand in so many.",
     "Share of return": "The part of all the money paid out that went to these hands.",

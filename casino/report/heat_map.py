@@ -50,7 +50,8 @@ def heat_map(varied: GameSet, slug: str) -> Chart:
         caption += f" The shade deepens from {min(sizes):.1%} to {max(sizes):.1%}, on either side."
     top = 0.55 + 0.18 * len(found.across) if found.across else 1.4
     height = top + 0.3 * min(len(found.rows), _MOST_ROWS)
-    return Chart(slug, caption, partial(_draw, found), height, table=_table(found))
+    table = _table(found) if found.across else None  # by player, it would repeat the overview
+    return Chart(slug, caption, partial(_draw, found), height, table=table)
 
 
 def _by_options(varied: GameSet) -> _Map | None:
@@ -138,8 +139,6 @@ def _table(found: _Map) -> DataTable:
 
 
 def _spelled(keys: Sequence[str], values: Values) -> str:
-    if not keys:
-        return values[0]
     return " ".join(v if k == RULES else f"{k}={v}" for k, v in zip(keys, values, strict=True))
 
 

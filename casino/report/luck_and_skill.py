@@ -100,6 +100,27 @@ class AgainstBaselines:
             CEILING: self.found,
         }
 
+    def in_brief(self) -> Paragraph:
+        own, greedy, expert = (
+            cells.amount(results.total, signed=True).text
+            for results in (self.own_recent, self.on_recent["greedy"], self.baselines.expert)
+        )
+        verdict = {
+            1: f" {self.name} is shown to play better than {named('greedy')}.",
+            -1: f" {named('greedy')} is shown to play better than {self.name}.",
+        }
+        return Paragraph(
+            f"On {self._covered}, {self.name} made {own}. With the same deals, simple play "
+            f"({named('greedy')}) made {greedy}, and the strongest ({named('expert')}) {expert}."
+            + verdict.get(self.lead.sign, "")
+        )
+
+    @property
+    def _covered(self) -> str:
+        if len(self.recent) < len(self.hands):
+            return f"the latest {len(self.recent):,} of {len(self.hands):,} hands"
+        return counted(len(self.recent), "hand")
+
     def blocks(self) -> Iterator[Block]:
         yield from self._against_greedy()
         yield from self._same_deals()
@@ -135,16 +156,11 @@ class AgainstBaselines:
         ]
         title = f"{counted(len(self.hands), 'hand')} against the yardstick"
         yield DataTable(title, ["Part", "In all"], [[Cell(part), cell] for part, cell in parts])
-        verdict = {
-            1: f"{self.name} plays better than {greedy}",
-            -1: f"{greedy} plays better than {self.name}",
-            0: f"It is too early to tell whether {self.name} plays better than {greedy}",
-        }[self.lead.sign]
         hinted = sum(bool(hand.hints) for hand in self.hands)
         mixed = ", averaged over the games as they were played" * (len(set(self.own.wagers)) > 1)
         lead = cells.inline(cells.money(self.lead, signed=True))
         yield Paragraph(
-            f"{verdict}: the lead is {lead} a hand{mixed}."
+            f"The lead over {greedy} is {lead} a hand{mixed}."
             + (f" Hints were taken in {counted(hinted, 'hand')}." if hinted else "")
         )
         yield Paragraph(
@@ -154,30 +170,27 @@ class AgainstBaselines:
         )
 
     def _same_deals(self) -> Iterator[Block]:
-        covered = counted(len(self.recent), "hand")
-        if len(self.recent) < len(self.hands):
-            covered = f"the latest {len(self.recent):,} of {len(self.hands):,} hands"
-        yield Paragraph(
-            f"{named('expert')} is the strongest policy that sees only what a player sees. The "
-            "ceiling is the solver, which sees every card: the most that the deals could pay. "
-            f"They played {covered}."
-        )
         rows = [[Cell(self.name), *_totals(self.own_recent), cells.BLANK]]
         for name, results in self.on_recent.items():
             lead = cells.money(self.own_recent.lead_over(results, self.confidence), signed=True)
             rows.append([Cell(name), *_totals(results), cells.BLANK if name == CEILING else lead])
         columns = ["Who", "Cards home", "Clears", "Result", "Lead over them a hand"]
         yield DataTable("The same deals", columns, rows)
+        yield Paragraph(
+            f"This covers {self._covered}. {named('expert')} sees only what a player sees. Seeing "
+            "every card is the most that the deals could pay.",
+            aside=True,
+        )
         found, upper = self.found, self.upper
         if found.total > self.baselines.found.total:
             yield Paragraph(
-                "Where more cards would pay less, the ceiling stops early.",
+                "Where more cards would pay less, the solver stops early.",
                 aside=True,
             )
         if undecided := sum(a < b for a, b in zip(found.cards, upper.cards, strict=True)):
             yield Paragraph(
-                f"The solver left {counted(undecided, 'deal')} undecided, so the ceiling "
-                f"may be as high as {cells.amount(upper.total, signed=True).text}.",
+                f"The solver left {counted(undecided, 'deal')} undecided, so seeing every card "
+                f"may make as much as {cells.amount(upper.total, signed=True).text}.",
                 aside=True,
             )
         rows = [

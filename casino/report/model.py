@@ -6,7 +6,7 @@ which marks the name of a policy or game with two control characters that no for
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Paragraph:
     text: str
     #: A remark on method, set smaller than the rest.
     aside: bool = False
-    #: Something to know before trusting the figures, which even CSV keeps.
+    #: It bears on the figures, so even CSV keeps it. Unless it is an aside, it warns of a danger.
     caution: bool = False
 
 
@@ -93,7 +93,7 @@ class DataTable:
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
-    #: Detail for look-up: closed at first on the page, and left out of the terminal.
+    #: Detail for look-up: closed at first on the page.
     folded: bool = False
     #: Records and not figures. The terminal wraps its cells, and keeps its columns together.
     listing: bool = False
@@ -104,6 +104,8 @@ class DataTable:
     brief: "DataTable | None" = None
     #: What the terminal says under it.
     note: str = ""
+    #: Other tables have its figures, so CSV leaves it out.
+    repeats: bool = False
 
     def is_numeric(self, column: int) -> bool:
         return any(row[column].value is not None for row in self.rows)
@@ -113,11 +115,10 @@ class DataTable:
 
 
 @dataclass(frozen=True)
-class Bars:
-    """A bar chart that a terminal can draw in characters."""
+class KeyFigures:
+    """The few figures that a page sets large, each under its label. Other formats have tables."""
 
-    title: str
-    shares: Sequence[tuple[str, float]]
+    items: Sequence[tuple[str, Cell]]
 
 
 @dataclass(frozen=True)
@@ -130,12 +131,18 @@ class Chart:
     draw: Callable[["Figure"], None]
     #: In inches, at a width of `drawing.WIDTH`.
     height: float = 2.8
-    #: What the terminal draws in the picture's place.
-    bars: Bars | None = None
+    #: What the terminal shows in the picture's place.
     table: DataTable | None = None
 
 
-Block = Paragraph | Facts | Commands | Lines | DataTable | Chart
+@dataclass(frozen=True)
+class CsvOnly:
+    """What only CSV holds, since a reader has no use for it or is told it elsewhere."""
+
+    blocks: Sequence["Block"]
+
+
+Block = Paragraph | Facts | Commands | Lines | DataTable | KeyFigures | Chart | CsvOnly
 
 
 @dataclass(frozen=True)
@@ -156,12 +163,19 @@ class Section:
 
 @dataclass(frozen=True, kw_only=True)
 class Appendix:
-    """The report on each of many games, which is worked out only for a format that holds it."""
+    """The rest of a report, which is worked out only for a format that holds it.
 
+    The page folds it, text has it if the report is `full`, and CSV and JSON always do.
+    """
+
+    #: What it has, to end the sentence "--full adds".
+    about: str
     sections: Callable[[], Sequence[Section]]
-    data: Callable[[], Mapping[str, Any]]
-    #: Whether the page holds its tables, folded. CSV and JSON always do.
-    on_page: bool
+    #: What CSV holds, where that is more than `sections`.
+    all_sections: Callable[[], Sequence[Section]] | None = None
+    data: Callable[[], Mapping[str, Any]] = dict
+    #: False if it would make a page too heavy, so that only a full one has it.
+    on_page: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -171,29 +185,43 @@ class Report:
     title: str
     #: The answer in a sentence or two, which comes before all else.
     finding: str
-    sections: Sequence[Section]
+    #: The first screen. It repeats figures of the sections, so CSV leaves it out.
+    summary: Sequence[Block] = ()
+    sections: Sequence[Section] = ()
     #: The same figures for programs, as `--format json` writes them.
     data: Mapping[str, Any] = field(default_factory=dict)
     appendix: Appendix | None = None
+    full: bool = False
     #: A sheet to print on one page. Nothing in it is folded or left out.
     one_page: bool = False
 
-    def whole(self) -> "Report":
-        """With the sections of its appendix among the others."""
-        more = self.appendix.sections() if self.appendix else ()
-        return replace(self, sections=[*self.sections, *more])
+    def whole(self) -> list[Section]:
+        """Every section, as CSV holds them."""
+        rest = self.appendix
+        return [*self.sections, *((rest.all_sections or rest.sections)() if rest else ())]
+
+    def shown(self) -> list[Section]:
+        """The sections that text has."""
+        return [*self.sections, *(self.appendix.sections() if self.appendix and self.full else ())]
+
+    def left_out(self) -> list[Block]:
+        """Say how to get the sections that are not `shown`."""
+        if self.full or not self.appendix:
+            return []
+        return [Paragraph(f"{named('--full')} adds {self.appendix.about}.", aside=True)]
 
     def document(self) -> dict[str, Any]:
         more = self.appendix.data() if self.appendix else {}
         return {**self.data, **more, "finding": strip_marks(self.finding)}
 
     def blocks(self) -> list[Block]:
-        """All of it in a row, titles included."""
-        blocks: list[Block] = [Lines([self.title], heading=True), Paragraph(self.finding)]
-        for section in self.sections:
+        """What text has of it, in a row, titles included."""
+        blocks = [Lines([self.title], heading=True), Paragraph(self.finding), *self.summary]
+        for section in self.shown():
             blocks += [Lines([section.heading], heading=True), *section.blocks]
-        return blocks
+        return [*blocks, *self.left_out()]
 
-    @property
-    def charts(self) -> list[Chart]:
-        return [b for section in self.sections for b in section.blocks if isinstance(b, Chart)]
+    def charts(self, sections: Sequence[Section]) -> list[Chart]:
+        """Those of the summary and of these sections."""
+        blocks = [*self.summary, *(block for section in sections for block in section.blocks)]
+        return [block for block in blocks if isinstance(block, Chart)]

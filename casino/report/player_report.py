@@ -14,11 +14,14 @@ from casino.report.errors_section import ErrorsSection
 from casino.report.glossary import Glossary
 from casino.report.luck_and_skill import AgainstBaselines, Baselines, ReviewTotals, results_of
 from casino.report.model import (
+    Appendix,
     Block,
     Cell,
     Chart,
     DataTable,
     Json,
+    KeyFigures,
+    Lines,
     Paragraph,
     Report,
     Section,
@@ -35,8 +38,11 @@ if TYPE_CHECKING:
 
 #: With entries on more days than this, the bankroll is listed by month.
 _MOST_DAYS = 31
-#: The finding gives the worth of a hand in so many of the most played games.
-_MOST_IN_FINDING = 3
+#: The first screen lists so many of the most played games.
+_MOST_GAMES = 6
+#: Fewer hands than this make no histogram worth drawing.
+_FEWEST_FOR_HISTOGRAM = 50
+_REST = "the bankroll, the worst hands, luck against skill and the house's books"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,10 +113,14 @@ def player_report(
         Section("Luck against skill", luck),
         Section("The house's side", list(_house(statement))),
     ]
+    summary = list(_in_brief(statement, list(games.values()), staked))
+    summary += [comparison.in_brief()] if comparison else []
+    summary += [block for errors in (staked, practice) if errors for block in errors.in_brief()]
     return Report(
         title=f"Player report: {statement.name}",
-        finding=" ".join([*findings, _finding(statement, list(games.values()))]),
-        sections=[section for section in sections if section.blocks],
+        finding=" ".join([_finding(statement, list(games.values())), *findings]),
+        summary=summary,
+        appendix=Appendix(about=_REST, sections=lambda: [s for s in sections if s.blocks]),
         data={
             "player": statement.name,
             "since": statement.since and statement.since.isoformat(),
@@ -138,14 +148,19 @@ def join_reports(reports: Sequence[Report]) -> Report:
     if len(reports) == 1:
         return reports[0]
     names = [report.data["player"] for report in reports]
+    summary: list[Block] = []
+    sections = []
+    for n, (name, report) in enumerate(zip(names, reports, strict=True), start=1):
+        summary += [Lines([name], heading=True), *(_numbered(each, n) for each in report.summary)]
+        sections += [
+            Section(section.title, [_numbered(each, n) for each in section.blocks], part=name)
+            for section in report.whole()
+        ]
     return Report(
         title=f"Player report: {listed(names)}",
         finding=" ".join(report.finding for report in reports),
-        sections=[
-            Section(f"{name}: {section.title}", [_numbered(block, n) for block in section.blocks])
-            for n, (name, report) in enumerate(zip(names, reports, strict=True), start=1)
-            for section in report.sections
-        ],
+        summary=summary,
+        appendix=Appendix(about=_REST, sections=lambda: sections),
         data={"players": [{**r.data, "finding": strip_marks(r.finding)} for r in reports]},
     )
 
@@ -163,31 +178,44 @@ def _finding(statement: PlayerStatement, games: Sequence[PlayerEstimates]) -> st
         return f"{statement.name} has settled no staked hand{period}, so there is no result yet."
     standing = _standing(results_of(statement.hands).total)
     hands = counted(len(statement.hands), "staked hand")
-    text = f"{statement.name} is {standing} after {hands}{period}."
-    if len(games) == 1:
-        return f"{text} {wording.capital(_worth(games[0]))}."
-    sentences = [text, f"They fall in {len(games)} games, which differ in rules or paytable."]
-    sentences += [
-        f"On {game.name}, {statement.name} is {_standing(_net(game))} after "
-        f"{counted(game.hands, 'hand')}, and {_worth(game)}."
-        for game in games[:_MOST_IN_FINDING]
-    ]
-    if len(games) > _MOST_IN_FINDING:
-        sentences.append("The table of results has the others.")
-    return " ".join(sentences)
+    several = f" in {len(games)} games that differ in rules or paytable" * (len(games) > 1)
+    text = f"{statement.name} is {standing} after {hands}{period}{several}"
+    if decided := [game for game in games if game.ev.sign]:
+        worth = cells.inline(cells.result(decided[0].ev))
+        return f"{text}. On {decided[0].name} that is more than chance: a hand is worth {worth}."
+    return f"{text}; it is too early to tell who is ahead in the long run."
 
 
 def _standing(net: float) -> str:
     return f"{'up' if net > 0 else 'down'} {cells.amount(abs(net)).text}" if net else "even"
 
 
-def _worth(game: PlayerEstimates) -> str:
-    too_early = "it is too early to tell who is ahead in the long run"
-    verdict = "that is more than chance" if game.ev.sign else too_early
-    return f"{verdict}: a hand is worth {cells.inline(cells.result(game.ev))}"
+def _in_brief(
+    statement: PlayerStatement, games: Sequence[PlayerEstimates], errors: ErrorsSection | None
+) -> Iterator[Block]:
+    if not games:
+        return
+    figures = [
+        ("Result", cells.amount(results_of(statement.hands).total, signed=True)),
+        ("Staked hands", cells.count(len(statement.hands))),
+    ]
+    if errors:
+        figures.append(("Lost to errors, a hand", cells.amount(errors.a_hand)))
+    yield KeyFigures(figures)
+    yield from _balance_chart(statement.entries)
+    rows = [
+        [*_result_cells(game), Cell(f"{game.mean_cards.value:.1f}", value=game.mean_cards.value)]
+        for game in games[:_MOST_GAMES]
+    ]
+    title = f"The {_MOST_GAMES} most played games" if games[_MOST_GAMES:] else ""
+    yield DataTable(title, ["Game", "Hands", "Result", "Mean cards"], rows)
 
 
-def _bankroll(entries: Sequence[Entry]) -> Iterator[Block]:
+def _result_cells(game: PlayerEstimates) -> list[Cell]:
+    return [Cell(game.name), cells.count(game.hands), cells.amount(_net(game), signed=True)]
+
+
+def _balance_chart(entries: Sequence[Entry]) -> Iterator[Chart]:
     if not entries:
         return
     opening = entries[0].balance_cents - entries[0].cents
@@ -197,9 +225,14 @@ def _bankroll(entries: Sequence[Entry]) -> Iterator[Block]:
         settled += entry.kind == "payout"
         if entry.kind != "stake" or entry is entries[-1]:  # the last may be an open hand's
             points.append((settled, entry.balance_cents / 100))
-    days = sorted({entry.at.date().isoformat() for entry in entries})
-    if settled:
-        yield charts.balance(points, " to ".join(dict.fromkeys((days[0], days[-1]))))
+    days = (entries[end].at.date().isoformat() for end in (0, -1))
+    yield charts.balance(points, " to ".join(dict.fromkeys(days)))
+
+
+def _bankroll(entries: Sequence[Entry]) -> Iterator[Block]:
+    if not entries:
+        return
+    opening, days = entries[0].balance_cents - entries[0].cents, {e.at.date() for e in entries}
     unit, pattern = ("Day", "%Y-%m-%d") if len(days) <= _MOST_DAYS else ("Month", "%Y-%m")
     rows = [
         [Cell(label), *_period_cells(list(group))]
@@ -234,24 +267,21 @@ def _by_wager(statement: PlayerStatement, confidence: Confidence) -> dict[Wager,
 def _results(games: dict[Wager, PlayerEstimates], level: float) -> Iterator[Block]:
     if not games:
         return
-    yield Paragraph(
-        f"{wording.about_ranges(level)} They hold however often one looks, and whenever one "
-        "stops. Practice hands and open hands are left out."
-    )
     names = ["Expected value", "Mean cards", "Clear rate"]
     rows = [
-        [
-            Cell(game.name),
-            cells.count(game.hands),
-            cells.amount(_net(game), signed=True),
-            *(tables.measure(game, name) for name in names),
-        ]
+        [*_result_cells(game), *(tables.measure(game, name) for name in names)]
         for game in games.values()
     ]
     yield from Glossary().explaining(
         DataTable("Results", ["Game", "Hands", "Result", *names], rows)
     )
-    yield charts.distributions([next(iter(games.values()))], "payouts")
+    yield Paragraph(
+        f"Ranges are {wording.level(level)} confidence intervals that hold however often one "
+        "looks, and whenever one stops. Practice hands and open hands are left out.",
+        aside=True,
+    )
+    if (chief := next(iter(games.values()))).hands >= _FEWEST_FOR_HISTOGRAM:
+        yield charts.distributions([chief], "payouts")
 
 
 def _net(game: PlayerEstimates) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypedDict
 
 from casino.game.rules import Rules, format_options
-from casino.report.model import Block, Cell, DataTable, Lines, Paragraph, named
+from casino.report.model import Block, Cell, DataTable, Lines, Paragraph
 from casino.support.phrases import counted
 
 if TYPE_CHECKING:  # a mere listing should not wait for Numba
@@ -67,15 +67,11 @@ def head_to_head(
     game: "Analysis", first: "LargestLeads", second: "LargestLeads"
 ) -> Iterator[Block]:
     """Which of a game's two policies is ahead, and the deals on which they differ most."""
-    from casino.report import tables  # imports NumPy
+    from casino.report import wording  # imports NumPy
 
     a, b = (policy.name for policy in game.policies)
-    level = game.hands - first.hands - second.hands
-    yield Paragraph(
-        f"Of {game.hands:,} deals of {named(game.rules.name)}, {named(a)} is ahead on "
-        f"{first.hands:,}, {named(b)} on {second.hands:,}, and they are level on {level:,}."
-    )
-    yield tables.differences("", game.comparisons)
+    yield Lines([f"{game.rules.name}, {wording.deals(game.runs[0])}"], heading=True)
+    yield Paragraph(wording.comparison(game.comparisons[0]))
     if rows := [
         [Cell(str(n), value=n) for n in (s.deal, s.a, s.b)]
         + [Cell(f"{s.a - s.b:+}", value=s.a - s.b)]

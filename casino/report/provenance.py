@@ -13,10 +13,17 @@ from casino.report.model import Block, Cell, Commands, DataTable, Facts, Paragra
 from casino.stats.analysis import Analysis
 from casino.stats.estimates import PlayerEstimates
 from casino.stats.runs import Run
-from casino.support.phrases import listed
+from casino.support.phrases import counted, format_ranges, listed
 
 #: Enough of a source's SHA-256 to tell two versions apart.
 HASH_SHOWN = 10
+
+
+def in_brief(game: Analysis) -> str:
+    """`From run 3: 20,000 deals of seed 1.`"""
+    numbers, many = format_ranges(run.id for run in game.runs), len(game.runs) > 1
+    source = f"{'runs' if many else 'run'} {numbers}" if numbers else counted(len(game.runs), "run")
+    return f"From {source}: {counted(game.hands, 'deal') if many else wording.deals(game.runs[0])}."
 
 
 def blocks(game: Analysis) -> Iterator[Block]:

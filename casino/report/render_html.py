@@ -4,49 +4,34 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
-from operator import attrgetter
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from casino.report.model import Block, Chart, DataTable, Report, Section, split_marked, strip_marks
+from casino.report.model import Block, Chart, DataTable, Report, split_marked, strip_marks
 from casino.report.render_chart import svgs
 
 #: HTML needs no namespaces, and Matplotlib's ids for groups would repeat from chart to chart.
 _UNWANTED = re.compile(r' xmlns(?::xlink)?="[^"]*"|(?<=<g) id="[^"]*"')
-_PART = attrgetter("part")
 #: A cell of more letters than this may wrap.
 _LONGEST_LINE = 14
 
 
 def page(report: Report) -> str:
     """Render a report as a whole page."""
+    rest = report.appendix
+    folded = rest.sections() if rest and (rest.on_page or report.full) else ()
+    templates = _templates(report.charts([*report.sections, *folded]))
     if report.one_page:
-        return _templates(report.charts).get_template("sheet.html").render(report=report)
-    folded = report.appendix.sections() if report.appendix and report.appendix.on_page else ()
-    parts = [(part, list(map(_no_charts, some))) for part, some in groupby(folded, _PART)]
-    template = _templates(report.charts).get_template("report.html")
-    return template.render(report=report, contents=_contents(report.sections), folded=parts)
+        return templates.get_template("sheet.html").render(report=report)
+    folds = [(name, list(some)) for name, some in groupby(folded, lambda s: s.part or s.title)]
+    return templates.get_template("report.html").render(report=report, folds=folds)
 
 
 def fragment(blocks: Sequence[Block]) -> str:
     """Render blocks to stand in another's page, such as a notebook, in that page's style."""
     charts = [block for block in blocks if isinstance(block, Chart)]
     return _templates(charts).get_template("fragment.html").render(blocks=blocks)
-
-
-def _contents(sections: Sequence[Section]) -> list[tuple[int, str]]:
-    """The number and the name of each section, but only of the first of each game's."""
-    before = ["", *map(_PART, sections)]
-    return [
-        (number, section.part or section.title)
-        for number, section in enumerate(sections, start=1)
-        if not section.part or section.part != before[number - 1]
-    ]
-
-
-def _no_charts(section: Section) -> Section:
-    return replace(section, blocks=[b for b in section.blocks if not isinstance(b, Chart)])
 
 
 def _templates(charts: Sequence[Chart]) -> Environment:

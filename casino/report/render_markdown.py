@@ -1,7 +1,7 @@
 """A report as Markdown, in the dialect that GitHub shows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
 from casino.report.cells import inline
@@ -11,6 +11,7 @@ from casino.report.model import (
     Commands,
     DataTable,
     Facts,
+    Lines,
     Paragraph,
     Report,
     split_marked,
@@ -33,9 +34,10 @@ def chart_file(stem: str, chart: Chart) -> str:
 def markdown(report: Report, stem: str | None) -> str:
     """Render a report. Charts link to `chart_file(stem, chart)`, or need a `stem` to be shown."""
     parts = [f"# {escaped(report.title)}", escaped(report.finding)]
-    for section in report.sections:
-        parts.append(f"## {escaped(section.heading)}")
-        parts += [part for block in section.blocks for part in _parts(block, stem)]
+    parts += _all_parts(report.summary, stem)
+    for section in report.shown():
+        parts += [f"## {escaped(section.heading)}", *_all_parts(section.blocks, stem)]
+    parts += _all_parts(report.left_out(), stem)
     return "\n\n".join(parts) + "\n"
 
 
@@ -59,6 +61,10 @@ def table(block: DataTable) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (map(escaped, block.columns), rule, *body))
 
 
+def _all_parts(blocks: Sequence[Block], stem: str | None) -> list[str]:
+    return [part for block in blocks for part in _parts(block, stem)]
+
+
 def _parts(block: Block, stem: str | None) -> Iterator[str]:
     match block:
         case Paragraph():
@@ -67,8 +73,11 @@ def _parts(block: Block, stem: str | None) -> Iterator[str]:
             yield "\n".join(f"- **{escaped(name)}**: {escaped(text)}" for name, text in block.items)
         case Commands():  # indented, since a fence could be closed by what stands inside it
             yield "\n".join(f"    {strip_marks(line)}" for line in block.lines)
+        case Lines(heading=True):
+            yield from (f"## {escaped(line)}" for line in block.lines)
         case DataTable():
-            yield f"### {escaped(block.title)}"
+            if block.title:
+                yield f"### {escaped(block.title)}"
             yield table(block)
         case Chart() if stem is not None:
             yield f"![{escaped(strip_marks(block.caption))}]({quote(chart_file(stem, block))})"

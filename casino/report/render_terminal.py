@@ -9,7 +9,7 @@ from dataclasses import replace
 from rich import box
 from rich import table as rich_table
 from rich.cells import cell_len
-from rich.console import Console, Group, RenderableType
+from rich.console import Console, RenderableType
 from rich.constrain import Constrain
 from rich.segment import Segment, Segments
 from rich.text import Text
@@ -24,8 +24,6 @@ from casino.report.model import (
     Facts,
     Lines,
     Paragraph,
-    Report,
-    Section,
     split_marked,
     strip_marks,
 )
@@ -33,7 +31,7 @@ from casino.report.model import (
 #: Longer lines of prose are hard to read, however wide the window.
 _PROSE_WIDTH = 100
 #: Text columns wrap at this width when a table does not fit.
-_LABEL_WIDTH = 18
+_LABEL_WIDTH = 20
 _GAP = 2
 _SHORT_HEADING = 8
 #: Outside a terminal each row of a listing stays on one line.
@@ -54,17 +52,6 @@ def as_text(blocks: Sequence[Block], width: int | None = None) -> str:
         blocks,
     )
     return "".join(f"{line.rstrip()}\n" for line in text.getvalue().splitlines())
-
-
-def report_blocks(report: Report) -> list[Block]:
-    """List a report's blocks, with a note of the tables that the terminal leaves out."""
-
-    def noted(section: Section) -> Section:
-        folded = [b.title for b in section.blocks if isinstance(b, DataTable) and b.folded]
-        more = Paragraph(f"Also in the other formats: {'; '.join(folded)}.", aside=True)
-        return replace(section, blocks=[*section.blocks, more]) if folded else section
-
-    return replace(report, sections=list(map(noted, report.sections))).blocks()
 
 
 def print_blocks(console: Console, blocks: Sequence[Block]) -> None:
@@ -95,17 +82,14 @@ def _parts(block: Block, width: int, ascii_only: bool) -> Iterator[RenderableTyp
             yield Text("\n").join(_text(line.expandtabs(), style) for line in block.lines)
         case DataTable(listing=True):
             yield _table(block, range(len(block.columns)), stacked=False)
-        case DataTable(folded=False):
-            if block.brief and not _fits(block, width):
+        case DataTable():
+            while block.brief and not _fits(block, width):
                 block = block.brief
             yield from _tables(_marked(block, ascii_only), width)
             if block.note:
                 yield Constrain(_text(block.note, "dim"), _PROSE_WIDTH)
         case Chart() if block.table:
             yield from _parts(block.table, width, ascii_only)
-        case Chart() if block.bars:
-            bars = _bars(block.bars.shares, width, "#" if ascii_only else "█")
-            yield Group(_text(block.bars.title, "italic"), bars)
 
 
 def _text(text: str, style: str = "") -> Text:
@@ -116,22 +100,11 @@ def _text(text: str, style: str = "") -> Text:
 
 def _facts(facts: Facts) -> RenderableType:
     grid = rich_table.Table.grid(padding=(0, _GAP))
-    grid.add_column(max_width=_LABEL_WIDTH + 2, overflow="fold")
+    grid.add_column(max_width=_LABEL_WIDTH, overflow="fold")
     grid.add_column(overflow="fold")
     for label, text in facts.items:
         grid.add_row(_text(label), _text(text), style="dim" if facts.terms else "")
     return grid
-
-
-def _bars(bars: Sequence[tuple[str, float]], width: int, mark: str) -> Text:
-    labels = max(len(label) for label, _ in bars)
-    scale = max(1, width - labels - 10) / max(share for _, share in bars)
-    return Text(
-        "\n".join(
-            f"{label:>{labels}} {share:6.1%}  {mark * round(share * scale)}".rstrip()
-            for label, share in bars
-        )
-    )
 
 
 def _tables(table: DataTable, width: int) -> Iterator[RenderableType]:

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 
-from casino.report import design_tables, games_overview, verdict_text, wording
+from casino.report import design_tables, games_overview, summary
 from casino.report.design_section import DesignQuestions
 from casino.report.game_sections import GameReport
 from casino.report.glossary import Glossary
 from casino.report.heat_map import heat_map
-from casino.report.model import Appendix, Block, Commands, Json, Paragraph, Report, Section
+from casino.report.model import Appendix, Block, Commands, CsvOnly, Json, Paragraph, Report, Section
+from casino.report.swept_values import value_blocks, value_entries
 from casino.report.varied_options import GameSet
 from casino.stats.analysis import Analysis
 from casino.stats.risk import RiskSession
@@ -24,56 +25,71 @@ def runs_report(games: Sequence[Analysis], session: RiskSession, asked: DesignQu
     """Build the report on these games, with risk figures for this session."""
     if not games:
         return _nothing_yet()
-    if len(games) == 1:
-        (game,), part = games, GameReport(games[0], session, asked)
-        return Report(
-            title=f"Payout report: {game.rules_name}",
-            finding=" ".join(
-                [wording.finding(game), *[verdict_text.sentences(game)] * bool(game.fair)]
-            ),
-            sections=list(part.sections(Glossary())),
-            data=part.data(),
-        )
-    parts = [GameReport(game, session, asked, f"{n}-") for n, game in enumerate(games, start=1)]
-    return _several(GameSet(games), parts)
+    if len(games) > 1:
+        parts = [GameReport(game, session, asked, f"{n}-") for n, game in enumerate(games, start=1)]
+        return _several(GameSet(games), parts)
+    part = GameReport(games[0], session, asked)
+    return Report(
+        title=f"Payout report: {games[0].rules_name}",
+        finding=summary.finding(games[0]),
+        summary=list(part.first_screen()),
+        appendix=Appendix(
+            about="every figure, and how to repeat the run",
+            sections=cache(lambda: list(part.sections(Glossary()))),
+            data=cache(part.data),
+        ),
+    )
 
 
 def _several(varied: GameSet, parts: Sequence[GameReport]) -> Report:
-    games, glossary = [part.game for part in parts], Glossary()
+    games = [part.game for part in parts]
     many = games_overview.needs_overview(games)
+    differ = list(games_overview.rules_table(varied))
 
-    def sections_of(place: int) -> list[Section]:
-        variant = varied.variants[place]
-        name = variant.label
-        if many:
-            name = f"{'Run' if varied.recorded else 'Game'} {variant.number}, {name}"
-        found = parts[place].sections(Glossary() if many else glossary)
+    def sections_of(place: int, *, in_brief: bool, in_full: bool) -> list[Section]:
+        part, variant = parts[place], varied.variants[place]
+        name = f"{'Run' if varied.recorded else 'Game'} {variant.number}, " * many + variant.label
+        found = []
+        if in_brief:
+            finding = Paragraph(summary.finding(part.game, alone=False))
+            found.append(Section("In brief", [finding, *part.in_brief()]))
+        if in_full:
+            found += part.sections(Glossary())
         return [replace(section, part=name) for section in found]
 
+    def each_game(**depth: bool) -> list[Section]:
+        one = partial(sections_of, **depth)
+        return list(chain(*map_with_progress(one, range(len(parts)), "Reporting", "games")))
+
     @cache
-    def sections() -> list[Section]:
-        return list(chain(*map_with_progress(sections_of, range(len(parts)), "Reporting", "games")))
+    def for_people() -> list[Section]:
+        rules = [Section("The rules", differ)] if differ else []
+        return rules + each_game(in_brief=True, in_full=not many)
 
     @cache
     def data() -> Json:
-        return {"runs": map_with_progress(GameReport.data, parts, "Reporting", "games")}
+        runs = map_with_progress(GameReport.data, parts, "Reporting", "games")
+        return {"runs": runs, **value_entries(games)}
 
-    table, *terms = glossary.explaining(games_overview.table(varied), "House edge")
-    blocks = [table, heat_map(varied, "grid"), *terms, *games_overview.notes(varied)]
-    blocks += (
-        [games_overview.see_also(varied)] if many else map(Paragraph, map(wording.result, games))
-    )
-    report = Report(
+    table, chart = games_overview.table(varied), heat_map(varied, "grid")
+    values = list(value_blocks(games))
+    answers = list(design_tables.blocks(varied, [part.answers for part in parts]))
+    notes = list(games_overview.notes(varied))
+    overview = [Section("Across the rules", [table, *values, *notes, CsvOnly(differ)])]
+    overview += [Section("What you asked", answers)] if answers else []
+    return Report(
         title=f"Payout report: {games_overview.title(varied)}",
         finding=games_overview.finding(varied),
-        sections=[Section("Across the rules", blocks)],
+        summary=[chart],
+        sections=overview,
+        appendix=Appendix(
+            about=f"each game {'in brief' if many else 'in full'}",
+            sections=for_people,
+            all_sections=cache(lambda: each_game(in_brief=False, in_full=True)),
+            data=data,
+            on_page=len(games) <= _MOST_ON_PAGE,
+        ),
     )
-    if not many:
-        return replace(report, sections=[*report.sections, *sections()], data=data())
-    if answers := list(design_tables.blocks(varied, [part.answers for part in parts])):
-        report = replace(report, sections=[*report.sections, Section("What you asked", answers)])
-    on_page = len(games) <= _MOST_ON_PAGE
-    return replace(report, appendix=Appendix(sections=sections, data=data, on_page=on_page))
 
 
 def _nothing_yet() -> Report:

@@ -40,10 +40,9 @@ def remarks(
 
 def _remark(missing: Sequence[str], where: str, namesake: str) -> str:
     noun, verb = ("policy", "was") if len(missing) == 1 else ("policies", "were")
-    options = named(" ".join(f"--policy {name}" for name in missing))
     return (
         f"The strongest shipped {noun}, {listed([named(name) for name in missing])}, {verb} not "
-        f"run{where}{namesake} and may do better: simulate with {options}."
+        f"run{where}{namesake} and may do better."
     )
 
 

@@ -1,43 +1,51 @@
-"""What `simulate` and `solve` print when they finish. No plotting library is imported."""
+"""A game in brief: how `simulate` and `solve` end, and what a report starts with.
+
+No plotting library is imported.
+"""
 
 from collections.abc import Iterator, Sequence
 
 from casino.report import cautions, games_overview, stronger_policies, tables, verdict_text, wording
-from casino.report.model import (
-    Block,
-    Cell,
-    DataTable,
-    Json,
-    Lines,
-    Paragraph,
-    named,
-    strip_marks,
-)
+from casino.report.model import Block, Json, Lines, Paragraph, strip_marks
+from casino.report.swept_values import value_blocks
 from casino.report.varied_options import GameSet
 from casino.stats.analysis import Analysis
 from casino.stats.runs import Run
 from casino.support.phrases import format_ranges
 
-_ABOUT_EDGE = (
-    "House edge is the share of the stake that the house keeps, negative when the player is ahead."
-)
-_ABOUT_EV = f"Expected value is the player's mean result a hand, after the stake. {_ABOUT_EDGE}"
-
 
 def blocks(games: Sequence[Analysis]) -> list[Block]:
-    """One game in full, or one table across several."""
+    """A table for each of a few games, or one table across many."""
     if not games:
         return [Paragraph("There are no runs.")]
     if games_overview.needs_overview(games):
         return list(_many(games))
-    headings = Lines([_heading(run, game) for game in games for run in game.runs], heading=True)
-    return [headings, *(_one_game(games[0]) if len(games) == 1 else _across(games))]
+    shown = [block for game in games for block in _one_game(game, alone=len(games) == 1)]
+    remarks = stronger_policies.remarks(games) if len(games) > 1 else []
+    return [*shown, *map(Paragraph, remarks), legend(games)]
+
+
+def finding(game: Analysis, *, alone: bool = True) -> str:
+    """The best player's result, the verdict if a limit was run, and who else should have played."""
+    verdict = [verdict_text.sentence(game)] if game.verdict.ceiling else []
+    return " ".join([wording.result(game), *verdict, *stronger_policies.remarks([game] * alone)])
+
+
+def legend(games: Sequence[Analysis]) -> Paragraph:
+    """Explain the table of the players."""
+    sentences = [wording.about_figures(games)]
+    if any(game.fair for game in games):
+        sentences.append("The limit for fair play bounds every player who sees no hidden card.")
+    return Paragraph(" ".join(sentences), aside=True)
 
 
 def document(game: Analysis) -> Json:
     """One game's JSON: its figures, and what a reader must know of them."""
-    notes = list(map(strip_marks, cautions.notes(game)))
-    return game.to_dict() | {"stronger_not_run": stronger_policies.not_run(game), "cautions": notes}
+    return game.to_dict() | {
+        "stronger_not_run": stronger_policies.not_run(game),
+        "cautions": list(map(strip_marks, cautions.dangers(game))),
+        "notes": list(map(strip_marks, cautions.on_method(game))),
+    }
 
 
 def _heading(run: Run, game: Analysis) -> str:
@@ -46,27 +54,17 @@ def _heading(run: Run, game: Analysis) -> str:
     return f"{number}{run.rules_name}, {wording.deals(run)}, {paytable}"
 
 
-def _ranges(game: Analysis) -> str:
-    return f"Ranges are {wording.level(game.level)} confidence intervals."
-
-
-def _one_game(game: Analysis) -> Iterator[Block]:
-    if game.priced:
-        yield tables.measures("", game.with_fair(game.priced), ["Expected value", "House edge"])
-        everyone = game.with_fair(game.everyone)
-        yield tables.measures("", everyone, ["Mean cards", "Clear rate", "Fair price"])
-    if game.comparisons:
-        title = "Paired on the same deals"
-        if len(game.comparisons) > 1:
-            title += f", corrected for {len(game.comparisons)} comparisons"
-        yield tables.differences(title, tables.neighbours(game))
-    yield Paragraph(wording.finding(game))
-    if len(game.fair_players) > 1 or any(policy.ev.sign for policy in game.policies):
-        yield Paragraph(wording.who_is_ahead(game.strongest_first))
-    if game.fair:
-        yield Paragraph(verdict_text.with_next_step(game))
+def _one_game(game: Analysis, *, alone: bool) -> Iterator[Block]:
+    yield Lines([_heading(run, game) for run in game.runs], heading=True)
+    next_step = verdict_text.next_step(game) if game.fair else ""
+    yield Paragraph(f"{finding(game, alone=alone)} {next_step}".rstrip())
+    yield tables.players(game)
+    pairs = tables.neighbours(game)
+    if alone and len(pairs) > 1:
+        yield from tables.comparisons("Each against the next, deal by deal", pairs)
+    elif pairs:
+        yield Paragraph(wording.comparison(pairs[0]))
     yield from cautions.paragraphs(game)
-    yield Paragraph(_ranges(game) + (f" {_ABOUT_EV}" if game.priced else ""), aside=True)
 
 
 def _many(games: Sequence[Analysis]) -> Iterator[Block]:
@@ -76,27 +74,7 @@ def _many(games: Sequence[Analysis]) -> Iterator[Block]:
     paytables = {game.paytable.describe(game.rules.decks) for game in games}
     shared = [each for found in (deals, paytables) if len(found) == 1 for each in found]
     yield Lines([numbers + ", ".join([games_overview.title(varied), *shared])], heading=True)
-    yield games_overview.table(varied)
     yield Paragraph(games_overview.finding(varied))
+    yield games_overview.table(varied)
+    yield from value_blocks(games)
     yield from games_overview.notes(varied)
-    yield Paragraph(_ABOUT_EDGE, aside=True)
-    yield games_overview.see_also(varied)
-
-
-def _across(games: Sequence[Analysis]) -> Iterator[Block]:
-    names = ["Expected value", "House edge", "Clear rate"]
-    rows = [
-        [
-            Cell(f"{game.rules.name}: {player.name}"),
-            *(tables.measure(player, name) for name in names),
-        ]
-        for game in games
-        for player in game.with_fair(game.everyone)
-    ]
-    yield DataTable("", ["Rules and policy", *names], rows)
-    for game in games:
-        judged = verdict_text.sentences(game) if game.fair else ""
-        notes = [wording.who_is_ahead(game.strongest_first), judged, *cautions.notes(game)]
-        yield Paragraph(f"{named(game.rules.name)}: {' '.join(filter(None, notes))}")
-    yield from map(Paragraph, stronger_policies.remarks(games))
-    yield Paragraph(f"{_ranges(games[0])} {_ABOUT_EV}", aside=True)

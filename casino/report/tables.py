@@ -1,17 +1,18 @@
 """The tables that the summary, the full report and the study have in common."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
 from casino.report import cells, wording
-from casino.report.model import Cell, DataTable
+from casino.report.model import Block, Cell, CsvOnly, DataTable, Paragraph, named
 from casino.stats.analysis import Analysis
 from casino.stats.estimates import PlayerEstimates
 from casino.stats.fair_ceiling import FairCeiling
 from casino.stats.intervals import Estimate
 from casino.stats.paired_comparison import PairedComparison
+from casino.support.phrases import listed
 
 #: Marks a figure of a policy that played for another paytable.
 REPRICED = "*"
@@ -29,6 +30,7 @@ MEASURES: Mapping[str, tuple[str, Callable[[Estimate], Cell]]] = {
     "Standard deviation": ("standard_deviation", cells.money),
     "Volatility index": ("volatility_index", cells.number),
 }
+_SHORT = {"Policy": "Player", "Mean cards": "Cards", "Clear rate": "Clears"}
 
 
 def measure(figures: PlayerEstimates | FairCeiling | None, heading: str) -> Cell:
@@ -57,17 +59,53 @@ def measures(
     return DataTable(title, ["Policy", *names], rows)
 
 
+def players(game: Analysis) -> DataTable:
+    """The table of the players and the limits. To keep a line a row, the terminal drops ranges."""
+    names = ["House edge", "Expected value", "Mean cards", "Clear rate"]
+    table = measures("", game.with_fair(game.everyone), names if game.priced else names[-1:])
+    table = replace(table, columns=[_SHORT.get(name, name) for name in table.columns])
+    brief = None
+    for ranged in range(2, len(table.columns) + 1):
+        rows = [
+            [*row[:ranged], *(replace(c, interval="") for c in row[ranged:])] for row in table.rows
+        ]
+        brief = replace(table, rows=rows, brief=brief, repeats=True)
+    assert brief
+    return brief
+
+
 def differences(title: str, pairs: Sequence[PairedComparison]) -> DataTable:
-    """Tabulate paired differences, each with its verdict."""
+    """Tabulate paired differences, each with the deals won and its verdict."""
     rows = [
         [
             Cell(f"{pair.a.name} - {pair.b.name}"),
             cells.money(pair.corrected, signed=True),
+            *(cells.count(n) if pair.paired_hands else cells.BLANK for n in pair.won_lost_drawn),
             Cell(wording.verdict(pair)),
         ]
         for pair in pairs
     ]
-    return DataTable(title, ["Pair", "Difference a hand", "Verdict"], rows)
+    return DataTable(title, ["Pair", "Difference a hand", "Won", "Lost", "Drawn", "Verdict"], rows)
+
+
+def comparisons(
+    title: str, pairs: Sequence[PairedComparison], names: Sequence[str] = ()
+) -> Iterator[Block]:
+    """Show `differences` to a reader, with a verdict only where the figures do not give it."""
+    table = differences(title, pairs)
+    yield CsvOnly([table])
+    rows = [
+        [Cell(names[place]) if names else row[0], *row[1:-1]]
+        for place, row in enumerate(table.rows)
+    ]
+    columns = ["Against" if names else "Pair", *table.columns[1:-1]]
+    yield DataTable(title, columns, rows, repeats=True)
+    verdicts: dict[str, list[str]] = {}
+    for pair, row in zip(pairs, rows, strict=True):
+        if not pair.better or pair.overrules_own_figures:
+            verdicts.setdefault(wording.verdict(pair), []).append(named(row[0].text))
+    if verdicts:
+        yield Paragraph(" ".join(f"{listed(who)}: {said}." for said, who in verdicts.items()))
 
 
 def neighbours(analysis: Analysis) -> list[PairedComparison]:

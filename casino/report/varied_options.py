@@ -113,6 +113,9 @@ class GameSet:
         wanted = set(map(id, games))
         some = [each for each in self.variants if id(each.game) in wanted]
         if len(some) <= _MOST_NAMES:
+            if self.base and RULES not in self.axes:
+                values = (format_options({k: each.values[k] for k in self.axes}) for each in some)
+                return f"with {listed([named(each) for each in values])}"
             return f"on {listed([_named(each) for each in some])}"
         if len(some) == len(self.variants):
             return f"in all {len(some):,} games"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from casino.game.paytable import Paytable, dollars
-from casino.report import cells, stronger_policies
+from casino.report import cells
 from casino.report.model import named
 from casino.stats.analysis import Analysis
 from casino.stats.estimates import PlayerEstimates
@@ -73,6 +73,7 @@ def outcome(figures: PlayerEstimates) -> str:
             f"the expected value is {cells.inline(cells.result(figures.ev))} a hand"
         )
     size = a_hand(figures.ev.map(abs))
+    who += ", which played for another paytable," * bool(figures.played_for)
     if figures.ev.sign > 0:
         pack = price_alone(figures.paytable)
         back = cells.money(figures.fair_price).text
@@ -81,70 +82,50 @@ def outcome(figures: PlayerEstimates) -> str:
     return f"{who} loses {size}; the house keeps {edge}"
 
 
-def result(analysis: Analysis) -> str:
-    """The best policy's result, and then the ceiling's."""
-    first, ceiling = analysis.everyone[0], analysis.ceiling
-    at = "" if first.clears_only else f" at {price(analysis.paytable)}"
-    text = f"On {named(analysis.rules_name)}{at}, {outcome(first)}."
-    if guide := first.narrowed_by:
-        text += f" The margin is narrowed by the longer run of {named(guide.name)}."
-    if first.played_for:
-        text += (
-            " That is repriced: it played for another paytable, and might make more of this one."
-        )
-    if not ceiling:
-        return text
-    if above := analysis.above_ceiling:
-        text += (
-            f" The ceiling came out below {named(above[0].name)} here, so its figure is no limit "
-            "on what a player can do."
-        )
-    elif ceiling is not first and (ceiling.clears_only or ceiling.ev.sign):
-        text += f" {capital(outcome(ceiling))}."
-    if not ceiling.clears_only and ceiling.ev.sign < 0 and all(p.ev.sign < 0 for p in above):
-        text += " No player can beat this game."
-    return text
-
-
-def finding(analysis: Analysis) -> str:
-    """Write one game's headline: its result, and the stronger policies that were not run."""
-    return " ".join([result(analysis), *stronger_policies.remarks([analysis])])
-
-
-def who_is_ahead(policies: Sequence[PlayerEstimates]) -> str:
-    """Every policy, on the side where its interval puts it."""
-    winners, losers, unsure = (
-        [named(policy.name) for policy in policies if policy.ev.sign == sign] for sign in (1, -1, 0)
-    )
-    sentences = [
-        winners and f"The player is ahead with {listed(winners)}.",
-        losers and f"The house is ahead against {listed(losers)}.",
-        unsure and f"It is too early to tell who is ahead with {listed(unsure)}.",
-    ]
-    return " ".join(sentence for sentence in sentences if sentence)
+def result(game: Analysis) -> str:
+    """The best player's result."""
+    first = game.everyone[0]
+    at = "" if first.clears_only else f" at {price(game.paytable)}"
+    return f"On {named(game.rules_name)}{at}, {outcome(first)}."
 
 
 def verdict(pair: PairedComparison) -> str:
-    """Say which of two policies is better, or how many hands would tell."""
+    """Say which of two policies is better, or what can be said instead."""
     deals = counted(pair.paired_hands, "deal")
     if pair.alike and not pair.better:
         return "paid alike on " + ("every deal" if pair.all_paired else f"the {deals} paired")
     text = f"{named(pair.better.name)} is better" if pair.better else "too close to call"
+    if not pair.better and pair.wins_more_often:
+        text += f" in dollars, but {named(pair.wins_more_often.name)} is shown to win more deals"
     if pair.evidence == "unpaired":
         text += " (not paired)"
     elif pair.overrules_own_figures:
         text += f" (the difference is on the {deals} paired, not on all their hands)"
-    elif not pair.all_paired:
-        text += f" ({deals} paired)"
     if pair.hands_to_decide:
         hands = "hands" if pair.all_paired else "paired hands"
         text += f"; about {pair.hands_to_decide:,} {hands} would decide it"
     return text
 
 
-def about_ranges(confidence: float) -> str:
-    """Explain what a confidence interval is."""
-    return (
-        f"The range with each figure is its {level(confidence)} confidence interval: ranges made "
-        f"this way hold the true long-run value at least {level(confidence)} of the time."
+def comparison(pair: PairedComparison) -> str:
+    """Set one policy against another: the verdict, the difference and the deals won."""
+    if pair.better is pair.b:
+        pair = pair.reversed()
+    a, b, (won, lost, drawn) = named(pair.a.name), named(pair.b.name), pair.won_lost_drawn
+    gap = cells.inline(cells.money(pair.corrected, signed=not pair.better))
+    text = f"{a} against {b}: {gap} a hand, {verdict(pair)}."
+    if pair.better and not pair.overrules_own_figures:
+        text = f"{a} is better than {b}, by {gap} a hand."
+    if not won + lost:
+        return text
+    deals = counted(pair.paired_hands, "deal")
+    return f"{text} Of {deals} that both played, {a} won {won:,}, lost {lost:,} and drew {drawn:,}."
+
+
+def about_figures(games: Sequence[Analysis]) -> str:
+    """Explain the house edge and the ranges."""
+    levels = listed(list(dict.fromkeys(level(game.level) for game in games)), "or")
+    edge = (
+        "House edge is the share of the stake that the house keeps; below 0 the player is ahead. "
     )
+    return edge * any(game.priced for game in games) + f"Ranges are {levels} confidence intervals."

@@ -131,6 +131,7 @@ class Simulation:
         if self.is_complete:
             return iter(())
         shown = self._run.deals.count <= MOST_LISTED and not (self._job.policies or self._run.fair)
+        detailed |= bool(self._keeping_cards())
         workers = pool.workers_for(replace(self._job, detailed=detailed, trim_lines=shown))
         cuts = stopping_points() if self._run.precision_cents else iter(())
         return ordered_batches(workers, self._source, self.hands, cuts)
@@ -146,9 +147,20 @@ class Simulation:
         self._run = replace(self._run, tallies=tuple(tallies))
         if self._run.fair and batch.fair:
             self._run = replace(self._run, fair=self._run.fair + batch.fair)
+        if (sweep := self._run.sweep) and (keeping := self._keeping_cards()):
+            room = sweep.deals_kept - self.hands
+            more = {n: sweep.cards.get(n, b"") + batch.cards[n][:room].tobytes() for n in keeping}
+            self._run = replace(self._run, sweep=replace(sweep, cards={**sweep.cards, **more}))
         self.hands += len(batch.numbers)
         if self.hands == self._run.deals.count:
             self.finish()
+
+    def _keeping_cards(self) -> list[int]:
+        """The policies with a swept parameter whose next deal is kept, as all before it were."""
+        sweep = self._run.sweep
+        if sweep is None or self.hands >= sweep.deals_kept:
+            return []
+        return [n for n in self._run.swept_policies if len(sweep.cards.get(n, b"")) == self.hands]
 
     def finish(self) -> None:
         """Make the run complete at the hands counted so far."""

@@ -43,6 +43,11 @@ class Difference:
     ev_difference_corrected: Estimate
     better: str | None
     hands_to_decide: int | None
+    #: The paired deals that paid `a` more, less and the same.
+    won: int
+    lost: int
+    drawn: int
+    wins_more_often: str | None
 
 
 @dataclass(frozen=True)
@@ -79,8 +84,27 @@ class PairedComparison:
     @property
     def alike(self) -> bool:
         """The verdict rests on paired deals, and the two were paid the same on every one."""
-        net = self.a.net_cents
-        return self.evidence == "paired" and all(net[a] == net[b] for a, b in self.pairing.joint)
+        return self.evidence == "paired" and self.won_lost_drawn[2] == self.paired_hands
+
+    @cached_property
+    def won_lost_drawn(self) -> tuple[int, int, int]:
+        """The paired deals that paid `a` more than `b`, less, and the same."""
+        return self._by_outcome(self.pairing.joint)
+
+    @cached_property
+    def wins_more_often(self) -> PlayerEstimates | None:
+        """By a sign test, corrected like `better`. It says nothing of the size of the wins."""
+        won, lost, _ = self._by_outcome(self.pairing.basis)
+        if not won + lost:
+            return None
+        share = self.pairing.confidence.shared_by(self.pairs).rate(won, won + lost)
+        return self.a if share.low > 0.5 else self.b if share.high < 0.5 else None
+
+    def _by_outcome(self, joint: Joint) -> tuple[int, int, int]:
+        net = self.a.net_cents.tolist()
+        won = sum(deals for (a, b), deals in joint.items() if net[a] > net[b])
+        lost = sum(deals for (a, b), deals in joint.items() if net[a] < net[b])
+        return won, lost, sum(joint.values()) - won - lost
 
     @cached_property
     def difference(self) -> Estimate:
@@ -106,6 +130,7 @@ class PairedComparison:
         return {1: self.a, -1: self.b}.get(self.corrected.sign)
 
     def summary(self) -> Difference:
+        won, lost, drawn = self.won_lost_drawn
         return Difference(
             a=self.a.name,
             b=self.b.name,
@@ -115,6 +140,10 @@ class PairedComparison:
             ev_difference_corrected=self.corrected,
             better=self.better.name if self.better else None,
             hands_to_decide=self.hands_to_decide,
+            won=won,
+            lost=lost,
+            drawn=drawn,
+            wins_more_often=self.wins_more_often.name if self.wins_more_often else None,
         )
 
     def reversed(self) -> "PairedComparison":

@@ -159,6 +159,14 @@ class Sweep:
     params: Mapping[str, Parameter]
     #: The policies' names without those parameters, which are the same in every game.
     players: tuple[str, ...]
+    #: By a swept policy's place in the run: its cards home on each of the first `deals_kept`
+    #: deals, a byte a deal. Each value is a run of its own, so only this can pair two of them.
+    cards: Mapping[int, bytes] = field(default_factory=dict, repr=False)
+
+    @property
+    def deals_kept(self) -> int:
+        """A million for each game, or ten million among them all."""
+        return 10**7 // max(self.games, 10) if self.params else 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -206,6 +214,18 @@ class Run:
     def swept(self) -> dict[str, Parameter]:
         """What a sweep set for this game."""
         return {**self.sweep.options, **self.sweep.params} if self.sweep else {}
+
+    @property
+    def swept_policies(self) -> dict[int, dict[str, Parameter]]:
+        """What a sweep set for each policy that has a swept parameter, by its place in the run."""
+        found: dict[int, dict[str, Parameter]] = {}
+        for heading, value in self.sweep.params.items() if self.sweep else ():
+            owner, _, key = heading.rpartition(":")
+            for place, tally in enumerate(self.policies):
+                name = tally.name.partition(":")[0].partition(" (")[0]
+                if key in tally.params and owner in ("", name):
+                    found.setdefault(place, {})[key] = value
+        return found
 
     @property
     def hands(self) -> int:

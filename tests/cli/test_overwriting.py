@@ -91,7 +91,7 @@ def test_a_name_that_the_report_chooses_is_checked_too(capsys):
 
 def test_the_library_keeps_its_inputs_and_their_charts_names():
     report = casino.study("casino").reprice("pays.csv").report()
-    Path(f"page-{report._report.charts[0].slug}.svg").symlink_to("pays.csv")
+    Path(f"page-{next(iter(report.charts()))}.svg").symlink_to("pays.csv")
     before = contents()
     for write in (
         lambda: report.write("pays.csv"),

@@ -187,8 +187,9 @@ def test_only_a_side_that_is_shown_to_have_the_edge_can_play_without_end():
 def test_a_price_is_marked_if_the_policy_looked_at_the_price():
     run = run_of({"a": GOOD, "b": POOR})
     run = replace(run, tallies=(replace(run.tallies[0], stakes="all"), run.tallies[1]))
-    report = Result(analyse([run])).report(target_edge="4.5%")
-    rows = [line.split()[:2] for line in report.render("table").splitlines()]
+    report = Result(analyse([run])).report(target_edge="4.5%", full=True)
+    table = report.render("table").partition("Price for a house edge")[2]
+    rows = [line.split()[:2] for line in table.splitlines()]
     marks = {row[0]: row[1][-1] == "*" for row in reversed(rows) if row[:1] in (["a"], ["b"])}
     assert marks == {"a": True, "b": False}
     assert any("supposes the same play, but a " in text for text in report.to_dict()["cautions"])
@@ -196,7 +197,7 @@ def test_a_price_is_marked_if_the_policy_looked_at_the_price():
 
 def test_a_game_that_lacks_one_of_the_mix_has_none():
     runs = [run_of({"a": GOOD, "b": POOR}), run_of({"a": GOOD}, rules=Rules(draw=1), id=2)]
-    report = Results([analyse([run]) for run in runs]).report(mix="a=50%,b=50%")
+    report = Results([analyse([run]) for run in runs]).report(mix="a=50%,b=50%", full=True)
     assert [game["mix"] is None for game in report.to_dict()["runs"]] == [False, True]
     assert "There is no mix here" in report.render("markdown")
 

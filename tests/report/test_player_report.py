@@ -40,6 +40,18 @@ def test_twenty_hands_are_too_early_to_tell(ledger, report):
     assert found["house_with_all_players"]["net"] == -net - other.net_cents / 100
 
 
+def test_a_few_hands_get_a_few_lines_and_no_histogram(ledger, report, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    for deal in range(3):
+        play(ledger, "ada", deal, price=50_00 + 100 * deal)
+    words = ["--player", "ada", "--compare", "0"]
+    brief, full = report(*words), report(*words, "--full")
+    assert len(brief.splitlines()) <= 20
+    assert " ".join(full.split()).count("too early to tell") == 1
+    assert ("The house's books" in brief, "The house's books" in full) == (False, True)
+    assert report(*words, "--format", "html", "--out", "-").count("<svg") == 1
+
+
 def test_a_date_range_includes_both_days(ledger, report):
     day = str(play(ledger, "ada", 1).settled.date())
     words = ["--player", "ada", "--compare", "0"]

@@ -44,14 +44,69 @@ def recorded(ledger):
     return ledger.runs.save(run_of(policies, found=np.minimum(52, 3 * cards)))
 
 
-def test_the_terminal_report_fits_80_columns_and_has_every_part(recorded, report, monkeypatch):
+def test_only_the_full_report_has_every_part(recorded, report, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
-    text = report()
+    brief, text = report(), report("--full")
     assert all(len(line) <= 80 for line in text.splitlines() if not line.startswith("casino "))
     assert text.splitlines()[2].startswith("On canfield at $50, greedy wins $")
-    for part in ("Volatility", "███", "Share of return", "$500 for a clear", "Risk of ruin"):
-        assert part in text
+    assert text.startswith(brief.partition("--full adds")[0])
+    markdown, whole = shown(report, "markdown"), shown(report, "markdown", "--full")
+    for part in ("Volatility", "Share of return", "500 for a clear", "Risk of ruin"):
+        assert (part in text, part in whole) == (True, True)
+        assert part not in brief + markdown
+    for form in ("csv", "json"):
+        assert shown(report, form) == shown(report, form, "--full")
     assert not Path("reports").exists()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "",
+        "casino",
+        "canfield",
+        "klondike --clear-pays 500",
+        "casino --target-edge 4% --mix greedy=70%,random=30% --ruin 5%",
+    ],
+)
+def test_a_report_fits_one_screen(words, report, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    text = report("--study", *words.split())
+    assert len(text.splitlines()) <= 46
+    assert max(map(len, text.splitlines())) <= 80
+    assert text.count("\n──") == 1
+    assert "ceiling" not in text
+    for answer in ("charge $48.82", "the house edge is 23.36%", "expert needs $720"):
+        assert (answer in " ".join(text.split())) == ("--ruin" in words)
+
+
+def test_the_page_opens_on_one_chart_with_the_limit_and_folds_the_rest(report):
+    html = shown(report, "html", "--study", "casino")
+    opening = Page(html.partition("<details")[0])
+    assert (opening.tags.count("svg"), opening.tags.count("table")) == (1, 1)
+    for label in ("expert", "random", "limit for fair play", "seeing every card", "break-even"):
+        assert ("text", label) in opening.texts
+    assert ("dd", "$49.95") in opening.texts
+    assert "Volatility index" in html
+    assert " open>" not in html
+    assert shown(report, "html", "--study", "casino", "--full").replace(" open>", ">") == html
+
+
+def test_csv_has_each_figure_once_under_its_released_name(report):
+    rows = list(csv.reader(io.StringIO(shown(report, "csv", "--study", "casino"))))
+    keys = [tuple(row[1:4]) for row in rows if row[1]]
+    assert len(keys) == len(set(keys))
+    assert set(keys) >= {
+        ("Worth of a hand", "ceiling (sees every card)", "Expected value"),
+        ("The best player and the ceilings", "fair ceiling", "Fair price"),
+        ("Ranking", "expert", "Rank"),
+        ("Each against the next", "expert - counter", "Verdict"),
+        ("Every pair", "expert - random", "Difference a hand"),
+        ("Payout table of ceiling (sees every card)", "52", "Hits"),
+        ("Expected value by paytable", "$52", "fair ceiling"),
+        ("House edge by price", "$70", "random"),
+        ("The top prize", "greedy", "Times won"),
+    }
 
 
 def test_repricing_needs_no_play(recorded, report):
@@ -67,7 +122,7 @@ def test_repricing_needs_no_play(recorded, report):
 def test_files_go_to_reports_and_are_the_same_every_time(recorded, report):
     def written():
         for form in ("html", "markdown", "csv", "json"):
-            report("--format", form)
+            report("--format", form, "--full")
         return {path.name: path.read_bytes() for path in Path("reports").iterdir()}
 
     files = written()

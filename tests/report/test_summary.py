@@ -33,8 +33,8 @@ def printed(*runs):
 def test_it_says_who_is_ahead():
     policies = {"good": hands(9000, clear=0.2), "foundation-only": hands(9000, clear=0, typical=3)}
     text = printed(run_of(policies, found=np.full(9000, 52)))
-    assert "The player is ahead with good. The house is ahead against foundation-only." in text
-    assert "good is better" in text
+    assert "good wins $" in text
+    assert "good is better than foundation-only" in text
     assert "seeing every card" in text
 
 
@@ -77,9 +77,26 @@ def test_the_json_keeps_its_shape():
     assert (pair["a"], pair["b"], pair["ev_difference"]["value"]) == ("a", "b", 125)
 
 
-def test_several_rules_share_one_table():
+@pytest.mark.parametrize(("won", "lost", "more_often"), [(50, 2, "a"), (2, 50, "b"), (9, 4, None)])
+def test_a_close_call_gives_the_deals_won_lost_and_drawn(won, lost, more_often):
+    a = [8] * won + [6] * lost + [7] * (500 - won - lost)
+    run = run_of({"a": a, "b": [7] * 500})
+    (pair,) = summary_json([run])["comparisons"]
+    assert (pair["won"], pair["lost"], pair["drawn"]) == (won, lost, 500 - won - lost)
+    assert (pair["better"], pair["wins_more_often"]) == (None, more_often)
+    assert f"won {max(won, lost)}, lost {min(won, lost)} and drew {pair['drawn']}." in printed(run)
+    assert ("is shown to win more deals" in printed(run)) == bool(more_often)
+
+
+def test_a_deal_is_won_by_its_pay_and_not_its_cards():
+    run = run_of({"a": [9, 12, 20], "b": [3, 15, 9]}, paytable=Paytable(pays_cents={10: 80_00}))
+    (pair,) = summary_json([run])["comparisons"]
+    assert (pair["won"], pair["lost"], pair["drawn"]) == (1, 0, 2)
+
+
+def test_several_rules_get_a_table_each_and_one_legend():
     runs = [run_of({"a": hands(50)}), run_of({"a": hands(50)}, rules=Rules(passes=3), id=2)]
-    assert printed(*runs).count("Rules and policy") == 1
+    assert [printed(*runs).count(words) for words in ("Expected value", "Ranges are")] == [2, 1]
     assert [each["run"] for each in summary_json(runs)["runs"]] == [1, 2]
 
 

@@ -35,12 +35,12 @@ def test_with_one_world_it_is_the_solver():
 def test_simulate_shows_it_between_the_policies_and_the_solver(casino):
     _, out, _ = casino("simulate", "--policy", "greedy", *FAIR[1:], "--hands", 5)
     assert out.index("\ngreedy") < out.index("\nlimit for fair") < out.index("\nseeing every")
-    assert "Verdict: open." in out
+    assert "Verdict: open," in " ".join(out.split())
 
 
 def test_a_game_that_is_too_large_gets_a_loose_bound_and_says_so(casino):
     command = ("solve", "--fair", "--rules", "rainbow", "--hands", 3, "--worlds", 2, "--seed", 1)
-    assert "It is loose in" in " ".join(casino(*command, "--budget", 200)[1].split())
+    assert "The limit is loose in" in " ".join(casino(*command, "--budget", 200)[1].split())
 
 
 def test_a_paytable_with_steps_is_searched_in_dollars(casino, recorded):

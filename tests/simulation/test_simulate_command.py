@@ -120,7 +120,7 @@ def test_repeated_rules_make_a_run_each_on_the_same_deals(casino, recorded):
 
 def test_the_ceiling_stands_beside_the_policies(casino, recorded):
     result = casino(*GREEDY, "--rules", "casino", "--hands", 20, "--ceiling", "--budget", "5k")
-    assert "sees every card" in result.out
+    assert "seeing every card" in result.out
     assert [tally.kind for tally in recorded()[0].tallies] == ["policy", "found", "upper"]
     assert recorded()[0].tallies[1].params["budget"] == 5000
 

@@ -145,10 +145,12 @@ def test_the_whole_sweep_resumes_to_an_unbroken_one(
 
     (tmp_path / "free").touch()
     command = shlex.split(re.findall("with: casino (.*)", err)[-1])
-    resumed = casino(*command, "--json").json["runs"]
-    whole = casino(*args, "--seed", resumed[0]["seed"]).json["runs"]
-    assert list(map(figures, resumed)) == list(map(figures, whole))
-    assert [run["run"] for run in resumed] == [1, 2, 3, 4]
+    resumed = casino(*command, "--json").json
+    whole = casino(*args, "--seed", resumed["runs"][0]["seed"]).json
+    assert list(map(figures, resumed["runs"])) == list(map(figures, whole["runs"]))
+    assert [run["run"] for run in resumed["runs"]] == [1, 2, 3, 4]
+    assert resumed["comparisons"] == whole["comparisons"]
+    assert [pair["paired_hands"] for pair in resumed["comparisons"]] == [30, 30]
 
 
 def test_no_value_of_a_parameter_is_credited_with_another_policys_edge():
@@ -157,7 +159,7 @@ def test_no_value_of_a_parameter_is_credited_with_another_policys_edge():
     )
     low, greedy = (f"{results[n].policies[n].house_edge.value:.0%}" for n in (1, 0))
     finding = results.report().finding
-    assert f"Against waste-first, the house edge runs from {low} on canfield with lead=3" in finding
+    assert f"Against waste-first, the house edge runs from {low} with lead=3" in finding
     assert f"Against greedy, which has no swept parameter, it is {greedy} on canfield." in finding
     assert results[0]["greedy"].ev.low > 0
     assert "policy beats the house" not in finding

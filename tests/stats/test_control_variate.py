@@ -96,8 +96,8 @@ def test_the_report_says_where_it_was_used():
     assert slow["narrowed"]["plain"]["ev"] == asdict(alone["slow"].ev)
     assert (slow["narrowed"]["by"], slow["narrowed"]["paired_hands"]) == ("fast", 2000)
     assert result["slow"].clear_rate == alone["slow"].clear_rate
-    assert any("60,000 hands of fast" in text for text in result.cautions)
-    assert "narrowed by the longer run of fast" in result.report().finding
+    assert any("60,000 hands of fast" in text for text in result.to_dict()["notes"])
+    assert result.cautions == []
     assert result["slow"].price_for_edge(0.05).width < alone["slow"].price_for_edge(0.05).width
     ours, theirs = (each.difference("slow", "fast").ev_difference for each in (result, alone))
     assert (ours.low, ours.high) == (theirs.low, theirs.high)
@@ -105,7 +105,7 @@ def test_the_report_says_where_it_was_used():
 
 def test_the_report_says_how_to_put_a_long_run_to_use():
     apart, together = (
-        Result(analyse([LONG, short])).report().render("markdown")
+        Result(analyse([LONG, short])).report(full=True).render("markdown")
         for short in (run_of({"slow": SLOW[:2000]}, id=2), SHORT)
     )
     assert "simulate the two together" in apart

@@ -112,7 +112,7 @@ def test_in_the_study_the_cheat_is_above_the_fair_ceiling_and_nothing_says_other
 
 
 def test_a_target_edge_has_a_price_against_the_best_player_and_one_against_all():
-    report = study("casino").report(target_edge="3%")
+    report = study("casino").report(target_edge="3%", full=True)
     data, text = report.to_dict(), " ".join(report.render("table").split())
     fair = data["fair_ceiling"]
     assert fair["price_for_edge"]["high"] == pytest.approx(fair["fair_price"]["high"] / 0.97)
@@ -120,7 +120,7 @@ def test_a_target_edge_has_a_price_against_the_best_player_and_one_against_all()
     assert "against every fair player, charge $51.49" in text
     # One bound has one spelling, rounded away from what was shown.
     assert 0.001 < data["true_edge"]["low"] < 0.002
-    for spelled in ("at least 0.1%, by", "0.7% (0.1 to", "ahead at $49.95", "to 49.95)"):
+    for spelled in ("0.7% (0.1 to", "gets back more than $49.95", "48.44 to 49.95"):
         assert spelled in text
 
 
@@ -133,7 +133,7 @@ def test_at_another_paytable_a_lost_card_costs_what_the_cheapest_card_pays():
     assert analyse([run], Paytable(price_cents=50_00)).fair.ev.value == -2.5
     borrowed = Result(analyse([fair_run()], tiers))
     assert borrowed.fair_ceiling.ev.value == seeing - 0.5 * 2 - 50
-    assert "looser than if it had been run for" in " ".join(borrowed.cautions)
+    assert "loose as it was not run for" in " ".join(borrowed.to_dict()["notes"])
 
 
 def test_runs_are_pooled_with_no_sample_twice_and_the_most_worlds_count():
@@ -154,9 +154,9 @@ def test_drops_in_cents_for_different_paytables_are_not_added_up():
 @pytest.mark.parametrize(
     ("price", "verdict", "words"),
     [
-        (40, "beaten", "Verdict: beaten."),
-        (47, "open", "Verdict: open."),
-        (49, "safe", "Verdict: safe against every fair player."),
+        (40, "beaten", "Verdict: beaten, though no fair player gets back more than $4"),
+        (47, "open", "Verdict: open, as a fair player might get back up to $4"),
+        (49, "safe", "Verdict: safe, as no fair player gets back more than $4"),
     ],
 )
 def test_the_true_edge_lies_between_the_best_player_and_the_fair_ceiling(price, verdict, words):
@@ -174,4 +174,4 @@ def test_the_true_edge_lies_between_the_best_player_and_the_fair_ceiling(price, 
 def test_without_a_ceiling_a_game_is_never_safe():
     result = Result(analyse([run_of({"poor": hands(5000, clear=0, typical=4)})]))
     assert (result.verdict, result.fair_ceiling, result.true_edge["low"]) == ("open", None, None)
-    assert "casino solve --fair" in " ".join(str(result.report()).split())
+    assert "casino solve --fair" in " ".join(str(result.report(full=True)).split())
