@@ -85,7 +85,7 @@ def read_worlds(
     """
     if not fair or ceiling is None:
         if worlds is not None:
-            raise InputError("--worlds sizes the fair ceiling; add --fair, or leave it out")
+            raise InputError("--worlds sizes the limit for fair play; add --fair, or leave it out")
         return 0
     for name, value in others.items():
         if value is not None and value is not False:

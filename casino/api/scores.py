@@ -78,7 +78,7 @@ class Score(Displayable):
         """The dollars that keep the player's risk of ruin in a session to this, or the house's."""
         figures, session = self._figures, questions.read_session_hands(hands)
         if figures.sees_every_card:
-            raise InputError("the ceiling has no risk figures; ask this of a policy")
+            raise InputError("the solver has no risk figures; ask this of a policy")
         chance = questions.read_ruin(ruin)
         if house:
             return risk.house_bankroll([(figures, 1)], figures.ev, session, chance).session
