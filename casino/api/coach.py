@@ -1,5 +1,6 @@
 """Advice on a position, and the review of a hand, which is worked out once and kept."""
 
+import json
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -141,6 +142,7 @@ def review_result(record: HandRecord, review: Review) -> ReviewResult:
             "best": error.best,
             "plan": list(error.plan),
             "cost": asdict(error.cost),
+            "reason": error.reason and error.reason.to_dict(),
             "habit": ERROR_KINDS.get(error.habit, error.habit),
         }
         for error in review.costliest
@@ -193,7 +195,12 @@ def reviews_of(ledger: "Ledger", hands: Sequence[HandRecord], latest: int) -> di
 def _read(record: HandRecord, text: str | None) -> Review | None:
     """Decode a stored review. A damaged one counts as missing, and so is worked out again."""
     with suppress(ValueError, TypeError, LookupError):
-        return Review.from_json(text or "").within_limits(record.replay(0), record.moves)
+        review = Review.from_json(text or "").within_limits(record.replay(0), record.moves)
+        if review.errors and "reason" not in json.loads(text or "")["errors"][0]:
+            from casino.coach.reasons import with_reasons
+
+            return with_reasons(review, record.replay(0), list(map(Move.parse, record.moves)))
+        return review
     return None
 
 

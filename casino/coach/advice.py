@@ -2,10 +2,14 @@
 
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
+from casino.coach.aims import aim_of
 from casino.coach.findings import Advice, Plan, clipped, in_cents
+from casino.coach.line_outcome import LineOutcome
 from casino.coach.messages import steps_of
+from casino.coach.reasons import why_worse
 from casino.coach.valuation import PayoutSample, Valuer, Variation, dollars_by_count, home_after
 from casino.coach.variations import VariationFinder, stopping
 from casino.game.cards import Move
@@ -15,6 +19,8 @@ from casino.stats.intervals import Estimate
 PLANS = 3
 #: The work of pricing them, and of a quick look at one, in hands of `expert`.
 _HANDS, _QUICK_HANDS = 0.3, 0.1
+#: Lines are level if they differ by no more than this, in the finest differences that can be told.
+_LEVEL = 2
 _NOTHING = Estimate(0.0, 0.0, 0.0)
 
 
@@ -33,13 +39,49 @@ def advise(view: View, keeping: Sequence[Move] = ()) -> Advice:
     new choice at every step could go in circles.
     """
     check_faces_known(view, "name it, and ask again")
+    return Advice(view, _plans(view, _best_lines(view, keeping)))
+
+
+def advised_variation(view: View) -> Variation:
+    """Return the line that `advise` puts first."""
+    return _best_lines(view, ()).lines[0]
+
+
+def _best_lines(view: View, keeping: Sequence[Move]) -> PayoutSample:
     lines = _workspace.finder.lines(view)
     first = next(lines)
     # A look and a last line come out the same however often they are asked for.
     if keeping and not (first.is_look or tuple(keeping) == first.moves):
         lines, first = chain([first], lines), _kept_variation(view, keeping, first)
     chosen = list(islice(_distinct(chain(_with_stopping(view, first), lines)), PLANS))
-    return Advice(view, _plans(view, _full_sample(view, chosen, _HANDS)))
+    sample = _full_sample(view, chosen, _HANDS)
+    return sample if keeping or first.is_look else sample.led_by(_most_natural(view, sample))
+
+
+def _most_natural(view: View, sample: PayoutSample) -> int:
+    """Of the lines that are level with the first, find the one that a person would play."""
+
+    def is_level(line: int) -> bool:
+        cost = sample.cost(line)
+        return cost.low <= 0 and cost.value <= _LEVEL * sample.resolution
+
+    lines = sample.lines
+    level = [line for line in range(len(lines)) if not line or is_level(line)]
+    return min(level, key=lambda line: _strangeness(view, lines[line].moves))
+
+
+def _strangeness(view: View, moves: Sequence[Move]) -> tuple[int, int]:
+    """Rank a plan by its first card: home, a card freed, a waste card built, none, a mere shift."""
+    line = LineOutcome(view, next(steps_of(moves), ()))
+    if not (play := line.first):
+        return (3, 0) if moves else (-1, 0)
+    if play.move.target == "f":
+        kind = 0
+    elif line.reserve_freed or line.turned_up_in is not None:
+        kind = 1
+    else:
+        kind = 2 if play.move.source == "w" else 4
+    return kind, len(list(steps_of(moves)))
 
 
 def price_move(advice: Advice, moves: Sequence[Move]) -> Plan:
@@ -52,7 +94,7 @@ def price_move(advice: Advice, moves: Sequence[Move]) -> Plan:
 
 
 def best_variation(view: View) -> Variation:
-    """Return the line that `advise` would put first, without pricing it."""
+    """Return the winner of the race, without pricing it."""
     return _with_stopping(view, _workspace.finder.best(view))[0]
 
 
@@ -109,9 +151,12 @@ def _full_sample(view: View, lines: Sequence[Variation], hands: float) -> Payout
 
 def _plans(view: View, sample: PayoutSample) -> tuple[Plan, ...]:
     ev = _after_the_stake(view, sample.mean(0))
-    others = (_runner_up(view, ev, sample, line) for line in range(1, len(sample.lines)))
-    best = Plan(sample.lines[0].moves, ev, _NOTHING)
-    return best, *sorted(others, key=lambda plan: plan.cost.value)
+    others = [_runner_up(view, ev, sample, line) for line in range(1, len(sample.lines))]
+    others.sort(key=lambda plan: plan.cost.value)
+    # A plan with no aim of its own, such as a mere turn, is best for what it does not do.
+    avoided = (plan.reason for plan in others if plan.is_worse and plan.reason)
+    moves = sample.lines[0].moves
+    return Plan(moves, ev, _NOTHING, aim_of(view, moves) or next(avoided, None)), *others
 
 
 def _runner_up(view: View, best: Estimate, sample: PayoutSample, line: int) -> Plan:
@@ -121,7 +166,11 @@ def _runner_up(view: View, best: Estimate, sample: PayoutSample, line: int) -> P
     value = min(max(best.value - max(cost.value, 0.0), least), most, best.value)
     gap = best.value - value
     ev = clipped(best.map(lambda ev: ev - gap), least, most).around(value)
-    return Plan(sample.lines[line].moves, in_cents(ev), in_cents(cost.around(gap)))
+    moves, first = sample.lines[line].moves, sample.lines[0]
+    plan = Plan(moves, in_cents(ev), in_cents(cost.around(gap)))
+    if plan.is_worse:
+        return replace(plan, reason=why_worse(view, moves, first.moves, is_look=first.is_look))
+    return replace(plan, reason=aim_of(view, moves))
 
 
 def _after_the_stake(view: View, paid: Estimate) -> Estimate:

@@ -14,6 +14,7 @@ from casino.jit.structs import Records
 from casino.stats.intervals import Floats
 
 FILE = Path(__file__).with_name("calibration.json")
+COST_SCALES = FILE.with_name("cost_scales.json")
 
 
 def read_calibration() -> dict[str, Floats]:
@@ -22,6 +23,16 @@ def read_calibration() -> dict[str, Floats]:
     They are for a search that fell short, for one that cleared, and for `clear_chance`.
     """
     return {name: np.array(rows) for name, rows in json.loads(FILE.read_bytes()).items()}
+
+
+def read_cost_scales() -> dict[str, float]:
+    """Return, for the families that need one, the factor that shrinks the cost of a move.
+
+    The best line is chosen by the same rollouts that price it, so it is also the one that they
+    flatter most. Fresh worlds remove the luck of the sample, but not that error of the method.
+    """
+    scales: dict[str, float] = json.loads(COST_SCALES.read_bytes())
+    return scales
 
 
 def expected_pay(results: Records, pays: Floats, fitted: Floats) -> Floats:

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
-from casino.game.cards import Move
+from casino.game.cards import Card, Move, with_tens
 from casino.game.paytable import Paytable
 from casino.game.rules import Rules, cards_dealt_home
 from casino.stats.intervals import Estimate
@@ -54,6 +54,25 @@ def in_cents(estimate: Estimate) -> Estimate:
 
 
 @dataclass(frozen=True)
+class Reason:
+    """A fact about what a line does to the position, in a sentence, and the cards that it names."""
+
+    kind: str
+    text: str
+    cards: tuple[Card, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", with_tens(self.text))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"kind": self.kind, "text": self.text, "cards": list(map(str, self.cards))}
+
+    @staticmethod
+    def from_dict(kept: dict[str, Any]) -> "Reason":
+        return Reason(kept["kind"], kept["text"], tuple(map(Card.parse, kept["cards"])))
+
+
+@dataclass(frozen=True)
 class Plan:
     """Moves as far as the next new card. With none, it is the plan to stop."""
 
@@ -62,6 +81,12 @@ class Plan:
     ev: Estimate
     #: How much less that is than the best plan's. It is known far better than either.
     cost: Estimate
+    #: Why it is worse, if it is shown to be, and else what it is for.
+    reason: Reason | None = None
+
+    @property
+    def is_worse(self) -> bool:
+        return self.cost.low > 0
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -69,6 +94,7 @@ class Plan:
             "plan": list(map(str, self.moves)),
             "ev": asdict(self.ev),
             "cost": asdict(self.cost),
+            "reason": self.reason and self.reason.to_dict(),
         }
 
 
@@ -93,6 +119,9 @@ class Mistake:
     plan: tuple[str, ...]  # the better one, from there
     cost: Estimate
     habit: str  # a key of `ERROR_KINDS`
+    reason: Reason | None = None
+    #: No new card can follow it, so what it is paid is known.
+    ends_hand: bool = False
 
     @property
     def best(self) -> str:
@@ -137,13 +166,15 @@ class Review:
         return replace(self, worth=in_cents(worth), errors=tuple(errors))
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self))
+        errors = [asdict(e) | {"reason": e.reason and e.reason.to_dict()} for e in self.errors]
+        return json.dumps(asdict(self) | {"errors": errors})
 
     @staticmethod
     def from_json(text: str) -> "Review":
         kept = json.loads(text)
-        errors = (
-            Mistake(**e | {"plan": tuple(e["plan"]), "cost": Estimate(**e["cost"])})
-            for e in kept["errors"]
-        )
+        errors = []
+        for error in kept["errors"]:
+            reason = error.get("reason") and Reason.from_dict(error["reason"])
+            read = {"plan": tuple(error["plan"]), "cost": Estimate(**error["cost"])}
+            errors.append(Mistake(**error | read | {"reason": reason}))
         return Review(**kept | {"worth": Estimate(**kept["worth"]), "errors": tuple(errors)})

@@ -6,7 +6,9 @@ from itertools import groupby
 from math import ceil, floor
 from typing import TYPE_CHECKING
 
-from casino.coach.findings import STOP, Mistake, Plan, Review
+from casino.coach.aims import aim_of, is_look
+from casino.coach.findings import STOP, Advice, Mistake, Plan, Reason, Review
+from casino.coach.line_outcome import LineOutcome
 from casino.game.cards import FOUNDATIONS, Move
 from casino.game.paytable import dollars
 from casino.stats.intervals import Estimate
@@ -21,11 +23,9 @@ ON_WORTH = (
     "A plan's worth is the whole hand's expected result, after the stake, if expert plays on from "
     "there. It is an estimate: the ranges cover the sampling, and not the method."
 )
-ON_LUCK = (
-    "Each decision is priced on what could be seen when it was made. A hint that was followed is "
-    "no error, and differences within the noise are left in luck. In a hand with many errors, "
-    "their total tends to be a little high."
-)
+#: An amount with this margin, in dollars, is shown without cents.
+_ROUGH = 1
+NO_REASON = "No plain cause was found: the difference shows only in the trials."
 
 
 def money(amount: float, staked: bool = True, *, signed: bool = False) -> str:
@@ -41,7 +41,7 @@ def ranged(estimate: Estimate, staked: bool, *, signed: bool = False) -> str:
 
     The ends are rounded inwards, since either may be the most or the least that can be paid.
     """
-    step = 100 if estimate.margin >= 3 else 1
+    step = 100 if estimate.margin >= _ROUGH else 1
     value, low, high = (round(100 * x) / step for x in astuple(estimate))
     low, high = ceil(low), floor(high)
     middle = money(min(max(round(value), low), high) * step / 100, staked, signed=signed)
@@ -49,47 +49,87 @@ def ranged(estimate: Estimate, staked: bool, *, signed: bool = False) -> str:
     return middle if low == high else f"{middle} ({ends if staked else ends.replace('$', '')})"
 
 
-def shortfall(plan: Plan, staked: bool) -> str:
-    """Say how much less a plan is worth than the best."""
-    return f"{ranged(plan.cost, staked)} less" if plan.cost.low > 0 else "too close to call"
+def hint(advice: Advice, most: int = 8) -> str:
+    """Tell the best plan, its cause first."""
+    best, told = advice.best, tell_plan(advice.view, advice.best.moves, most)
+    if aim_of(advice.view, best.moves) or not any(plan.is_worse for plan in advice.plans):
+        return told
+    if best.reason:
+        return f"{_clause(best.reason)}, so {told}"
+    return f"{told}; the gain shows only in the trials"
+
+
+def runner_up(view: "View", plan: Plan, staked: bool, most: int = 8) -> str:
+    """Tell a plan that is not the best, how much less it is worth, and why."""
+    if not plan.is_worse:
+        return f"Too close to call: {describe_plan(view, plan.moves, most)}."
+    why = f" {plan.reason.text}" if plan.reason else ""
+    return f"{ranged(plan.cost, staked)} less: {describe_plan(view, plan.moves, most)}.{why}"
 
 
 def why_not(view: "View", plan: Plan, best: Plan, staked: bool) -> str:
-    """Say what the player's own move would cost against the hint."""
+    """Say why the player's own move is worse than the hint, and by how much."""
     if plan is best:
         return "That is how the best plan starts."
-    line = f"The best that can follow it: {describe_plan(view, plan.moves, 3)}."
-    if plan.cost.low > 0:
-        return f"That is worth {ranged(plan.cost, staked)} less than the hint. {line}"
-    if not plan.cost.high:
-        return f"That is worth as much as the hint. {line}"
-    return f"That is too close to call: any loss is at most {money(plan.cost.high, staked)}. {line}"
+    if plan.is_worse:
+        why = plan.reason.text if plan.reason else NO_REASON
+        price = f"{why} It is worth {ranged(plan.cost, staked)} less than the hint."
+    elif plan.cost.high:
+        price = f"That is too close to call: any loss is at most {money(plan.cost.high, staked)}."
+    else:
+        price = "That is worth as much as the hint."
+    played, *rest = list(steps_of(plan.moves)) or [()]
+    if not rest or is_look(view, plan.moves):
+        return price
+    sequel = describe_plan(LineOutcome(view, played).end, plan.moves[len(played) :], 3)
+    return f"{price} The best that can follow it: {sequel}."
 
 
 def describe_mistake(view: "View", error: Mistake, staked: bool, most: int = 8) -> str:
-    """Say what was played, and what was better. `view` is the position before it."""
+    """Say why a move was an error, its cost, and what was better. `view` is from before it."""
     played = () if error.played == STOP else (Move.parse(error.played),)
-    better = describe_plan(view, list(map(Move.parse, error.plan)), most)
+    better = tell_plan(view, list(map(Move.parse, error.plan)), most)
     return (
-        f"It cost {ranged(error.cost, staked)} to {describe_plan(view, played)}. Better: {better}."
+        f"{error.reason.text if error.reason else NO_REASON} It cost {ranged(error.cost, staked)} "
+        f"to {describe_plan(view, played)}. Better, {better}."
     )
 
 
 def split(review: Review, staked: bool) -> str:
     """Say how the result splits into the deal's worth, luck and errors."""
-    errors = f"{counted(len(review.errors), 'error')} cost {money(review.lost, staked)}"
+    is_rough = review.worth.margin >= _ROUGH
+    worth, lost = (round(x, 0 if is_rough else 2) for x in (review.worth.value, review.lost))
+    lost = lost or review.lost
+    luck = round(review.result - worth + lost, 0 if is_rough else 2)
+    errors = f"{counted(len(review.errors), 'error')} cost {money(lost, staked)}"
     return (
-        f"The deal as you first saw it was worth {money(review.worth.value, staked, signed=True)}, "
-        f"luck {'gave' if review.luck >= 0 else 'took'} {money(abs(review.luck), staked)}, and "
-        f"{errors if review.errors else 'no error was found'}: "
+        f"The deal as you first saw it was worth {'about ' * is_rough}"
+        f"{money(worth, staked, signed=True)}, luck {'gave' if luck >= 0 else 'took'} "
+        f"{money(abs(luck), staked)}, and {errors if review.errors else 'no error was found'}: "
         f"{money(review.result, staked, signed=True)} in all."
     )
 
 
 def all_seeing(review: Review, staked: bool) -> str:
-    """Say what seeing every card would have made."""
+    """Say what seeing every card would have made, and why the errors may come to more."""
     best = "at least " * (not review.is_proven) + money(review.all_seeing, staked, signed=True)
-    return f"Seeing every card, as no player can, would have made {best}."
+    text = f"Seeing every card, as no player can, would have made {best}."
+    if review.lost >= review.all_seeing - review.result + _ROUGH:
+        text += (
+            " The errors cost more than that gap, since each is priced over all the ways that the "
+            "unseen cards might have lain. As they did lie, there was less to lose."
+        )
+    return text
+
+
+def tell_plan(view: "View", moves: Sequence[Move], most: int = 8) -> str:
+    """Describe a plan, its aim first: "to free the reserve: put the reserve's 9H on the TS"."""
+    aim, steps = aim_of(view, moves), describe_plan(view, moves, most)
+    return f"{_clause(aim)}: {steps}" if aim and not is_look(view, moves) else steps
+
+
+def _clause(reason: Reason) -> str:
+    return reason.text[0].lower() + reason.text[1:].removesuffix(".")
 
 
 def steps_of(moves: Sequence[Move]) -> Iterator[Step]:
@@ -106,39 +146,38 @@ def written(moves: Sequence[Move]) -> list[str]:
     items = []
     for is_turn, same in groupby(moves, lambda move: move.source == "d"):
         row = list(map(str, same))
-        items += [f"turn {_times(len(row))}"] if is_turn else row
+        items += [f"turn {times(len(row))}"] if is_turn else row
     return items
 
 
 def describe_plan(view: "View", moves: Sequence[Move], most: int = 8) -> str:
     """Describe moves in a sentence. Past `most` steps, the rest are only counted.
 
-    For example: "turn 6 times to the 6C and put it on the 7H; then send the reserve's JS home, to
-    turn up a reserve card".
+    For example: "turn 6 times to the 6C and put it on the 7H; then send the reserve's JS home".
     """
     steps, said = list(steps_of(moves)), list[str]()
     if not steps:
         return "stop here"
-    if len(moves) > 1 and None in view.stock and moves[0].source == moves[1].source == "d":
-        return f"look through the stock first: turn it {_times(len(moves))}"
+    if is_look(view, moves):
+        return f"look through the stock first: turn it {times(len(moves))}"
     most += len(steps) == most + 1  # to count one step is as long as to tell it
     # With one card unseen the plan may go on past it, since that card is known by elimination.
     hand, uncovers = view.sample(0), False
-    for step in steps:
+    for step in steps[:most]:
         start = hand.view()
         for move in step:
             before = hand.view()
             hand.play(move)
-        if len(said) < most:
-            said.append(_step(start, before, step, uncovers))
+        said.append(_step(start, before, step, uncovers))
         uncovers = step[-1].source == "w"
     if len(steps) > most:
         said.append(counted(len(steps) - most, "more move"))
-    return "; then ".join(said) + _ending(view, before, hand.view(), moves[-1])
+    return "; then ".join(said)
 
 
-def _times(turns: int) -> str:
-    return {1: "once", 2: "twice"}.get(turns, f"{turns} times")
+def times(count: int) -> str:
+    """`once`, `twice` or `3 times`."""
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
 
 
 def _step(start: "View", view: "View", step: Step, is_uncovered: bool) -> str:
@@ -146,16 +185,16 @@ def _step(start: "View", view: "View", step: Step, is_uncovered: bool) -> str:
     move, turns = step[-1], len(step) - 1
     if move.source == "d":
         if turns:
-            return f"turn the stock {_times(turns + 1)}"
+            return f"turn the stock {times(turns + 1)}"
         return "turn the stock" if start.stock else "turn the waste over"
     card = view.card(move)
     if move.source == "w" and turns:
-        return f"turn {_times(turns)} to the {card} and {_placing(view, move, 'it')}"
+        return f"turn {times(turns)} to the {card} and {_placing(view, move, 'it')}"
     if move.source == "w" and is_uncovered:
         return _placing(view, move, f"the {card} under it")
     owner = {"r": "reserve's ", "w": "waste's "}.get(move.source, "")
     placing = _placing(view, move, f"the {owner}{card}" + " and its run" * (move.count > 1))
-    return f"turn {_times(turns)} and {placing}" if turns else placing
+    return f"turn {times(turns)} and {placing}" if turns else placing
 
 
 def _placing(view: "View", move: Move, cards: str) -> str:
@@ -166,14 +205,3 @@ def _placing(view: "View", move: Move, cards: str) -> str:
     pile = view.piles[int(move.target) - 1]
     verb = "take back and put" if move.source in FOUNDATIONS else "put"
     return f"{verb} {cards} " + (f"on the {pile[-1]}" if pile else "in the space")
-
-
-def _ending(start: "View", before: "View", end: "View", move: Move) -> str:
-    if end.cards_home == end.rules.cards:
-        return ", to clear"
-    if len(end.unseen) == len(start.unseen) or len(start.unseen) == 1 or move.source in "bd":
-        gain = end.cards_home - start.cards_home
-        return f", for {end.cards_home} cards in all" * (gain > 1)
-    if len(end.reserve) < len(before.reserve):
-        return ", to turn up a reserve card"
-    return f", to turn up a card in pile {move.source}"

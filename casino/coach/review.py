@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from casino.coach import advice
 from casino.coach.findings import STOP, Mistake, Review, first_of, in_cents
+from casino.coach.reasons import why_worse
 from casino.coach.valuation import Variation, dollars_by_count
 from casino.game.cards import FOUNDATIONS, Move
 from casino.position.hand import Hand, View
@@ -25,6 +26,7 @@ class _SuspectMove(NamedTuple):
     done: int  # the moves before it
     step: tuple[Move, ...]
     best: Variation
+    own: Variation  # the step, and the best that can follow it
     cost: Estimate
 
 
@@ -59,8 +61,9 @@ def find_errors(
         progress(done)
         view, seen = hand.view(), hand.cards_seen
         was_advised = any(at == done and (move or STOP) == first_of(step) for at, move in hints)
-        if best is None or (was_advised and not is_hinted):
-            best = advice.best_variation(view)
+        if was_advised and not is_hinted:
+            best = advice.advised_variation(view)
+        best = best or advice.best_variation(view)
         is_hinted |= was_advised
         if step and best.moves[: len(step)] == step:
             line = best
@@ -69,7 +72,7 @@ def find_errors(
             # An earlier release, or a hint before an undo, may have advised another move.
             is_excused = was_advised and first_of(best.moves) != first_of(step)
             if not is_excused and (cost := _cost(view, best, line)).low > 0:
-                suspects.append(_SuspectMove(view, done, step, best, cost))
+                suspects.append(_SuspectMove(view, done, step, best, line, cost))
             elif not is_excused and cost.high < 0:
                 _reconsider(suspects, moves[:done], line)
             is_hinted = False
@@ -90,7 +93,7 @@ def _reconsider(suspects: list[_SuspectMove], played: Sequence[Move], better: Va
         suspect = suspects.pop()
         own = Variation((*played[suspect.done :], *better.moves), better.known)
         if (cost := _cost(suspect.view, suspect.best, own)).low > 0:
-            suspects.append(suspect._replace(cost=cost))
+            suspects.append(suspect._replace(own=own, cost=cost))
             return
 
 
@@ -125,13 +128,21 @@ def _cost(view: View, best: Variation, own: Variation) -> Estimate:
 
 def _mistake(suspect: _SuspectMove) -> Mistake:
     """Report a suspect at the first move that leaves the best line."""
-    view, done, step, best, cost = suspect
+    view, done, step, best, own, cost = suspect
     shared = len(list(takewhile(lambda two: two[0] == two[1], zip(step, best.moves, strict=False))))
     for move in step[:shared]:
         view = view.after(move)
     played, plan = step[shared:], best.moves[shared:]
     kind = error_kind(view, next(iter(played), None), next(iter(plan), None), best.is_look)
-    return Mistake(done + shared + 1, first_of(played), tuple(map(str, plan)), cost, kind)
+    return Mistake(
+        done + shared + 1,
+        first_of(played),
+        tuple(map(str, plan)),
+        cost,
+        kind,
+        why_worse(view, own.moves[shared:], plan, is_look=best.is_look),
+        ends_hand=own.known is not None,
+    )
 
 
 def error_kind(view: "View", played: Move | None, best: Move | None, is_look: bool) -> str:

@@ -1,13 +1,13 @@
 """Estimate what lines of play are paid, by rolling them out in the same sampled worlds."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import hypot, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from casino.coach.calibration import expected_pay, read_calibration
+from casino.coach.calibration import expected_pay, read_calibration, read_cost_scales
 from casino.coach.findings import clipped, pay_limits
 from casino.engine.table import Table
 from casino.game.cards import Move
@@ -64,6 +64,14 @@ class PayoutSample:
     paid: Floats
     block: int  # so many worlds try each unseen card once in every place
     limits: Sequence[tuple[float, float]]  # the least and the most that each line can be paid
+    #: What a difference of two sampled lines is multiplied by. See `read_cost_scales`.
+    cost_scale: float = 1.0
+
+    def led_by(self, line: int) -> "PayoutSample":
+        """Move a line to the first place."""
+        order = sorted(range(len(self.lines)), key=lambda each: each != line)
+        lines, limits = [self.lines[n] for n in order], [self.limits[n] for n in order]
+        return replace(self, lines=lines, paid=self.paid[order], limits=limits)
 
     def mean(self, line: int) -> Estimate:
         """Estimate a line's pay."""
@@ -73,7 +81,8 @@ class PayoutSample:
 
     def cost(self, line: int) -> Estimate:
         """Estimate how much less a line is paid than the first."""
-        gaps = self.paid[0] - self.paid[line]
+        is_sampled = not (self.lines[0].known or self.lines[line].known)
+        gaps = (self.paid[0] - self.paid[line]) * (self.cost_scale if is_sampled else 1)
         value, margin = float(gaps.mean()), hypot(self._margin(gaps), self.resolution)
         low, high = value - margin - self._unproven(line), value + margin + self._unproven(0)
         (least, most), (own_least, own_most) = self.limits[0], self.limits[line]
@@ -99,6 +108,7 @@ class Valuer:
 
     def __init__(self) -> None:
         self._work, self._calibration = new_rollout_workspace(), read_calibration()
+        self._cost_scales = read_cost_scales()
 
     def samples(
         self, view: View, lines: Sequence[Variation], hands: float
@@ -114,12 +124,13 @@ class Valuer:
             line.known or pay_limits(view.rules, view.paytable, home_after(view, line.moves))
             for line in lines
         ]
+        scale = self._cost_scales.get(families.FAMILIES[family], 1.0)
         while worlds:
             results = sample_results(self._work, WEIGHTS[family], params, plans, worlds)
             paid = np.hstack([paid, self._paid(view, family, tried, results)])
             rows, size = iter(paid), paid.shape[1]
             every = [np.full(size, line.known[0]) if line.known else next(rows) for line in lines]
-            yield PayoutSample(lines, np.array(every), block, limits)
+            yield PayoutSample(lines, np.array(every), block, limits, scale)
             spent = max(int(self._work.state["work"][0]), 1)
             wanted = min(2 * size, size * (work / spent - 1), _max_worlds(block) - size)
             worlds = block * int(max(wanted, 0) / block) if tried else 0

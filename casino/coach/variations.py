@@ -5,9 +5,10 @@ from itertools import accumulate
 
 import numpy as np
 
+from casino.coach.line_outcome import moves_to_a_new_card
 from casino.coach.valuation import Variation, dollars_by_count
 from casino.game.cards import Move, decode_move
-from casino.position.hand import Hand, View
+from casino.position.hand import View
 from casino.position.move_text import cards_sent
 from casino.search.solver import check_supported
 from casino.strategy.plan_selection import FREE_LOOK, Race, classify_position, last_search
@@ -81,18 +82,9 @@ def _last_line(view: View) -> Variation:
     """Return the solver's line, as far as it pays best or until it shows a card to guess at."""
     check_supported(view.rules)  # as its upper bound is taken for a proof
     found, pays = last_search(view), dollars_by_count(view).tolist()
-    if len(view.unseen) > 1 and (shown := _moves_to_a_new_card(view.sample(0), found.moves)):
+    if len(view.unseen) > 1 and (shown := moves_to_a_new_card(view.sample(0), found.moves)):
         return Variation(found.moves[:shown])
     counts = list(accumulate(map(cards_sent, found.moves), initial=view.cards_home))
     count = max(counts, key=lambda count: (pays[count], count))
     most = max(pays[count], *pays[view.cards_home : found.upper + 1])
     return Variation(found.moves[: counts.index(count)], (pays[count], most))
-
-
-def _moves_to_a_new_card(hand: Hand, moves: Sequence[Move]) -> int:
-    seen = hand.cards_seen
-    for number, move in enumerate(moves, 1):
-        hand.play(move)
-        if hand.cards_seen > seen:
-            return number
-    return 0

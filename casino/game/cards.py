@@ -88,6 +88,11 @@ def _listed(cards: Counter[Card], most: int = 8) -> str:
     return names if len(cards) <= most else f"{names} and {len(cards) - most} more"
 
 
+def with_tens(text: str) -> str:
+    """Write the tens in a message as a card's corner has them: `10D` for `TD`."""
+    return re.sub(rf"\bT([{SUITS}])\b", r"10\1", text)
+
+
 def format_pack(pack: Iterable[Card]) -> str:
     """Write cards with spaces between, as `parse_pack` reads them."""
     return " ".join(map(str, pack))

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from casino.game.cards import RANKS, SUITS, Card
 
-_NOTATION = re.compile(rf"\b([{RANKS}][{SUITS}])\b")
+_NOTATION = re.compile(rf"\b((?:10|[{RANKS}])[{SUITS}])\b")
 
 
 def rank_name(rank: int) -> str:

@@ -14,7 +14,6 @@ from casino.coach.findings import Advice, Plan
 from casino.coach.messages import describe_plan, steps_of
 from casino.game.cards import Move
 from casino.ledger.records import HandRecord
-from casino.play import words
 from casino.play.session import Session
 from casino.position.hand import View
 from casino.support.errors import InputError
@@ -140,10 +139,6 @@ def _same_state(a: HandRecord, b: HandRecord) -> bool:
 
 def hint_lines(advice: Advice, staked: bool, most: Sequence[int] = (8, 8)) -> list[str]:
     """Word each plan as a line. `most` limits the steps of the best, and of each other."""
-    view, best = advice.view, advice.best
-    worth = messages.ranged(best.ev, staked, signed=True)
-    lines = [f"Hint: {describe_plan(view, best.moves, most[0])}. Worth {worth}."]
-    for plan in advice.plans[1:]:
-        shortfall = messages.shortfall(plan, staked)
-        lines.append(words.sentence(f"{shortfall}: {describe_plan(view, plan.moves, most[1])}"))
-    return lines
+    worth = messages.ranged(advice.best.ev, staked, signed=True)
+    others = (messages.runner_up(advice.view, plan, staked, most[1]) for plan in advice.plans[1:])
+    return [f"Hint: {messages.hint(advice, most[0])}. Worth {worth}.", *others]

@@ -14,11 +14,12 @@ from casino.game.cards import FOUNDATIONS, Card, Move
 from casino.inputs.numbers import parse_count
 from casino.jit.compile_notice import functions_compiled
 from casino.ledger.records import ConflictError, HandRecord, InsufficientFundsError
-from casino.play import auto_moves, result_text, stock_reach, words
+from casino.play import auto_moves, result_text, words
 from casino.play.card_style import CardStyle
 from casino.play.hindsight import find_best_play
 from casino.play.hints import HintProvider, hint_lines
 from casino.play.session import Session
+from casino.position import stock_reach
 from casino.report.coach_report import review_blocks
 from casino.report.render_terminal import as_text
 from casino.support.errors import (

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from casino.engine.table import FITS_ON
 from casino.game.cards import RANKS, Card
-from casino.game.rules import CHOICES
+from casino.game.rules import CHOICES, Rules
 from casino.position.state import Cards, Position
 from casino.support.phrases import counted
 
@@ -71,16 +71,14 @@ def _build(position: Position, shown: Cards) -> Iterator[str]:
     for lower, upper in pairwise(shown):
         if lower is None or upper is None:
             yield "a card that was built on another is unknown; name it"
-        elif not _fits(position, upper, lower):
+        elif not builds_on(rules, position.base, upper, lower):
             yield f"{upper} cannot lie on {lower} under {rules.name}; {fix}"
 
 
-def _fits(position: Position, upper: Card, lower: Card) -> bool:
-    rules = position.rules
+def builds_on(rules: Rules, base: int | None, upper: Card, lower: Card) -> bool:
+    """Return whether one card may lie on the other in a pile."""
     followers = FITS_ON[CHOICES["build"].index(rules.build), lower.code]
-    return bool((followers >> upper.code) & 1) and (
-        rules.build_on_base or lower.rank != position.base
-    )
+    return bool((followers >> upper.code) & 1) and (rules.build_on_base or lower.rank != base)
 
 
 def _reserve(position: Position) -> Iterator[str]:

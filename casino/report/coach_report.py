@@ -3,28 +3,27 @@
 from collections.abc import Sequence
 
 from casino.coach import messages
-from casino.coach.findings import STOP, Advice, Review
-from casino.coach.messages import describe_plan, written
+from casino.coach.findings import STOP, Advice, Mistake, Review
+from casino.coach.messages import written
+from casino.game.cards import with_tens
 from casino.ledger.records import HandRecord
 from casino.report.model import Block, Commands, Facts, Lines, Paragraph
 from casino.report.wording import capital
 
 #: The errors that a review tells in words. Its JSON has them all.
 MOST_TOLD = 5
+_WHOLE_DOLLARS_FROM = 10
 
 
 def advice_blocks(advice: Advice, hinted: Sequence[int]) -> list[Block]:
     """List the best plans. `hinted` are the hands in which this was recorded as a hint."""
-    items = []
-    for number, plan in enumerate(advice.plans, 1):
-        worth = (
-            f"worth {messages.ranged(plan.ev, staked=True, signed=True)}"
-            if plan is advice.best
-            else messages.shortfall(plan, staked=True)
-        )
-        moves = ", ".join(written(plan.moves)) or STOP
-        told = capital(describe_plan(advice.view, plan.moves))
-        items.append((f"{number}.", f"{capital(worth)}. {told}: {moves}"))
+    worth = messages.ranged(advice.best.ev, staked=True, signed=True)
+    told = [f"{capital(messages.hint(advice))}. Worth {worth}."]
+    told += [messages.runner_up(advice.view, plan, staked=True) for plan in advice.plans[1:]]
+    items = [
+        (f"{number}.", f"{with_tens(text)} Moves: {', '.join(written(plan.moves)) or STOP}")
+        for number, (plan, text) in enumerate(zip(advice.plans, told, strict=True), 1)
+    ]
     notes = [Paragraph(f"This is recorded as a hint in hand {number}.") for number in hinted]
     return [Facts(items), Paragraph(messages.ON_WORTH, aside=True), *notes]
 
@@ -39,23 +38,38 @@ def review_blocks(record: HandRecord, review: Review) -> list[Block]:
     ]
     if review.errors:
         blocks.append(Facts(told_errors(record, review)))
-    best = messages.all_seeing(review, record.staked)
-    blocks += [Paragraph(best), Paragraph(messages.ON_LUCK, aside=True)]
+    blocks.append(Paragraph(messages.all_seeing(review, record.staked)))
     return blocks + [Commands([f"casino replay {record.id} --review"])] * bool(review.errors)
 
 
 def told_errors(record: HandRecord, review: Review) -> list[tuple[str, str]]:
-    """Put the costliest errors in words, and sum up the rest."""
-    items = [
-        (
-            f"Move {error.number}",
-            messages.describe_mistake(
-                record.replay(error.number - 1).view(), error, record.staked, 4
-            ),
-        )
-        for error in review.costliest[:MOST_TOLD]
-    ]
-    if rest := review.costliest[MOST_TOLD:]:
-        cost = messages.money(sum(error.cost.value for error in rest), record.staked)
-        items.append((f"{len(rest)} more", f"They cost {cost}."))
+    """Put the costliest errors in words, each kind of slip once, and sum up the rest."""
+    repeats: dict[object, list[Mistake]] = {}
+    for error in review.costliest:
+        repeats.setdefault(_what_repeats(error), []).append(error)
+    groups = sorted(repeats.values(), key=lambda same: -_cost(same))
+    items = []
+    for worst, *others in groups[:MOST_TOLD]:
+        view = record.replay(worst.number - 1).view()
+        text = messages.describe_mistake(view, worst, record.staked, 4)
+        if others:
+            cost = messages.money(_cost(others), record.staked)
+            text += f" The same error, {messages.times(len(others))} more, cost {cost}."
+        items.append((f"Move {worst.number}", with_tens(text)))
+    if rest := [error for same in groups[MOST_TOLD:] for error in same]:
+        cost = messages.money(_cost(rest), record.staked)
+        items.append((f"{len(rest)} more", f"{'They' if rest[1:] else 'It'} cost {cost}."))
     return items
+
+
+def _what_repeats(error: Mistake) -> object:
+    """Errors are the same if they wrong the same card in the same way, or are all blind play."""
+    if error.reason is None:
+        return error.played, error.plan
+    return error.reason.kind, () if error.reason.kind == "plays-blind" else error.reason.cards[:1]
+
+
+def _cost(errors: Sequence[Mistake]) -> float:
+    """In whole dollars, unless cents would be missed."""
+    total = sum(error.cost.value for error in errors)
+    return round(total, 0 if total >= _WHOLE_DOLLARS_FROM else 2)

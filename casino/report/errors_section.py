@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from casino.coach.findings import ERROR_KINDS, Review
-from casino.coach.messages import ON_LUCK, money, ranged
+from casino.coach.messages import money, ranged
 from casino.ledger.records import HandRecord
 from casino.report import cells
 from casino.report.model import Block, Cell, Commands, CsvOnly, DataTable, Paragraph, named
@@ -132,7 +132,6 @@ class ErrorsSection:
         columns = ["Hand", "Game", "Result", "Lost to errors", "Costliest"]
         yield DataTable("The worst hands", columns, list(map(self._hand_row, self.worst)))
         yield Commands([f"casino replay {self.worst[0].id} --review"])
-        yield Paragraph(ON_LUCK, aside=True)
 
     def _hand_row(self, hand: HandRecord) -> list[Cell]:
         review = self.reviews[hand.id]

@@ -5,7 +5,7 @@ import pytest
 from casino import Books, Hand, InputError, Rules
 from casino.play.play_options import PlayOptions
 from casino.play.session import start_session
-from casino.play.stock_reach import in_reach
+from casino.position.stock_reach import in_reach
 from tests.play.screen_driver import in_event_loop, window_on
 
 LOOK = ["d"] * 12

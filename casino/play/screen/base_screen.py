@@ -21,10 +21,11 @@ from casino.api.precompile import wait_for_precompile
 from casino.coach.findings import Review
 from casino.jit.compile_notice import on_compile
 from casino.ledger.records import HandRecord
-from casino.play import stock_reach, words
+from casino.play import words
 from casino.play.card_style import CardStyle
 from casino.play.screen.card_painter import GOLD, RAIL, RED_TEXT, cell_style
 from casino.play.screen.widgets import TableWidget, TextOverlay, key_bar
+from casino.position import stock_reach
 from casino.position.hand import View
 from casino.support.errors import CasinoError
 

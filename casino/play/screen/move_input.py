@@ -3,10 +3,11 @@
 from enum import Enum, auto
 
 from casino.game.cards import FOUNDATIONS, Move
-from casino.play import auto_moves, stock_reach, words
+from casino.play import auto_moves, words
 from casino.play.screen.canvas import HitTarget
 from casino.play.screen.layout import Highlights
 from casino.play.session import Session
+from casino.position import stock_reach
 from casino.position.hand import View
 from casino.support.errors import IllegalMoveError
 

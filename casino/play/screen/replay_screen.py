@@ -173,4 +173,4 @@ def review_page(record: HandRecord, review: Review) -> str:
     """Word a review: the split of the result, each error, and the best play."""
     errors = [f"{label}: {text}" for label, text in told_errors(record, review)]
     split, best = messages.split(review, record.staked), messages.all_seeing(review, record.staked)
-    return "\n\n".join([split, *errors, best, messages.ON_LUCK])
+    return "\n\n".join([split, *errors, best])

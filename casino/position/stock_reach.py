@@ -1,11 +1,15 @@
 """The seen cards that turning the stock can bring up."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from casino.game.cards import Card, Move
-from casino.position.hand import View
 from casino.support.errors import IllegalMoveError
+
+if TYPE_CHECKING:
+    from casino.position.hand import View
 
 _TURN = Move("d")
 
