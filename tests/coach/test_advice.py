@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import casino
 from casino import Hand, InputError, Move, Paytable, Rules, View
 from casino.coach.advice import advise, price_move
-from casino.coach.messages import describe_plan, ranged
+from casino.coach.messages import describe_plan, ranged, tell_plan
 from casino.policy.loading import load_policy
 from casino.policy.runner import play_deals, play_hand
 from casino.search.solver import solve
@@ -62,7 +62,7 @@ def test_with_every_card_known_the_worth_is_exact():
             break
     best = advise(hand.view()).best
     assert (best.ev.low, best.ev.value, best.ev.high) == (950, 950, 950)
-    assert describe_plan(hand.view(), best.moves).endswith("more moves, to clear")
+    assert tell_plan(hand.view(), best.moves).startswith("to clear, in ")
 
 
 def test_the_hint_is_to_stop_where_every_card_more_pays_less():
@@ -102,12 +102,12 @@ def test_why_not_prices_stopping_at_all_that_is_left():
     [
         ("", "stop here"),
         ("d", "turn the stock"),
-        ("r2", "put the reserve's 9H on the TS, to turn up a reserve card"),
-        ("3f", "send the 2C home, to turn up a reserve card"),
+        ("r2", "to free the reserve: put the reserve's 9H on the TS"),
+        ("3f", "to empty pile 3 for the reserve's 9H: send the 2C home"),
     ],
 )
 def test_a_plan_in_words(line, words):
-    assert describe_plan(View.parse(OPEN_SPACE), moves(line)) == words
+    assert tell_plan(View.parse(OPEN_SPACE), moves(line)) == words
 
 
 def test_turns_are_told_with_the_card_that_they_bring_up():
