@@ -9,7 +9,7 @@ import argparse
 import json
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casino import Hand, Rules
-from casino.coach.advice import advise, best_variation
+from casino.coach.advice import advise, advised_variation
 from casino.coach.review import review
 from casino.game.deal_numbers import first_deal
 from casino.inputs.rules import as_rules
@@ -32,7 +32,8 @@ Figures = dict[str, float]
 Columns = dict[str, NDArray[np.float64]]
 
 #: Nothing was fitted or tuned on these deals.
-SEED = 1898
+SEED = 1899
+_HUMAN_HANDS = 200
 
 
 def timed(work: Callable[[], T]) -> tuple[T, float]:
@@ -55,7 +56,7 @@ def advised_hand(rules: Rules, deal: int) -> Figures:
     """Every plan is followed. Advice is timed at one of the positions at which a plan was made."""
     hand, views = Hand(rules, deal), []
     worth = advise(hand.view()).best.ev.value
-    while hand.stalled < CIRCLE_LIMIT and (moves := best_variation(hand.view()).moves):
+    while hand.stalled < CIRCLE_LIMIT and (moves := advised_variation(hand.view()).moves):
         views.append(hand.view())
         for move in moves:
             if move in hand.legal_moves():  # a look ends at a card that is forced home
@@ -64,14 +65,15 @@ def advised_hand(rules: Rules, deal: int) -> Figures:
     return {"worth": worth, "earned": result(hand), "seconds": seconds}
 
 
-def reviewed_hands(rules: Rules, deal: int) -> Figures:
+def reviewed_hands(rules: Rules, policies: Sequence[str], deal: int) -> Figures:
     figures = {}
-    for policy in ("greedy", "expert"):
+    for policy in policies:
         hand, figures[f"{policy} plays"] = timed(partial(played_by, policy, rules, deal))
         found, seconds = timed(partial(review, Hand(rules, deal), hand.moves))
         parts = {
             "result": found.result,
             "errors": found.lost,
+            "explained": sum(error.cost.value for error in found.errors if error.reason),
             "luck": found.luck,
             "seconds": seconds,
         }
@@ -99,9 +101,10 @@ def print_figures(advised: Columns, reviewed: Columns) -> None:
     print(f"worth {mean(worth)}, earned {mean(earned)}, difference {mean(worth - earned)}")
     print(f"expert's lead on greedy {mean(reviewed['expert result'] - reviewed['greedy result'])}")
     timings = {"advice": advised["seconds"]}
-    for policy in ("greedy", "expert"):
+    for policy in ("greedy", "human", "expert"):
         errors, luck = reviewed[f"{policy} errors"], reviewed[f"{policy} luck"]
-        print(f"{policy}: errors {mean(errors)}, luck {mean(luck)}")
+        share = reviewed[f"{policy} explained"].sum() / max(errors.sum(), 0.01)
+        print(f"{policy}: errors {mean(errors)}, {share:.1%} with a reason; luck {mean(luck)}")
         timings[f"review of {policy}"] = reviewed[f"{policy} seconds"]
     for what, seconds in timings.items():
         hands = np.percentile(seconds / reviewed["expert plays"].mean(), [50, 95, 100]).round(1)
@@ -122,9 +125,15 @@ def main() -> None:
         keep.mkdir(parents=True, exist_ok=True)
         for game in args.games:
             rules, name = as_rules(game), f"{game} {args.seed}"
-            advise_on, review_of = partial(advised_hand, rules), partial(reviewed_hands, rules)
-            advised = run_checkpointed(keep / f"{name} advised", advise_on, deals[: args.hands])
-            reviewed = run_checkpointed(keep / f"{name} reviewed", review_of, deals[: args.reviews])
+            reviewed: Columns = {}
+            for policies, hands in (
+                (("greedy", "expert"), args.reviews),
+                (("human",), _HUMAN_HANDS),
+            ):
+                work = partial(reviewed_hands, rules, policies)
+                reviewed |= run_checkpointed(keep / f"{name} {policies[0]}", work, deals[:hands])
+            work = partial(advised_hand, rules)
+            advised = run_checkpointed(keep / f"{name} advised", work, deals[: args.hands])
             print(f"\n{game}, in dollars a hand, with 95% margins")
             print_figures(advised, reviewed)
 

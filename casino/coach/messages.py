@@ -61,10 +61,12 @@ def hint(advice: Advice, most: int = 8) -> str:
 
 def runner_up(view: "View", plan: Plan, staked: bool, most: int = 8) -> str:
     """Tell a plan that is not the best, how much less it is worth, and why."""
+    is_long = len(list(steps_of(plan.moves))) > 2
+    told = (tell_plan if is_long else describe_plan)(view, plan.moves, most)
     if not plan.is_worse:
-        return f"Too close to call: {describe_plan(view, plan.moves, most)}."
+        return f"Too close to call: {told}."
     why = f" {plan.reason.text}" if plan.reason else ""
-    return f"{ranged(plan.cost, staked)} less: {describe_plan(view, plan.moves, most)}.{why}"
+    return f"{ranged(plan.cost, staked)} less: {told}.{why}"
 
 
 def why_not(view: "View", plan: Plan, best: Plan, staked: bool) -> str:
@@ -91,7 +93,7 @@ def describe_mistake(view: "View", error: Mistake, staked: bool, most: int = 8) 
     better = tell_plan(view, list(map(Move.parse, error.plan)), most)
     return (
         f"{error.reason.text if error.reason else NO_REASON} It cost {ranged(error.cost, staked)} "
-        f"to {describe_plan(view, played)}. Better, {better}."
+        f"to {describe_plan(view, played)}. Better to {better.removeprefix('to ')}."
     )
 
 

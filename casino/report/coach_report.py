@@ -54,7 +54,7 @@ def told_errors(record: HandRecord, review: Review) -> list[tuple[str, str]]:
         text = messages.describe_mistake(view, worst, record.staked, 4)
         if others:
             cost = messages.money(_cost(others), record.staked)
-            text += f" The same error, {messages.times(len(others))} more, cost {cost}."
+            text += f" Repeating it {messages.times(len(others))} cost {cost} more."
         items.append((f"Move {worst.number}", with_tens(text)))
     if rest := [error for same in groups[MOST_TOLD:] for error in same]:
         cost = messages.money(_cost(rest), record.staked)

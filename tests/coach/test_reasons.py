@@ -362,7 +362,7 @@ def test_a_repeated_error_is_one_line_and_an_older_review_gets_reasons(ledger_pa
     blind = [e for e in review.decisions if e["reason"] and e["reason"]["kind"] == "plays-blind"]
     told = " ".join(repr(review).split())
     assert len(blind) > 1 and told.count("before the whole stock") == 1
-    assert f"The same error, {messages.times(len(blind) - 1)} more, cost" in told
+    assert f"Repeating it {messages.times(len(blind) - 1)} cost" in told
 
     with open_ledger(ledger_path, write=True) as ledger:
         kept = json.loads(ledger.notes.review(1))

@@ -50,7 +50,7 @@ def test_hints_plans_and_why_not_in_lines(play, sit, ledger, real_coach):
     assert "there is no plan to play; ask for a hint first" in printed
     assert "Hint: look through the stock first: turn it 12 times. Worth +$" in printed
     assert "Refused: 1f is not allowed" in printed
-    assert "Stopping leaves the stock unturned. It is worth" in printed
+    assert "Stopping gives up while a new card can still be turned up. It" in printed
     record = ledger.hands.current("ann")
     assert [hint.after for hint in record.hints] == [0, 12]
     assert list(record.moves[:13]) == [*LOOK, record.hints[1].move]
@@ -141,7 +141,9 @@ def test_a_report_counts_practice_only_if_asked_and_shows_a_trend(sit, greedy_ha
 
 
 def test_review_and_practice_from_it_in_lines(play, casino, given_up, ledger):
-    assert "Move 2 was an error. Stopping gives up while" in casino("replay", "--player", "ann", "--review")
+    assert "Move 2 was an error. Stopping gives up while" in casino(
+        "replay", "--player", "ann", "--review"
+    )
     printed = play("--deal", "7", lines=["d", "stop", "no", "review", "from 2", "d"])
     assert "Seeing every card, as no player can" in printed
     practice = ledger.hands.current("ann", staked=False)
