@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from casino.game.paytable import MOST_RECITED
 from casino.inputs.paytables.toml_form import toml_lines
-from casino.report import cells, tables, wording
-from casino.report.model import Block, Lines, Paragraph, named, strip_marks
+from casino.report import cells, wording
+from casino.report.model import Block, Cell, DataTable, Lines, Paragraph, named, strip_marks
 from casino.stats.analysis import Analysis
+from casino.stats.awards import ParFigures
 from casino.support.phrases import counted, format_ranges
 
 
@@ -23,8 +24,11 @@ def blocks(game: Analysis, target: float) -> Iterator[Block]:
         yield from map(Paragraph, toml_lines(paytable))
     else:
         yield Lines(toml_lines(paytable))
-    names = ["Return to player", "Profit rate"]
-    yield tables.measures("", game.strongest_first, names)
+    rows = [
+        [Cell(each.player.name), *map(cells.percent, (each.return_to_player, each.profit_rate))]
+        for each in map(ParFigures, game.strongest_first)
+    ]
+    yield DataTable("", ["Policy", "Return to player", "Profit rate"], rows)
     if recorded := format_ranges(run.id for run in game.runs if run.id):
         command = named(f"casino report {recorded}")
         yield Paragraph(f"For the risks of a session, and all else: {command}", aside=True)

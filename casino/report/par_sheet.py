@@ -8,7 +8,7 @@ from hashlib import sha256
 from casino.game.paytable import Paytable, dollars
 from casino.game.rules_text import explain
 from casino.inputs.paytables.toml_form import toml_lines
-from casino.report import cautions, cells, provenance, stronger_policies, wording
+from casino.report import cautions, cells, provenance, stronger_policies, tables, wording
 from casino.report.model import (
     Block,
     Cell,
@@ -141,7 +141,8 @@ def _returns(game: Analysis, shown: Sequence[ParFigures]) -> Iterator[Block]:
         "Standard deviation": lambda each: cells.money(each.standard_deviation),
         "Volatility index": lambda each: cells.number(each.volatility_index),
     }
-    columns = ["Measure", *(each.player.name for each in shown)]
+    names = (each.player.name + tables.REPRICED * bool(each.player.played_for) for each in shown)
+    columns = ["Measure", *names]
     rows = [[Cell(name), *map(show, shown)] for name, show in measures.items()]
     if game.fair:
         limits = [_return(_limit(game)), cells.edge(game.fair.house_edge, most=2)]
