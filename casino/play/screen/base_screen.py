@@ -78,6 +78,8 @@ class BaseScreen(Screen[None]):
     """Subclasses answer keys in `press`, and put their state on the screen in `redraw`."""
 
     app: TableApp
+    #: The most rows that a message may take from the table.
+    message_rows = _MOST_ROWS
 
     def __init__(self, card_style: CardStyle, message: str = "") -> None:
         super().__init__()
@@ -213,7 +215,7 @@ class BaseScreen(Screen[None]):
         if self.refused:
             lines["message"].stylize_before(cell_style(card_style, GOLD, RAIL, "bold"))
         rows = len(lines["message"].wrap(self.app.console, max(width, 1)))
-        self.query_one("#message").styles.height = max(2, min(rows, _MOST_ROWS))
+        self.query_one("#message").styles.height = max(2, min(rows, self.message_rows))
         for name, text in lines.items():
             if (line := self.query_one(f"#{name}", Static)).content != text:
                 line.update(text, layout=False)

@@ -1,12 +1,12 @@
 """The state machine that builds a move from keys, the cursor and the mouse."""
 
 from enum import Enum, auto
+from typing import Protocol
 
 from casino.game.cards import FOUNDATIONS, Move
 from casino.play import auto_moves, words
 from casino.play.screen.canvas import HitTarget
 from casino.play.screen.layout import Highlights
-from casino.play.session import Session
 from casino.position import stock_reach
 from casino.position.hand import View
 from casino.support.errors import IllegalMoveError
@@ -17,6 +17,15 @@ Response = tuple[Move, ...] | str | None
 Prompt = tuple[str, list[tuple[str, str]]]
 
 _TARGETS = frozenset("f0123456789")
+
+
+class MoveSource(Protocol):
+    """What a move is made on: a session's hand, or a drill."""
+
+    @property
+    def view(self) -> View: ...
+
+    def obvious_move(self, source: str, count: int = 0) -> Move: ...
 
 
 class Mode(Enum):
@@ -39,7 +48,7 @@ class MoveInput:
     _picker: "_StockPicker"
     _refusal: str
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: MoveSource) -> None:
         self._session = session
         #: The place that the arrow keys have reached, once they are used.
         self.cursor: str | None = None
