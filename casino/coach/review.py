@@ -7,6 +7,7 @@ from typing import NamedTuple
 from casino.coach import advice
 from casino.coach.findings import STOP, Mistake, Review, first_of, in_cents
 from casino.coach.reasons import why_worse
+from casino.coach.sure_cards import with_one_stop
 from casino.coach.valuation import Variation, dollars_by_count
 from casino.game.cards import FOUNDATIONS, Move
 from casino.position.hand import Hand, View
@@ -40,6 +41,7 @@ def review(
     view, hand = dealt.view(), dealt.copy()
     worth = advice.worth(view, advice.best_variation(view), _DEAL_HANDS)
     errors = list(find_errors(hand, moves, hints, lambda done: progress(done, len(moves))))
+    errors = with_one_stop(dealt, moves, errors)
     results = (dollars_by_count(view) - view.paytable.stake(view.rules.decks) / 100).round(2)
     result, found = results[hand.cards_home], solve(dealt, budget=_ALL_SEEING_POSITIONS)
     best, most = (
@@ -49,15 +51,22 @@ def review(
 
 
 def find_errors(
-    hand: Hand, moves: Sequence[Move], hints: Hints, progress: Callable[[int], object]
+    hand: Hand,
+    moves: Sequence[Move],
+    hints: Hints,
+    progress: Callable[[int], object],
+    stops: bool = True,
 ) -> Iterator[Mistake]:
     """Play the moves on the hand, and yield each decision that cost more than the noise.
 
-    The best line is looked for again only when play leaves it.
+    The best line is looked for again only when play leaves it. Unless `stops`, the hand goes on
+    after these moves, and stopping is not priced.
     """
     done, best, is_hinted = 0, None, False
     suspects: list[_SuspectMove] = []  # since the last new card
     for step in _decisions(hand.copy(), moves, {after for after, _ in hints}):
+        if not (step or stops):
+            break
         progress(done)
         view, seen = hand.view(), hand.cards_seen
         was_advised = any(at == done and (move or STOP) == first_of(step) for at, move in hints)

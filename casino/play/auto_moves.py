@@ -10,10 +10,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from casino.game.cards import FOUNDATIONS, Card, Move
-from casino.play.visible_search import best_count, sure_line
 from casino.play.words import cards_at, listed, refusal_reason
 from casino.position.hand import Hand, View
 from casino.position.move_text import cards_sent
+from casino.position.visible_search import best_count, moves_home, sure_line
 from casino.support.errors import IllegalMoveError
 
 DRAW = Move("d")
@@ -65,10 +65,6 @@ def _refusal(hand: Hand, move: Move) -> str:
     raise AssertionError(f"{move} is legal")
 
 
-def moves_home(view: View) -> list[Move]:
-    return [move for move in view.legal_moves() if move.target == "f"]
-
-
 def automatic_moves(view: View, spared: Container[Card | None] = ()) -> list[Move]:
     """List the safe moves home, but not of `spared` cards, nor if a card more lowers the pay."""
     home, decks = view.cards_home, view.rules.decks
@@ -84,16 +80,6 @@ def play_all(hand: Hand, candidates: Callable[[View], list[Move]]) -> None:
     """Play the first candidate, again and again, until there is none."""
     while moves := candidates(hand.view()):
         hand.play(moves[0])
-
-
-def send_sure_cards_home(hand: Hand) -> None:
-    """Play the best line that needs no unseen card, and search again as new cards turn up."""
-    while line := sure_line(hand.view()):
-        for move in line:
-            if move not in hand.legal_moves():  # a new card is forced home first
-                hand.play(moves_home(hand.view())[0])
-                break
-            hand.play(move)
 
 
 class SureCards(NamedTuple):

@@ -13,9 +13,9 @@ from casino.ledger import Ledger
 from casino.ledger.records import ConflictError, HandRecord
 from casino.play import auto_moves
 from casino.play.move_history import MoveHistory
-from casino.play.visible_search import is_dead
 from casino.position.hand import Hand, View
 from casino.position.move_text import describe
+from casino.position.visible_search import is_dead
 from casino.support.errors import InputError
 
 

@@ -19,9 +19,9 @@ from casino.ledger.records import OPENING_DEPOSIT_CENTS, HandRecord, Insufficien
 from casino.play import auto_moves, result_text, words
 from casino.play.hand_in_play import HandInPlay
 from casino.play.play_options import PlayOptions, open_hand
-from casino.play.visible_search import best_count
 from casino.position.hand import Hand, View
 from casino.position.move_text import describe
+from casino.position.visible_search import best_count, send_sure_cards_home
 from casino.report.render_terminal import as_text
 from casino.report.standings import Contest
 from casino.support.errors import IllegalMoveError, InputError
@@ -119,7 +119,7 @@ class Session:
         if send_home:
             if self.hand.can_finish:
                 return self.finish()
-            auto_moves.send_sure_cards_home(trial)
+            send_sure_cards_home(trial)
             self.hand.commit(trial)
         return self._settle()
 

@@ -10,6 +10,7 @@ from casino.coach.review import find_errors, review
 from casino.game.deal_numbers import first_deal
 from casino.policy.loading import load_policy
 from casino.policy.runner import play_hand
+from casino.position.visible_search import send_sure_cards_home
 from casino.strategy.world_sampling import reshuffled
 
 CASINO = Rules.preset("casino")
@@ -99,3 +100,17 @@ def test_a_chance_missed_twice_is_charged_once():
     moves += map(Move.parse, ("w3", "wf"))
     found = [e for e in errors(Hand(Rules(), first_deal(1896) + 27), moves) if e.played != "stop"]
     assert 150 < sum(e.cost.value for e in found) < 260  # no hand can swing by more
+
+
+def test_the_moves_that_stopping_plays_are_charged_as_the_stop():
+    hand = Hand(Rules(), 7)
+    for move in ["d"] * 12:
+        hand.play(move)
+    send_sure_cards_home(hand)
+    apart = errors(Hand(Rules(), 7), hand.moves)
+    assert any(error.played != "stop" for error in apart)
+    (stop,) = review(Hand(Rules(), 7), hand.moves).errors
+    assert (stop.played, stop.habit, stop.reason.kind) == ("stop", "stop", "stops-early")
+    assert stop.cost.value == pytest.approx(sum(error.cost.value for error in apart))
+    own = review(Hand(Rules(), 7), [*hand.moves, Move("d")]).errors
+    assert own[0] == apart[0]

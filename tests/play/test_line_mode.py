@@ -8,7 +8,7 @@ from casino import Move, Rules
 from casino.game.matches import daily_deal
 from casino.game.rules import PRESETS
 from casino.play import auto_moves
-from casino.play.visible_search import is_dead
+from casino.position.visible_search import is_dead
 
 
 def test_a_full_clear_is_paid_and_replays(play, casino, sit, clear, ledger):

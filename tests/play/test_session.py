@@ -11,6 +11,7 @@ from casino.play import auto_moves
 from casino.play.hints import HintProvider
 from casino.play.play_options import PlayOptions
 from casino.play.session import Session
+from casino.position.visible_search import send_sure_cards_home
 
 DRAW = Move("d")
 
@@ -189,7 +190,7 @@ def test_the_sure_cards_go_home_whatever_the_unseen_ones_are(greedy_hand, preset
         offered += len(sure)
         assert sure.isdisjoint(hand.view().unseen)
         for world in (hand.view().sample(seed) for seed in range(3)):
-            auto_moves.send_sure_cards_home(world)
+            send_sure_cards_home(world)
             assert sure <= {card for cards in world.view().foundations for card in cards}
     assert offered
 

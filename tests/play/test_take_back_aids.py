@@ -6,7 +6,7 @@ from casino import Hand, IllegalMoveError, Move, Paytable, Rules, View
 from casino.play.auto_moves import sure_cards
 from casino.play.hindsight import describe_best_play, find_best_play
 from casino.play.screen.canvas import HitTarget
-from casino.play.visible_search import is_dead, sure_line
+from casino.position.visible_search import is_dead, sure_line
 from casino.search.post_mortem import post_mortem
 from tests.play.test_screen import in_event_loop, window_on
 

@@ -4,7 +4,7 @@ import pytest
 
 from casino import Hand, Rules
 from casino.game.rules import PRESETS
-from casino.play.visible_search import is_dead
+from casino.position.visible_search import is_dead
 
 GAMES = [Rules.preset(name) for name in PRESETS] + [
     Rules(moves="run", spaces="any"),

@@ -14,7 +14,7 @@ from typing import Any
 from casino.engine.game_buffer import step
 from casino.game.cards import Move, decode_move
 from casino.game.paytable import best_stop
-from casino.position.hand import View, blank_game
+from casino.position.hand import Hand, View, blank_game
 
 #: The moves tried before giving up. The first keeps the answer within any key press, and the
 #: second within a short pause.
@@ -58,6 +58,20 @@ def sure_line(view: View) -> list[Move]:
         code, best = best
         moves.append(decode_move(code))
     return moves[::-1]
+
+
+def moves_home(view: View) -> list[Move]:
+    return [move for move in view.legal_moves() if move.target == "f"]
+
+
+def send_sure_cards_home(hand: Hand) -> None:
+    """Play the best line that needs no unseen card, and search again as new cards turn up."""
+    while line := sure_line(hand.view()):
+        for move in line:
+            if move not in hand.legal_moves():  # a new card is forced home first
+                hand.play(moves_home(hand.view())[0])
+                break
+            hand.play(move)
 
 
 def _traverse(view: View) -> Iterator[tuple[Any, _Line]]:
