@@ -176,9 +176,7 @@ class LineFrontEnd:
         return move
 
     def _turn(self, text: str) -> str:
-        times = {"": "1", "once": "1", "twice": "2"}.get(text, text.removesuffix("times"))
-        count = parse_count(times, "the number of turns", 1, _MOST_TURNS)
-        return self._session.play_line([self._move("d")] * count)
+        return self._session.play_line([self._move("d")] * parse_turns(text))
 
     def _hint(self) -> str:
         if quick := self._hints.quick_hint():
@@ -265,6 +263,12 @@ class LineFrontEnd:
 
     def _say(self, *lines: str) -> None:
         self._console.print(self._card_style.text("\n".join(lines)))
+
+
+def parse_turns(text: str) -> int:
+    """Read what follows `turn`: nothing, `once`, `twice` or `12 times`."""
+    times = {"": "1", "once": "1", "twice": "2"}.get(text, text.removesuffix("times").strip())
+    return parse_count(times, "the number of turns", 1, _MOST_TURNS)
 
 
 def review_text(record: HandRecord, review: Review, console: Console) -> str:

@@ -7,26 +7,35 @@ from typing import TextIO
 from rich.console import Console
 
 from casino.coach import messages
+from casino.coach.aims import is_look
 from casino.coach.findings import Advice
 from casino.game.cards import Card, Move
 from casino.play import words
 from casino.play.card_style import CardStyle
 from casino.play.hints import advise, hint_lines
-from casino.play.line_mode import read_lines
+from casino.play.line_mode import parse_turns, read_lines
 from casino.play.real_hand import RealHand
+from casino.position import stock_reach
 from casino.support.errors import InputError, MalformedMoveError, quoted
 
 HELP = """\
 7H 10S QD    the cards that are asked for, on one line or on several. A packet
-             and an open reserve go from the bottom up, so the top card is last
+             and an open reserve go from the bottom up, so the top card is last.
+             Type on past a packet, and the stock is turned for you, so that
+             all of it can go on one line
 Enter, ok    you have followed the hint, as far as the next new card
 w2, 13x4, d  the moves that you made instead
+turn 3 times turn the stock so often
+to KC        turn the stock until that seen card is on top
 why w2       what that move would cost
 undo         take back the last line
 fix 7H 7D    the card that you typed as 7H is really the 7D
 quit         leave; nothing is kept"""
 
 _LIKE_A_CARD = re.compile(r"(10|[2-9atjqk])[cdhs♣♦♥♠]", re.IGNORECASE)
+#: Turns of the stock, as a hint words them.
+_TURNS = re.compile(r"\bturn(?: it| the stock| the waste over)?(?: (once|twice|\d+(?: times)?))?\b")
+_TURN_TO = re.compile(rf"(?:{_TURNS.pattern} )?to (?:the )?(?P<card>\S+)")
 
 
 class LiveAdvisor:
@@ -40,10 +49,17 @@ class LiveAdvisor:
         """Ask for the cards that are awaited, or else give the hint, which takes a moment."""
         view = self.hand.view
         if view is None or self.hand.awaited:
-            return [f"Type {self.hand.awaited}."]
+            return [f"Type {self.hand.awaited}.{self._rest_of_the_stock()}"]
         if view.cards_home == view.rules.cards:
             return ["Cleared! Every card is home."]
         return hint_lines(self._advised(), staked=True, most=most)
+
+    def _rest_of_the_stock(self) -> str:
+        """Offer to take the whole stock at once, if the hint was to look through it."""
+        advice, unseen = self._advice, self.hand.stock_to_come
+        if advice and unseen and is_look(advice.view, advice.best.moves):
+            return f" Or type all {unseen} on one line, packet by packet, each from the bottom up."
+        return ""
 
     def execute(self, line: str) -> str:
         """Carry out a typed line. Return the answer to a question, or "" if the hand went on."""
@@ -72,13 +88,20 @@ class LiveAdvisor:
                 raise InputError("the hint is to stop; type quit, or the move that you make")
             self.hand.play(moves)
         else:
-            self.hand.enter(list(map(_entry, (command, *rest))))
+            self.hand.enter(self._entries(" ".join([command, *rest])))
         return ""
 
+    def _entries(self, line: str) -> list[Card | Move]:
+        """Read cards and moves. The line may start by turning to a card."""
+        turns: tuple[Move, ...] = ()
+        if to := _TURN_TO.match(line):
+            turns = stock_reach.find(self.hand.known_view(), Card.parse(to["card"])).moves
+            line = line[to.end() :]
+        line = _TURNS.sub(lambda turn: " d " * parse_turns(turn[1] or ""), line)
+        return [*turns, *map(_entry, line.split())]
+
     def _advised(self) -> Advice:
-        view = self.hand.view
-        if view is None or self.hand.awaited:
-            raise InputError(f"first type {self.hand.awaited}")
+        view = self.hand.known_view()
         if self._advice is None or self._advice.view != view:
             advice = advise(view, ())
             self._record(advice)

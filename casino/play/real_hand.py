@@ -15,6 +15,7 @@ from casino.support.phrases import counted, listed
 
 Entry = Card | Move
 _BASE, _STOCK = "the base card", "the stock"
+_TURN = Move("d")
 
 
 class RealHand:
@@ -27,9 +28,27 @@ class RealHand:
         self._replay([])
 
     @property
+    def view(self) -> View | None:
+        """The last position in which every card on view was known."""
+        return self._table.view
+
+    def known_view(self) -> View:
+        """Return the position as it stands, or refuse if cards are awaited."""
+        if self.view is None or self.awaited:
+            raise InputError(f"first type {self.awaited}")
+        return self.view
+
+    @property
+    def stock_to_come(self) -> int:
+        """The stock's cards yet to be typed, if some of them are awaited and the rest are not."""
+        awaited = self._table.awaited
+        left = self._table.stock_to_come
+        return left if set(awaited) == {_STOCK} and left > len(awaited) else 0
+
+    @property
     def awaited(self) -> str:
         """The cards to be typed next, in words and in order; or ""."""
-        runs = [(place, len(list(alike))) for place, alike in groupby(self._awaited)]
+        runs = [(place, len(list(alike))) for place, alike in groupby(self._table.awaited)]
         return listed([_asked_for(place, cards) for place, cards in runs])
 
     def enter(self, entries: Sequence[Entry]) -> None:
@@ -38,9 +57,7 @@ class RealHand:
 
     def play(self, moves: Sequence[Move]) -> None:
         """Enter the moves, as far as the first that shows a card."""
-        view, played = self.view, list[Entry]()
-        if view is None or self._awaited:
-            raise InputError(f"first type {self.awaited}")
+        view, played = self.known_view(), list[Entry]()
         for move in moves:
             view = view.after(move)
             played.append(move)
@@ -74,33 +91,83 @@ class RealHand:
 
     def _replay(self, entries: list[list[Entry]]) -> None:
         """Play the entries from the start. If one is refused, nothing changes."""
-        position, asks_base, view = self._start, self._asks_base, None
-        cards: list[Card] = []
-        for entry in (None, *(entry for action in entries for entry in action)):
-            places = [_BASE] * asks_base + list(_unnamed_places(position))
-            if isinstance(entry, Move) and view and not places:
-                position = position_of_view(view.after(entry))
-                places = list(_unnamed_places(position))
-            elif isinstance(entry, Card) and asks_base:
-                position, asks_base, places = _with_base(position, entry), False, places[1:]
-            elif isinstance(entry, Card) and places:
-                if position.unnamed().count(entry) <= cards.count(entry):
-                    raise InputError(
-                        f"{entry} has been seen; if the first was the slip, type: fix {entry} CARD"
-                    )
-                cards.append(entry)
-            elif isinstance(entry, Card):
-                raise InputError(
-                    f"{entry} is one card too many; type the move that turned it up first"
-                )
-            elif entry:
-                raise InputError(f"{entry} comes too soon; first type {places[len(cards)]}")
-            if len(cards) == len(places):
-                position, cards, places = _named(position, cards), [], []
-                view = View.parse(write_position(position))
-        self._entries, self._awaited = entries, places[len(cards) :]
-        #: The last position in which every card on view was known.
-        self.view: View | None = view
+        table = _TypedTable(self._start, self._asks_base)
+        for action in entries:
+            table.take(action)
+        self._entries, self._table = entries, table
+
+
+class _TypedTable:
+    """The position that the entries so far lead to, with the cards that it still needs."""
+
+    def __init__(self, start: Position, asks_base: bool) -> None:
+        self.position, self._asks_base = start, asks_base
+        self.view: View | None = None
+        #: Typed, but not yet all that have turned up.
+        self._cards: list[Card] = []
+        #: Turns of the stock that wait for the packet before them to be typed.
+        self._turns = 0
+        self._settle()
+
+    @property
+    def _unnamed(self) -> list[str]:
+        places = [_BASE] * self._asks_base + list(_unnamed_places(self.position))
+        return places[len(self._cards) :]
+
+    @property
+    def awaited(self) -> list[str]:
+        """The place of each card that is to be typed, those of the waiting turns included."""
+        turned = min(self._turns * self.position.rules.draw, self.position.stock.count(None))
+        return self._unnamed + [_STOCK] * turned
+
+    @property
+    def stock_to_come(self) -> int:
+        return self._unnamed.count(_STOCK) + self.position.stock.count(None)
+
+    def take(self, action: Sequence[Entry]) -> None:
+        """Take a line. Cards that run on past a packet of the stock are those of the next."""
+        runs_on = False
+        for entry in action:
+            if isinstance(entry, Move):
+                self._play(entry)
+                runs_on = False
+                continue
+            if runs_on and not self._unnamed and None in self.position.stock:
+                self._play(_TURN)
+            runs_on = self._unnamed[:1] == [_STOCK]
+            self._name(entry)
+
+    def _play(self, move: Move) -> None:
+        if move == _TURN and set(self._unnamed) == {_STOCK}:
+            self._turns += 1
+        elif self._unnamed or self.view is None:
+            raise InputError(f"{move} comes too soon; first type {self._unnamed[0]}")
+        else:
+            self.position = position_of_view(self.view.after(move))
+            self._settle()
+
+    def _name(self, card: Card) -> None:
+        if self._asks_base:
+            self.position, self._asks_base = _with_base(self.position, card), False
+        elif not self._unnamed:
+            raise InputError(f"{card} is one card too many; type the move that turned it up first")
+        elif self.position.unnamed().count(card) <= self._cards.count(card):
+            raise InputError(
+                f"{card} has been seen; if the first was the slip, type: fix {card} CARD"
+            )
+        else:
+            self._cards.append(card)
+        self._settle()
+        while self._turns and self.view and not self._unnamed:
+            self._turns -= 1
+            if _TURN in self.view.legal_moves():  # the last pass may end, or a card be forced home
+                self._play(_TURN)
+
+    def _settle(self) -> None:
+        """Put the typed cards in their places, once there are as many as have turned up."""
+        if not self._unnamed:
+            self.position, self._cards = _named(self.position, self._cards), []
+            self.view = View.parse(write_position(self.position))
 
 
 def _asked_for(place: str, cards: int) -> str:

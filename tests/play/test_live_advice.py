@@ -104,3 +104,39 @@ async def test_live_advice_on_the_screen():
         await window.press("enter")
         await window.until("Type ")
     assert session.hand.view.reserve_top == Card.parse("QH") and session.hand.awaited
+
+
+def looked_through(rules):
+    """Deal 7 after one pass, and the stock's cards as they showed."""
+    hand = Hand(rules, 7)
+    while hand.view().stock:
+        hand.play("d")
+    return hand.view(), [str(card) for card in hand.view().waste]
+
+
+def test_the_whole_stock_goes_in_at_once():
+    view, cards = looked_through(Rules())
+    stock, early, late = " ".join(cards), " ".join(cards[:7]), " ".join(cards[7:])
+    for lines in (
+        [f"d {stock}"],
+        ["d", early, late],
+        ["turn 12 times", stock],
+        ["Turn it 12 times", *cards],
+        [f"turn twice {early}", late],
+    ):
+        hand = live(OPENING, *lines).hand
+        assert (hand.awaited, hand.view) == ("", view)
+    assert live(OPENING, "turn 12 times", early).prompt() == ["Type 27 cards of the stock."]
+    with pytest.raises(InputError, match="one card too many"):
+        live(OPENING, "d KD 9C 2D", cards[3])  # it may be the card under a move that was not typed
+
+
+def test_it_turns_to_a_card_in_the_words_of_a_hint():
+    _, cards = looked_through(Rules())
+    stock, card = f"d {' '.join(cards)}", cards[5]
+    view = live(OPENING, stock, "d d d").hand.view
+    assert str(view.waste_top) == card
+    for line in (f"to {card}", f"turn 3 times to the {card}", "turn 3 times", "turn, turn twice"):
+        assert live(OPENING, stock, line).hand.view == view
+    with pytest.raises(InputError, match="cannot be turned to"):
+        live(OPENING, stock, f"to {cards[0]}")

@@ -10,7 +10,7 @@ from casino.play.live_advice import HELP, LiveAdvisor
 from casino.play.screen.base_screen import BaseScreen
 from casino.play.screen.layout import Highlights
 
-_LONGEST = 300
+_LONGEST = 600
 
 
 class LiveScreen(BaseScreen):
