@@ -90,7 +90,7 @@ def print_replay(
         lines = ["", *words.position(replay.view), standing, replay.caption()]
         console.print(card_style.text("\n".join(lines)))
         if source and (step < replay.length or step in replay.errors):
-            console.print("Enter plays it, p practises from here, q quits > ", end="")
-            if (key := source.readline().lower()[:1]) in ("p", "q", ""):
-                return step if key == "p" else None
+            console.print("Enter plays it, t tries it from here, q quits > ", end="")
+            if (key := source.readline().lower()[:1]) in ("t", "p", "q", ""):
+                return None if key in ("q", "") else step
     return None

@@ -38,12 +38,12 @@ def session_total(settled: Sequence[HandRecord]) -> str:
 def new_best_message(record: HandRecord, earlier: PersonalBests | None) -> str:
     """Announce the record that a staked hand has just set, or return "".
 
-    A first hand has nothing to beat, unless it clears.
+    A first hand has nothing to beat, unless it clears. A fifth of the cards is no feat.
     """
     if record.cards == record.rules.cards:
         clears = (earlier.clears if earlier else 0) + 1
         return f"That is your {'first' if clears == 1 else ordinal(clears)} clear of this game!"
-    if earlier and (record.cards or 0) > earlier.most_cards:
+    if earlier and (record.cards or 0) > max(earlier.most_cards, record.rules.cards // 5):
         return f"A personal best! Your most was {counted(earlier.most_cards, 'card')}."
     return ""
 

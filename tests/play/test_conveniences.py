@@ -136,13 +136,14 @@ def test_one_who_sits_down_broke_is_asked(broke):
 
 def test_personal_bests(sit, play, greedy_hand, clear):
     assert "best" not in sit(7).stop(send_home=False)
-    assert "A personal best! Your most was 1 card." in sit(7, moves=greedy_hand(7).moves).stop(
-        False
-    )
-    assert "best" not in sit(7, moves=greedy_hand(7).moves).stop(False)
+    few = next(deal for deal in range(99) if 2 < greedy_hand(deal).cards_home < 11)
+    many = next(deal for deal in range(99) if 11 < greedy_hand(deal).cards_home < 52)
+    results = [sit(deal, moves=greedy_hand(deal).moves).stop(False) for deal in (few, many, many)]
+    assert ["best" in result for result in results] == [False, True, False]
+    assert f"Your most was {greedy_hand(few).cards_home} cards." in results[1]
     assert "your first clear" in sit(clear[0], moves=clear[1]).greeting
     assert "your 2nd clear" in sit(clear[0], moves=clear[1]).greeting
-    assert "canfield: at most 52 cards and 2 clears, in 5 staked hands." in play(lines=["bests"])
+    assert "canfield: at most 52 cards and 2 clears, in 6 staked hands." in play(lines=["bests"])
 
 
 @in_event_loop

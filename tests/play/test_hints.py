@@ -159,7 +159,7 @@ async def test_review_and_practice_from_it_on_the_screen(given_up):
         await window.until("The review of hand 1", patience=300)
         await window.press("escape")
         assert "was an error" in window.text and "q leave" in window.text
-        await window.press("p")
+        await window.press("t")
         assert "Practice on your position" in window.text
         assert given_up.view.waste_top and not given_up.record.staked
         await window.press("s", "y", "n")

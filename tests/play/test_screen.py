@@ -15,7 +15,7 @@ from casino.play.card_style import CardStyle
 from casino.play.play_options import PlayOptions
 from casino.play.screen.canvas import HitTarget
 from casino.play.session import Session
-from casino.play.visible_search import is_dead
+from casino.position.visible_search import is_dead
 from tests.play.screen_driver import in_event_loop, keys_for, window_on
 
 
@@ -34,7 +34,7 @@ async def test_a_full_clear_by_keyboard_then_its_replay_and_another_deal(sit, cl
         await window.press("f")
         assert "Cleared! All 52 cards home: pays $260" in window.text
         assert ledger.accounts.player("ann").balance_cents == 1210_00
-        await window.press("p")
+        await window.press("e")
         await window.press("pagedown", "right", "left")
         assert "Move 11 of" in window.text
         await window.press("end")
@@ -204,7 +204,7 @@ async def test_the_best_play_is_told_and_can_be_watched(sit):
     async with window_on(sit(3, Rules.preset("casino"), moves=["d"] * 34)) as window:
         await window.press("s", "y", "b")
         await window.until("was lost at move", patience=300)  # it may have to compile
-        await window.press("p")
+        await window.press("e")
         await window.press("l")
         assert "Best line, move" in window.text
         await window.press("end")
@@ -244,3 +244,22 @@ def test_a_signal_leaves_the_terminal_as_it_was(name):
     assert b"\x1b[?1049l" in seen  # back from the alternate screen
     os.close(ours)
     os.close(theirs)
+
+
+@in_event_loop
+async def test_no_key_that_ends_a_hand_deals_another_when_it_is_repeated(sit, clear, find):
+    session = sit(clear[0], moves=clear[1][:-1])
+    async with window_on(session) as window:
+        await window.press("h")
+        await window.until("Hint: ")
+        for key in "ppppffhh":
+            await window.press(key)
+        assert session.hand.cleared and "Cleared!" in window.text
+    deal, moves = find(auto_moves.moves_home)
+    for key in "nay":
+        session = sit(deal, moves=moves, mode="practice")
+        hand = session.record.id
+        async with window_on(session) as window:
+            await window.press("s", key, key, key)
+        assert (session.record.id, session.hand.settled) == (hand, key != "n")
+        session.hand.settled or session.stop(send_home=False)

@@ -45,7 +45,7 @@ q   Quit. The hand stays open, and you are told how to resume it.
 After the hand:
 n   Deal again. t is this deal again, for practice.
 r   The review: your errors, priced on what you could see, and your luck.
-p   Replay. b shows the best that was possible with every card known.
+e   Replay. b shows the best that was possible with every card known.
 l   The standings of a match or the daily deal.
 +   Rebuy, if you cannot pay for a hand."""
 
@@ -139,8 +139,8 @@ class PlayScreen(BaseScreen):
         offered = bool(self.session.hand.sure_gain.text)
         self._input.reset()
         self.message = "Playing on."
-        if key in ("y", "enter") or (key == "n" and offered):
-            self.message = self.session.stop(send_home=key != "n")
+        if key in ("y", "enter") or (key == "a" and offered):
+            self.message = self.session.stop(send_home=key != "a")
 
     def _show_hint(self, hint: PendingHint) -> None:
         if self._hints.give_hint(hint):
@@ -228,7 +228,7 @@ class PlayScreen(BaseScreen):
 
     def _stop_prompt(self) -> Prompt:
         if (gain := self.session.hand.sure_gain).text:
-            keys = [("y", f"{gain.action} and settle"), ("n", "settle as it stands")]
+            keys = [("y", f"{gain.action} and settle"), ("a", "settle as it stands")]
             return f"{gain.text} {gain.action.capitalize()} first?", [*keys, ("esc", "play on")]
         home = counted(self.session.view.cards_home, "card")
         return f"Stop and settle with {home} home?", [("y", "settle"), ("esc", "play on")]

@@ -24,7 +24,7 @@ space               Play the moves by themselves, or pause.
 
 r   The review: your errors, priced on what you could see, and your luck.
 e   The next error, from the costliest down.
-p   Play on from this position, for practice.
+t   Try it yourself: play on from this position, for practice.
 b   What the deal could have paid with every card known, at the move that lost it.
 l   Switch between the hand as it was played and the best line.
 v   The cards seen so far, and those not yet seen.
@@ -68,7 +68,7 @@ class ReplayScreen(BaseScreen):
         match key:
             case "q" | "escape":
                 self._leave()
-            case "p":
+            case "t":
                 self._take_over()
             case "e" if self._review:
                 self._next_error(self._review)
@@ -160,7 +160,7 @@ class ReplayScreen(BaseScreen):
             ("right", "on"),
             ("e", "errors") if replay.errors else ("r", "review"),
         ]
-        keys.append(("p", "practise"))
+        keys.append(("t", "try it"))
         if self._hindsight:
             keys.append(("l", "best line" if replay.as_played else "as played"))
         else:

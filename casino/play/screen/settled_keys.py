@@ -32,7 +32,7 @@ class SettledKeys:
             ("n", "deal again"),
             ("r", "review"),
             ("t", "retry"),
-            ("p", "replay"),
+            ("e", "replay"),
             ("b", "best"),
         ]
         if session.has_ended_contest:
@@ -51,9 +51,9 @@ class SettledKeys:
             case "b":
                 work = partial(find_best_play, session.settled_hand())
                 screen.run_in_background("the best play", work, self._show_hindsight)
-            case "p" | "r":
+            case "e" | "r":
                 record = session.settled_hand()
-                hindsight, first_key = (self._hindsight, "") if key == "p" else (None, "r")
+                hindsight, first_key = (self._hindsight, "") if key == "e" else (None, "r")
                 practise = partial(self._practise, record)
                 screen.app.push_screen(
                     ReplayScreen(
