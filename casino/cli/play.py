@@ -1,5 +1,6 @@
 """`casino play`."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -43,6 +44,13 @@ def play(
         str | None,
         typer.Option("--resume", metavar="HAND", help="Take up the open hand of this number."),
     ] = None,
+    winnable: Annotated[
+        bool, typer.Option("--winnable", help="Practise on deals that the solver has cleared.")
+    ] = False,
+    tutor: Annotated[
+        bool,
+        typer.Option("--tutor", help="Question a costly move, while it can still be taken back."),
+    ] = False,
     auto: Annotated[
         bool | None,
         typer.Option(
@@ -55,12 +63,13 @@ def play(
 ) -> None:
     """Play a hand for play money, or for practice. A hand left open is resumed.
 
-    A hand from --deal, --daily, --packs or --position is always practice.
+    A hand from --deal, --daily, --packs, --position or --winnable is always practice.
 
     Examples:
       casino play
       casino play --player ann --rules klondike --price 52
       casino play --daily
+      casino play --winnable --tutor
       casino play --deal 7 --plain
     """
     from casino.api.positions import read_start
@@ -80,5 +89,6 @@ def play(
         position=start,
         match=match,
         resume=resume,
+        winnable=winnable,
     )
-    Terminal(plain, ascii_only).play(ledger, player, chosen, auto)
+    Terminal(plain, ascii_only).play(ledger, player, replace(chosen, tutor=tutor), auto)

@@ -80,8 +80,12 @@ class PersonalBests(NamedTuple):
     clears: int
 
 
+#: In place of a hint's move: the tutor began to watch the hand, or put a question.
+TUTOR = "tutor"
+
+
 class Hint(NamedTuple):
-    """The move that was advised after so many moves; None is the advice to stop."""
+    """The move that was advised after so many moves, or `TUTOR`. None is the advice to stop."""
 
     after: int
     move: str | None
@@ -126,6 +130,11 @@ class HandRecord:
     def secret(self) -> bool:
         """Whether its unseen cards still count, so that its deal and pack must not be shown."""
         return self.counts and self.settled is None
+
+    @property
+    def tutored(self) -> bool:
+        """Whether the tutor watched it. Even its silence is help."""
+        return any(hint.move == TUTOR for hint in self.hints)
 
     @property
     def stake_cents(self) -> int:

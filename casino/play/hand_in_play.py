@@ -66,6 +66,11 @@ class HandInPlay:
         self.require_open()
         return self._history.now.hand()
 
+    def since_a_new_card(self) -> tuple[int, View, list[Move]]:
+        """Return how many moves it took to show the latest new card, that view, and the rest."""
+        done = self._history.now.last_new_card
+        return done, self._history.at(done).hand().view(), self._history.moves[done:]
+
     def add_auto_moves(self, trial: Hand) -> int:
         """Send the safe cards home on a trial, but none that was taken back. Return how many."""
         played, spared = len(trial.moves), self._history.now.after(trial.moves).taken_back
@@ -88,7 +93,10 @@ class HandInPlay:
         if now.played == floor:
             where = "a staked hand" if self.record.staked else "a match"
             raise InputError(f"in {where}, undo stops at the last move that showed a new card")
-        kept = max(floor, 0 if everything else self._actions[-1])
+        return self.undo_to(max(floor, 0 if everything else self._actions[-1]))
+
+    def undo_to(self, kept: int) -> str:
+        """Undo all but the first `kept` moves. The caller sees to it that this is allowed."""
         moves = self._history.moves[kept:]
         self._save(kept, ())
         self._undone.append(moves)
@@ -104,7 +112,7 @@ class HandInPlay:
         self._undone.pop()
         return _describe_action("Redid", view, moves)
 
-    def record_hint(self, move: Move | None) -> None:
+    def record_hint(self, move: Move | str | None) -> None:
         with self._reloading_on_conflict():
             self.record = self._ledger.hands.hint(self.record, move)
 

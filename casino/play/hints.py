@@ -6,15 +6,18 @@ takes its result.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from casino.api.bots import Bot
 from casino.api.precompile import is_precompiling
 from casino.coach import messages
+from casino.coach.aims import is_look
 from casino.coach.findings import Advice, Plan
 from casino.coach.messages import describe_plan, steps_of
 from casino.game.cards import Move
 from casino.ledger.records import HandRecord
 from casino.play.session import Session
+from casino.play.words import fitted
 from casino.position.hand import View
 from casino.support.errors import InputError
 
@@ -137,8 +140,27 @@ def _same_state(a: HandRecord, b: HandRecord) -> bool:
     return (a.id, a.moves, a.settled) == (b.id, b.moves, b.settled)
 
 
-def hint_lines(advice: Advice, staked: bool, most: Sequence[int] = (8, 8)) -> list[str]:
-    """Word each plan as a line. `most` limits the steps of the best, and of each other."""
+def hint_lines(advice: Advice, staked: bool) -> list[str]:
+    """Word each plan in full, as a line."""
+    others = (messages.runner_up(advice.view, plan, staked) for plan in advice.plans[1:])
+    return [_best_plan(advice, staked), *others]
+
+
+def brief_hint_lines(advice: Advice, staked: bool) -> list[str]:
+    """Word each plan for under the table. A runner-up leads with its price and its first step."""
+    lines = [fitted(partial(_best_plan, advice, staked))]
+    for plan in advice.plans[1:]:
+        cost = messages.ranged(plan.cost, staked).partition(" (")[0]
+        first, *rest = list(steps_of(plan.moves)) or [()]
+        if is_look(advice.view, plan.moves) or not rest:
+            step = f"{describe_plan(advice.view, plan.moves)}."
+        else:
+            step = f"{describe_plan(advice.view, first)}, and so on."
+        why = f" {plan.reason.text}" if plan.reason else ""
+        lines.append(f"{f'{cost} less' if plan.is_worse else 'Too close to call'}: {step}{why}")
+    return lines
+
+
+def _best_plan(advice: Advice, staked: bool, most: int = 8) -> str:
     worth = messages.ranged(advice.best.ev, staked, signed=True)
-    others = (messages.runner_up(advice.view, plan, staked, most[1]) for plan in advice.plans[1:])
-    return [f"Hint: {messages.hint(advice, most[0])}. Worth {worth}.", *others]
+    return f"Hint: {messages.hint(advice, most)}. Worth {worth}."

@@ -19,6 +19,7 @@ from casino.play.card_style import CardStyle
 from casino.play.hindsight import find_best_play
 from casino.play.hints import HintProvider, hint_lines
 from casino.play.session import Session
+from casino.play.tutor import Tutor
 from casino.position import stock_reach
 from casino.report.coach_report import review_blocks
 from casino.report.render_terminal import as_text
@@ -81,6 +82,7 @@ class LineFrontEnd:
         self._at_keyboard = source.isatty()
         self._lines = filter(None, map(_normalise, read_lines(source, console)))
         self._hints = hints = HintProvider(session)
+        self._tutor = Tutor(session)
         self._commands: dict[str, Callable[[], str]] = {
             "help": lambda: HELP,
             "rules": lambda: "\n".join(
@@ -125,8 +127,10 @@ class LineFrontEnd:
         while (line := self._next_line()) and line != "quit":
             before = self._hand_state()
             try:
-                self._say(self._execute(line))
+                answer = self._execute(line)
+                self._say(self._consult_the_tutor() if self._session.held else answer)
             except CasinoError as error:
+                self._session.held = None
                 # After a failed save, a script's next moves would be meant for another position.
                 if not (self._at_keyboard or isinstance(error, InputError | ConflictError)):
                     raise
@@ -229,6 +233,24 @@ class LineFrontEnd:
                 self._unread = answer
                 break
         return self._session.stop(send_home=False)
+
+    def _consult_the_tutor(self) -> str:
+        """Check the held action. With no answer to a question, it is not played."""
+        tutor = self._tutor
+        said = tutor.pass_if_compiling() or tutor.give(tutor.ask()())
+        while tutor.question:
+            self._say(said, "Play on anyway? (yes, or no to take it back)")
+            answer = self._next_line()
+            if answer in ("no", "back", "undo"):
+                return tutor.take_back()
+            if answer in ("quit", None):
+                self._session.held, self._unread = None, answer
+                return "That was not played."
+            if answer != "yes" and not self._at_keyboard:  # a script that expected no question
+                self._unread, answer = answer, "yes"
+            if answer == "yes":
+                return tutor.play_anyway()
+        return said
 
     def _table(self) -> list[str]:
         session = self._session

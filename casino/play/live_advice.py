@@ -12,7 +12,7 @@ from casino.coach.findings import Advice
 from casino.game.cards import Card, Move
 from casino.play import words
 from casino.play.card_style import CardStyle
-from casino.play.hints import advise, hint_lines
+from casino.play.hints import advise, brief_hint_lines, hint_lines
 from casino.play.line_mode import parse_turns, read_lines
 from casino.play.real_hand import RealHand
 from casino.position import stock_reach
@@ -45,14 +45,14 @@ class LiveAdvisor:
         self.hand, self._record = hand, record
         self._advice: Advice | None = None
 
-    def prompt(self, most: tuple[int, int] = (8, 8)) -> list[str]:
+    def prompt(self, brief: bool = False) -> list[str]:
         """Ask for the cards that are awaited, or else give the hint, which takes a moment."""
         view = self.hand.view
         if view is None or self.hand.awaited:
             return [f"Type {self.hand.awaited}.{self._rest_of_the_stock()}"]
         if view.cards_home == view.rules.cards:
             return ["Cleared! Every card is home."]
-        return hint_lines(self._advised(), staked=True, most=most)
+        return (brief_hint_lines if brief else hint_lines)(self._advised(), staked=True)
 
     def _rest_of_the_stock(self) -> str:
         """Offer to take the whole stock at once, if the hint was to look through it."""

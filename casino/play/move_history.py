@@ -55,6 +55,11 @@ class MoveHistory:
         parsed = {text: Move.parse(text) for text in set(record.moves)}
         self.rewrite(0, (parsed[text] for text in record.moves))
 
+    def at(self, played: int) -> Checkpoint:
+        """Return the checkpoint after so many moves."""
+        before = self._checkpoints[played // _INTERVAL]
+        return before.after(self.moves[before.played : played])
+
     def rewrite(self, kept: int, moves: Iterable[Move]) -> None:
         """Keep the first `kept` moves, and play these after them."""
         self.moves[kept:] = moves

@@ -3,6 +3,7 @@
 import secrets
 import shlex
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -15,6 +16,7 @@ from casino.inputs.numbers import Number, parse_count
 from casino.ledger import Ledger
 from casino.ledger.records import ConflictError, HandRecord, Mode
 from casino.play import words
+from casino.play.winnable import can_be_cleared, winnable_deal
 from casino.position.hand import Hand, hand_from_position
 from casino.position.notation import read_position
 from casino.position.state import Position
@@ -44,6 +46,10 @@ class PlayOptions:
     resume: int | None = None
     #: Start anew, even if the same practice was left open.
     is_fresh: bool = False
+    #: Deal only what the solver has cleared.
+    winnable: bool = False
+    #: Hold each move that cannot be undone, for the tutor to check.
+    tutor: bool = False
 
     @classmethod
     def read(
@@ -59,6 +65,7 @@ class PlayOptions:
         position: Position | None = None,
         match: str | None = None,
         resume: Number | None = None,
+        winnable: bool = False,
     ) -> "PlayOptions":
         """Check the command's options. A hand whose cards the player could know is practice.
 
@@ -73,6 +80,11 @@ class PlayOptions:
         }
         if len(given := [name for name, value in named.items() if value]) > 1:
             raise InputError(f"{given[0]} and {given[1]} each name a deal; give only one of them")
+        if winnable and given:
+            raise InputError(
+                f"--winnable finds its own deal, for practice, and {given[0]} names one; "
+                "give only one of them"
+            )
         if packs_format and not packs:
             raise InputError("--packs-format says how to read --packs; give both, or neither")
         if resume is not None:
@@ -81,8 +93,8 @@ class PlayOptions:
             return cls(resume=parse_count(resume, "--resume", 1, MAX_DEAL))
         if match is not None:
             return cls._for_match(Match.parse(match), rules, paytable)
-        mode: Mode = "daily" if daily else "practice" if practice or given else "staked"
-        options = cls(mode=mode, rules=rules, paytable=paytable)
+        mode: Mode = "daily" if daily else "practice" if practice or winnable or given else "staked"
+        options = cls(mode=mode, rules=rules, paytable=paytable, winnable=winnable)
         if position:
             return replace(
                 options, rules=position.rules, paytable=position.paytable, position=position
@@ -125,7 +137,12 @@ class PlayOptions:
         if self.packs and self.deal:
             (codes,) = self.packs.take(self.deal - 1, self.deal).cards
             return format_pack(CARDS[code] for code in codes)
-        return secrets.randbelow(_PRACTICE_DEALS) if self.deal is None else self.deal
+        return self.draw_number() if self.deal is None else self.deal
+
+    def draw_number(self) -> int:
+        """Choose a deal for practice at random. A winnable one may take some seconds."""
+        draw = partial(secrets.randbelow, _PRACTICE_DEALS)
+        return winnable_deal(self.rules or Rules(), draw) if self.winnable else draw()
 
     def asks_for(self, record: HandRecord) -> bool:
         """Whether this open hand is the very one that these options would deal."""
@@ -138,6 +155,8 @@ class PlayOptions:
             return False
         if self.packs:
             return record.deal is None and record.pack == self.draw_deal()
+        if self.winnable and self.deal is None:
+            return record.deal is not None and can_be_cleared(record.rules, record.deal)
         return record.deal is not None and self.deal in (None, record.deal)
 
     def origin(self, record: HandRecord) -> str:
@@ -154,7 +173,15 @@ class PlayOptions:
         return f"pack {self.deal}" if self.packs else "a given pack"
 
     def greeting(self, record: HandRecord, resumed: bool) -> str:
-        """Say what is on the table, and whether it is what was asked for."""
+        """Say what is on the table, and what help comes with it."""
+        return (
+            self._announce(record, resumed)
+            + " The solver, which sees every card, has cleared it." * self.winnable
+            + " The tutor is watching, which counts as a hint." * self.tutor
+        )
+
+    def _announce(self, record: HandRecord, resumed: bool) -> str:
+        """Name the hand and its game, and say if it is not what was asked for."""
         game = words.game(record.rules, record.paytable)
         if record.mode == "match":
             undo = "Your first attempt counts, and undo stops at the last new card."

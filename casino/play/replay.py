@@ -1,7 +1,7 @@
 """Stepping through a recorded hand, and the line front end for it."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TextIO
 
 from rich.console import Console
@@ -9,7 +9,7 @@ from rich.console import Console
 from casino.coach.findings import Mistake, Review
 from casino.coach.messages import describe_mistake
 from casino.game.cards import Move
-from casino.ledger.records import HandRecord
+from casino.ledger.records import TUTOR, HandRecord
 from casino.play import result_text, words
 from casino.play.card_style import CardStyle
 from casino.position.hand import View
@@ -22,7 +22,7 @@ class Replay:
     def __init__(self, record: HandRecord, line: Sequence[Move] | None = None) -> None:
         self.record, self.as_played = record, line is None
         self._moves = [Move.parse(move) for move in record.moves] if line is None else line
-        self._hints = dict(record.hints) if self.as_played else {}
+        self._hints = {at: move for at, move in record.hints if self.as_played and move != TUTOR}
         hand = record.replay(0)
         self._views = [hand.view()]
         for move in self._moves:
@@ -39,7 +39,8 @@ class Replay:
     @cached_property
     def title(self) -> str:
         record = self.record
-        kind = "" if record.staked else " (practice)"
+        kinds = ["practice"] * (not record.staked) + ["tutored"] * record.tutored
+        kind = f" ({', '.join(kinds)})" if kinds else ""
         deal = "" if record.deal is None else f", deal {record.deal}"
         game = words.game(record.rules, record.paytable)
         return f"Hand {record.id}{kind}, {record.player}: {game}{deal}"
@@ -62,8 +63,8 @@ class Replay:
         """Describe the move that comes next, or how the hand ended."""
         record, move = self.record, self.next_move
         if error := self.errors.get(self.step):
-            cost = describe_mistake(self.view, error, record.staked, 3)
-            return f"Move {error.number} was an error. {cost}"
+            told = partial(describe_mistake, self.view, error, record.staked)
+            return words.fitted(lambda most: f"Move {error.number} was an error. {told(most)}")
         hinted = self.step in self._hints
         hint = f" Hint given: {self._hints[self.step] or 'stop'}." if hinted else ""
         if move:

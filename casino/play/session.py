@@ -5,7 +5,8 @@ Each action returns what to tell the player, or raises a CasinoError that says w
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from casino.api.standings import standings
@@ -15,7 +16,7 @@ from casino.game.paytable import MAX_CENTS, Paytable, dollars
 from casino.game.rules import Rules
 from casino.ledger import Ledger, open_ledger
 from casino.ledger.player_names import default_player
-from casino.ledger.records import OPENING_DEPOSIT_CENTS, HandRecord, InsufficientFundsError
+from casino.ledger.records import OPENING_DEPOSIT_CENTS, TUTOR, HandRecord, InsufficientFundsError
 from casino.play import auto_moves, result_text, words
 from casino.play.hand_in_play import HandInPlay
 from casino.play.play_options import PlayOptions, open_hand
@@ -28,11 +29,23 @@ from casino.support.errors import IllegalMoveError, InputError
 from casino.support.phrases import counted
 
 
+@dataclass(frozen=True)
+class HeldAction:
+    """Moves that would show a new card or end the hand, and so wait for the tutor."""
+
+    moves: tuple[Move, ...]
+    #: The player stops, and the moves are those that send the sure cards home.
+    stops: bool
+    carry_out: Callable[[], str]
+
+
 class Session:
     """Deals, plays and settles hands. It starts by resuming one or dealing one: see `greeting`."""
 
     hand: HandInPlay
     title: str
+    #: Under the tutor, an action that returned "" and is yet to be played: see `release`.
+    held: HeldAction | None = None
 
     def __init__(
         self, ledger: Ledger, player: str, options: PlayOptions, auto: bool | None = False
@@ -120,12 +133,22 @@ class Session:
             if self.hand.can_finish:
                 return self.finish()
             send_sure_cards_home(trial)
-            self.hand.commit(trial)
-        return self._settle()
+        return self._hold(HeldAction(trial.moves, True, partial(self._stop, trial)))
 
-    def deal_again(self) -> str:
+    def release(self) -> str:
+        """Play the action that is held."""
+        action, self.held = self.held, None
+        return action.carry_out() if action else ""
+
+    def deal_again(self, deal: int | None = None) -> str:
+        """Deal the next hand. `deal` is one that `search_for_a_deal` has found."""
         self._put_away()
-        return self._next_hand()
+        return self._next_hand() if deal is None else self._open(replace(self._options, deal=deal))
+
+    @property
+    def search_for_a_deal(self) -> Callable[[], int] | None:
+        """A function that finds the next deal, if that takes a while. Any thread may call it."""
+        return self._options.draw_number if self._options.winnable else None
 
     def practise(self, record: HandRecord, moves: int = 0) -> str:
         """Play a settled hand's cards again, from after so many of its moves.
@@ -133,7 +156,8 @@ class Session:
         `deal_again` then goes back to the session's own game.
         """
         self._put_away()
-        return self._open(PlayOptions.again(self._ledger.hands.load(record.id), moves))
+        again = PlayOptions.again(self._ledger.hands.load(record.id), moves)
+        return self._open(replace(again, tutor=self._options.tutor))
 
     def rebuy(self) -> str:
         """Add play money and deal, if the balance does not cover another hand."""
@@ -217,16 +241,32 @@ class Session:
         self._origin = options.origin(record)
         number = f"hand {record.id}" if record.staked else self._origin
         self.title = f"{self.player}, {number}: {record.rules.name}"
+        if options.tutor and not record.tutored:
+            self.hand.record_hint(TUTOR)
         # This makes the first auto-moves, and pays a hand whose process died as it cleared.
-        return self._commit(self.hand.trial(), options.greeting(record, resumed))
+        return self._commit(self.hand.trial(), options.greeting(record, resumed)) or self.release()
 
     def _commit(self, trial: Hand, message: str) -> str:
         """Save a trial's moves with their auto-moves, and settle the hand if it is cleared."""
         sent = self.hand.add_auto_moves(trial) if self.auto else 0
+        message += f" Auto-move sent {counted(sent, 'card')} home." if sent else ""
+        save, cards = partial(self._save, trial, message), self.view.rules.cards
+        clears_at_a_loss = trial.cards_home == cards and best_count(self.view) < cards
+        if trial.cards_seen > self.view.table.cards_seen or clears_at_a_loss:
+            return self._hold(HeldAction(trial.moves, False, save))
+        return save()
+
+    def _hold(self, action: HeldAction) -> str:
+        self.held = action
+        return "" if self._options.tutor else self.release()
+
+    def _save(self, trial: Hand, message: str) -> str:
         self.hand.commit(trial)
-        if self.hand.cleared:
-            return self._settle()
-        return message + (f" Auto-move sent {counted(sent, 'card')} home." if sent else "")
+        return self._settle() if self.hand.cleared else message
+
+    def _stop(self, trial: Hand) -> str:
+        self.hand.commit(trial)
+        return self._settle()
 
     def _settle(self) -> str:
         self.hand.settle()

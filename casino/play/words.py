@@ -1,10 +1,11 @@
 """The table in words, for both front ends. Cards are in notation, for `CardStyle.text` to style."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 
 from casino.coach.messages import money
-from casino.game.cards import FOUNDATIONS, SUITS, Card
+from casino.game.cards import FOUNDATIONS, SUITS, Card, with_tens
 from casino.game.paytable import MOST_RECITED, Paytable, dollars, step_tables
 from casino.game.rules import Rules
 from casino.game.rules_text import explain
@@ -14,6 +15,17 @@ from casino.position.hand import View
 from casino.support.phrases import counted
 
 DEAD = "No move can make progress any more."
+#: The room for a message under the table, in the smallest window.
+MESSAGE_ROWS, MESSAGE_COLUMNS = 4, 78
+
+
+def rows_of(text: str, width: int = MESSAGE_COLUMNS) -> list[str]:
+    return textwrap.wrap(with_tens(text), width)
+
+
+def fitted(word: Callable[[int], str]) -> str:
+    """Word a message with as many steps of a plan, three at most, as there is room for."""
+    return next((t for t in map(word, (3, 2)) if len(rows_of(t)) <= MESSAGE_ROWS), word(1))
 
 
 def listed(cards: Iterable[Card | None]) -> str:

@@ -9,7 +9,9 @@ from rich.console import Console
 from casino import Books, Hand, Rules
 from casino.api.coach import cached_review
 from casino.coach.findings import Mistake, Review
-from casino.coach.messages import money
+from casino.coach.messages import describe_plan, money, steps_of
+from casino.game.cards import with_tens
+from casino.play.card_style import CardStyle
 from casino.play.hints import HintProvider
 from casino.play.line_mode import review_text
 from casino.play.screen.replay_screen import ReplayScreen
@@ -218,3 +220,22 @@ def test_a_kept_review_passes_no_limit_of_the_paytable(given_up, ledger):
     found = Books().review(1)
     assert found.worth == {"value": 20, "low": -45, "high": 210}
     assert found.decisions[0]["cost"]["high"] == 255
+
+
+@in_event_loop
+async def test_long_hints_keep_their_price_and_first_move_on_the_screen(sit, real_coach):
+    session = sit(2, moves=LOOK, mode="practice")
+    longest = 0
+    async with window_on(session) as window:
+        for _ in range(4):
+            await window.press("h")
+            await window.until("Worth ", patience=300)
+            advice, shown = window.app.screen._hints.advice, " ".join(window.text.split())
+            best, *others = window.app.screen.message.splitlines()
+            assert CardStyle().text(best).plain in shown
+            for plan, row in zip(advice.plans, [best, *others], strict=False):
+                step = describe_plan(advice.view, next(steps_of(plan.moves)))
+                assert with_tens(step) in with_tens(row) and CardStyle().text(row).plain in shown
+            longest = max(longest, len(best))
+            await window.press("p")
+    assert longest > 2 * 78

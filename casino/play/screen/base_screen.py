@@ -19,6 +19,7 @@ from textual.widgets import Static
 from casino.api.coach import cached_review
 from casino.api.precompile import wait_for_precompile
 from casino.coach.findings import Review
+from casino.game.cards import with_tens
 from casino.jit.compile_notice import on_compile
 from casino.ledger.records import HandRecord
 from casino.play import words
@@ -32,8 +33,8 @@ from casino.support.errors import CasinoError
 T = TypeVar("T")
 
 LEAST_COLUMNS, LEAST_ROWS = 80, 24
-#: The rows of a message, and the columns that a row may grow by when a ten gets its two digits.
-_MOST_ROWS, _TENS = 4, 2
+#: A message that cannot be worded to fit its room takes a row from the table.
+_MOST_ROWS = words.MESSAGE_ROWS + 1
 _PLAIN = "#eeeeee"
 
 
@@ -183,11 +184,8 @@ class BaseScreen(Screen[None]):
     def say_hint(self, lines: Sequence[str]) -> None:
         """Show the best plan whole, and a row of each other plan for which there is room."""
         width = self.size.width - 2
-        spare = _MOST_ROWS - len(textwrap.wrap(lines[0], width - _TENS))
-        others = (
-            textwrap.shorten(line, width - _TENS, placeholder="...")
-            for line in lines[1 : 1 + max(spare, 0)]
-        )
+        spare = words.MESSAGE_ROWS - len(words.rows_of(lines[0], width))
+        others = (_in_one_row(with_tens(line), width) for line in lines[1 : 1 + max(spare, 0)])
         self.message = "\n".join([lines[0], *others])
 
     def paint(
@@ -233,6 +231,12 @@ class BaseScreen(Screen[None]):
     def show_seen(self, view: View) -> None:
         lines = [*words.seen(view, LEAST_COLUMNS - 2), "", stock_reach.listing(view), ""]
         self.show_page("Cards seen so far", "\n".join([*lines, *words.unseen(view)]))
+
+
+def _in_one_row(text: str, width: int) -> str:
+    """Shorten a text by its last sentence, and only then by words."""
+    first = text if len(text) <= width else f"{text.partition('. ')[0].removesuffix('.')}."
+    return textwrap.shorten(first, width, placeholder="...")
 
 
 def _in_ascii(text: str) -> str:

@@ -47,7 +47,7 @@ class LiveScreen(BaseScreen):
 
     def _execute(self, line: str | None) -> list[str]:
         answer = "" if line is None else self.live.execute(line)
-        return [answer] if answer else self.live.prompt((3, 1))
+        return [answer] if answer else self.live.prompt(brief=True)
 
     def _show(self, lines: list[str]) -> None:
         if lines == [HELP]:

@@ -1,6 +1,7 @@
 """The screen on which a hand is played: its commands, its hints, and what it shows."""
 
 from collections.abc import Callable
+from functools import partial
 
 from textual import events
 
@@ -8,13 +9,14 @@ from casino.coach.findings import Plan
 from casino.coach.messages import ON_WORTH
 from casino.play import result_text, words
 from casino.play.card_style import CardStyle
-from casino.play.hints import HintProvider, PendingHint, hint_lines
+from casino.play.hints import HintProvider, PendingHint, brief_hint_lines, hint_lines
 from casino.play.screen.base_screen import BaseScreen
 from casino.play.screen.canvas import HitTarget
 from casino.play.screen.layout import Highlights, highlight_move
 from casino.play.screen.move_input import Mode, MoveInput, Prompt, Response
 from casino.play.screen.settled_keys import SettledKeys
-from casino.play.session import Session
+from casino.play.session import HeldAction, Session
+from casino.play.tutor import Question, Tutor
 from casino.support.phrases import counted
 
 HELP = """\
@@ -42,6 +44,8 @@ l   Your personal bests.
 s   Stop, and be paid for the cards that are home.
 q   Quit. The hand stays open, and you are told how to resume it.
 
+With --tutor, a costly move is questioned: u takes it back, and y plays on.
+
 After the hand:
 n   Deal again. t is this deal again, for practice.
 r   The review: your errors, priced on what you could see, and your luck.
@@ -50,6 +54,8 @@ l   The standings of a match or the daily deal.
 +   Rebuy, if you cannot pay for a hand."""
 
 _LEFT_BUTTON = 1
+_MOST_TYPED_AHEAD = 40
+_TAKE_BACK = ("u", "n", "backspace", "ctrl+z")
 _COMMANDS = frozenset([*"huafsnpoxyzl", "backspace", "ctrl+z", "ctrl+y", "escape"])
 
 
@@ -63,6 +69,10 @@ class PlayScreen(BaseScreen):
         #: The next move is to be priced, and not played.
         self._asking_why_not = False
         self._mouse_down_on: HitTarget | None = None
+        self._tutor = Tutor(session)
+        #: The held action that the tutor was last asked about, and the keys pressed meanwhile.
+        self._checked: HeldAction | None = None
+        self._typed_ahead: list[str] = []
 
     def press(self, key: str) -> None:
         session = self.session
@@ -74,6 +84,8 @@ class PlayScreen(BaseScreen):
             self.show_rules(session.record)
         elif key == "v":
             self.show_seen(session.view)
+        elif session.held:
+            self._answer_the_tutor(key)
         elif session.hand.settled:
             self._settled_keys.press(key)
         elif self._input.mode is Mode.STOPPING:
@@ -88,6 +100,40 @@ class PlayScreen(BaseScreen):
         super().act(action)
         if self.session.hand.settled and self.session.record != before:
             self._settled_keys.begin()
+        if self.refused:  # the hand may have gone on in another window
+            self.session.held = None
+        if (held := self.session.held) and held is not self._checked:
+            self._checked = held
+            self.act(partial(self._consult_the_tutor, held))
+        elif not held and self._typed_ahead:
+            key, *self._typed_ahead = self._typed_ahead
+            if self.refused or self.session.hand.settled:
+                self._typed_ahead = []
+            else:
+                self.act(partial(self.press, key))
+
+    def _consult_the_tutor(self, held: HeldAction) -> None:
+        if said := self._tutor.pass_if_compiling():
+            self.message = said
+            return
+
+        def hear(questions: list[Question]) -> None:
+            if self.session.held is held:
+                self.message = self._tutor.give(questions)
+                if self._tutor.question:  # keys that were pressed before it are no answer
+                    self._typed_ahead = []
+
+        self.run_in_background("the tutor's view", self._tutor.ask(), hear)
+
+    def _answer_the_tutor(self, key: str) -> None:
+        """Take a key while an action is held. Until the tutor has spoken, most keys wait."""
+        if key == "escape" or (self._tutor.question and key in _TAKE_BACK):
+            self._typed_ahead = []
+            self.message = self._tutor.take_back()
+        elif not self._tutor.question:
+            self._typed_ahead = [*self._typed_ahead, key][:_MOST_TYPED_AHEAD]
+        elif key == "y":
+            self.message = self._tutor.play_anyway()
 
     def _command(self, key: str) -> None:
         session, hints = self.session, self._hints
@@ -144,7 +190,7 @@ class PlayScreen(BaseScreen):
 
     def _show_hint(self, hint: PendingHint) -> None:
         if self._hints.give_hint(hint):
-            best, *others = hint_lines(hint.advice, hint.record.staked, (3, 2))
+            best, *others = brief_hint_lines(hint.advice, hint.record.staked)
             self.say_hint([best if hint.advice.best.moves else f"{best} Press s.", *others])
 
     def _show_plans(self, hint: PendingHint) -> None:
@@ -163,7 +209,8 @@ class PlayScreen(BaseScreen):
         return cell, table.canvas.hit_at(*cell)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        self._mouse_down_on = None if self.session.hand.settled else self._locate(event)[1]
+        is_free = not (self.session.hand.settled or self.session.held)
+        self._mouse_down_on = self._locate(event)[1] if is_free else None
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         start = self._mouse_down_on
@@ -198,6 +245,9 @@ class PlayScreen(BaseScreen):
     def _highlights(self) -> Highlights:
         if self.session.hand.settled:
             return Highlights(is_cleared=self.session.hand.cleared)
+        if question := self._tutor.question:
+            is_now = question.view == self.session.view
+            return highlight_move(question.move) if question.move and is_now else Highlights()
         if (plan := self._hints.plan) and not (self._input.held or self._input.cursor):
             return highlight_move(plan[0])
         return self._input.highlights()
@@ -207,6 +257,10 @@ class PlayScreen(BaseScreen):
         last = [("?", "help"), ("q", "quit")]
         if hand.settled:
             return message, [*self._settled_keys.keys(), *last]
+        if self._tutor.question:
+            return self._tutor.in_words(), [("u", "take it back"), ("y", "play on anyway"), *last]
+        if self.session.held:
+            return message, [("esc", "take it back"), *last]
         if self._input.mode is Mode.STOPPING:
             return self._stop_prompt()
         if prompt := self._input.prompt(message):

@@ -42,6 +42,9 @@ class SettledKeys:
     def press(self, key: str) -> None:
         screen, session = self._screen, self._session
         match key:
+            case "n" if search := session.search_for_a_deal:
+                deal = partial(self._deal_found, session.record)
+                screen.run_in_background("a deal that can be cleared", search, deal)
             case "n":
                 self._deal_again()
             case "+":
@@ -77,6 +80,10 @@ class SettledKeys:
             self._screen.message = self._session.deal_again()
         except InsufficientFundsError as error:
             raise InputError(f"{words.shortage_reason(error)}; press + to rebuy") from None
+
+    def _deal_found(self, after: HandRecord, deal: int) -> None:
+        if self._session.record.id == after.id:
+            self._screen.message = self._session.deal_again(deal)
 
     def _practise(self, record: HandRecord, moves: int) -> None:
         self._screen.message = self._session.practise(record, moves)
