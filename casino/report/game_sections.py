@@ -88,8 +88,8 @@ class GameReport:
             ahead = cells.chance(self._risks.of(best).ahead)
             yield f"Ahead after {counted(self.session.hands, 'hand')}", ahead
 
-    def sections(self, glossary: Glossary) -> Iterator[Section]:
-        game = self.game
+    def sections(self) -> Iterator[Section]:
+        game, glossary = self.game, Glossary()
         if answers := list(self.answers.blocks(glossary)):
             yield Section("What you asked", answers)
         yield Section("The estimates, and how sure they are", list(self._estimates(glossary)))
@@ -112,11 +112,8 @@ class GameReport:
             for player in self.game.fair_players
         ]
         self.answers.add_to(data)
+        data["cautions"] += map(strip_marks, self._risks.cautions(self._risks.ranked))
         return data | {
-            "cautions": [
-                *data["cautions"],
-                *map(strip_marks, self._risks.cautions(self._risks.ranked)),
-            ],
             "sources": [
                 {"run": run.id, "version": run.version, "command": provenance.command(run)}
                 for run in self.game.runs

@@ -1,14 +1,13 @@
 """The report on recorded runs: of one game, or of several with one table across them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from itertools import chain
 
 from casino.report import design_tables, games_overview, summary
 from casino.report.design_section import DesignQuestions
 from casino.report.game_sections import GameReport
-from casino.report.glossary import Glossary
 from casino.report.heat_map import heat_map
 from casino.report.model import Appendix, Block, Commands, CsvOnly, Json, Paragraph, Report, Section
 from casino.report.swept_values import value_blocks, value_entries
@@ -35,7 +34,7 @@ def runs_report(games: Sequence[Analysis], session: RiskSession, asked: DesignQu
         summary=list(part.first_screen()),
         appendix=Appendix(
             about="every figure, and how to repeat the run",
-            sections=cache(lambda: list(part.sections(Glossary()))),
+            sections=cache(lambda: list(part.sections())),
             data=cache(part.data),
         ),
     )
@@ -46,50 +45,44 @@ def _several(varied: GameSet, parts: Sequence[GameReport]) -> Report:
     many = games_overview.needs_overview(games)
     differ = list(games_overview.rules_table(varied))
 
-    def sections_of(place: int, *, in_brief: bool, in_full: bool) -> list[Section]:
-        part, variant = parts[place], varied.variants[place]
-        name = f"{'Run' if varied.recorded else 'Game'} {variant.number}, " * many + variant.label
-        found = []
-        if in_brief:
-            finding = Paragraph(summary.finding(part.game, alone=False))
-            found.append(Section("In brief", [finding, *part.in_brief()]))
-        if in_full:
-            found += part.sections(Glossary())
-        return [replace(section, part=name) for section in found]
+    def each_game(sections: Callable[[GameReport], Iterable[Section]]) -> list[Section]:
+        def of(place: int) -> list[Section]:
+            variant = varied.variants[place]
+            number = f"{'Run' if varied.recorded else 'Game'} {variant.number}, " * many
+            return [replace(each, part=number + variant.label) for each in sections(parts[place])]
 
-    def each_game(**depth: bool) -> list[Section]:
-        one = partial(sections_of, **depth)
-        return list(chain(*map_with_progress(one, range(len(parts)), "Reporting", "games")))
+        return list(chain(*map_with_progress(of, range(len(parts)), "Reporting", "games")))
 
-    @cache
-    def for_people() -> list[Section]:
-        rules = [Section("The rules", differ)] if differ else []
-        return rules + each_game(in_brief=True, in_full=not many)
+    in_full = cache(lambda: each_game(GameReport.sections))
+    shown = cache(lambda: each_game(_in_brief)) if many else in_full
 
     @cache
     def data() -> Json:
         runs = map_with_progress(GameReport.data, parts, "Reporting", "games")
         return {"runs": runs, **value_entries(games)}
 
-    table, chart = games_overview.table(varied), heat_map(varied, "grid")
-    values = list(value_blocks(games))
+    across = [games_overview.table(varied), *value_blocks(games), *games_overview.notes(varied)]
     answers = list(design_tables.blocks(varied, [part.answers for part in parts]))
-    notes = list(games_overview.notes(varied))
-    overview = [Section("Across the rules", [table, *values, *notes, CsvOnly(differ)])]
+    overview = [Section("Across the rules", [*across, CsvOnly(differ)])]
     overview += [Section("What you asked", answers)] if answers else []
     return Report(
         title=f"Payout report: {games_overview.title(varied)}",
         finding=games_overview.finding(varied),
-        summary=[chart],
+        summary=[heat_map(varied, "grid")],
         sections=overview,
         appendix=Appendix(
             about=f"each game {'in brief' if many else 'in full'}",
-            sections=for_people,
-            all_sections=cache(lambda: each_game(in_brief=False, in_full=True)),
+            sections=lambda: [Section("The rules", differ)] * len(differ) + shown(),
+            all_sections=in_full,
             data=data,
             on_page=len(games) <= _MOST_ON_PAGE,
         ),
     )
+
+
+def _in_brief(part: GameReport) -> list[Section]:
+    finding = Paragraph(summary.finding(part.game, alone=False))
+    return [Section("In brief", [finding, *part.in_brief()])]
 
 
 def _nothing_yet() -> Report:

@@ -1,4 +1,4 @@
-"""The tables that the summary, the full report and the study have in common."""
+"""The tables that the first screen, the full report and the study have in common."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -12,7 +12,6 @@ from casino.stats.estimates import PlayerEstimates
 from casino.stats.fair_ceiling import FairCeiling
 from casino.stats.intervals import Estimate
 from casino.stats.paired_comparison import PairedComparison
-from casino.support.phrases import listed
 
 #: Marks a figure of a policy that played for another paytable.
 REPRICED = "*"
@@ -69,7 +68,7 @@ def players(game: Analysis) -> DataTable:
         rows = [
             [*row[:ranged], *(replace(c, interval="") for c in row[ranged:])] for row in table.rows
         ]
-        brief = replace(table, rows=rows, brief=brief, repeats=True)
+        brief = replace(table, rows=rows, brief=brief)
     assert brief
     return brief
 
@@ -91,7 +90,7 @@ def differences(title: str, pairs: Sequence[PairedComparison]) -> DataTable:
 def comparisons(
     title: str, pairs: Sequence[PairedComparison], names: Sequence[str] = ()
 ) -> Iterator[Block]:
-    """Show `differences` to a reader, with a verdict only where the figures do not give it."""
+    """Show `differences` to a reader, with a verdict in words only for the first close call."""
     table = differences(title, pairs)
     yield CsvOnly([table])
     rows = [
@@ -100,12 +99,16 @@ def comparisons(
     ]
     columns = ["Against" if names else "Pair", *table.columns[1:-1]]
     yield DataTable(title, columns, rows, repeats=True)
-    verdicts: dict[str, list[str]] = {}
-    for pair, row in zip(pairs, rows, strict=True):
-        if not pair.better or pair.overrules_own_figures:
-            verdicts.setdefault(wording.verdict(pair), []).append(named(row[0].text))
+    close = [place for place, pair in enumerate(pairs) if not pair.better]
+    verdicts = [
+        f"{named(rows[place][0].text)}: {wording.verdict(pair)}."
+        for place, pair in enumerate(pairs)
+        if place in close[:1] or pair.overrules_own_figures
+    ]
+    if close[1:]:
+        verdicts.append(f"{len(close) - 1:,} more cannot be called: see the ranges that include 0.")
     if verdicts:
-        yield Paragraph(" ".join(f"{listed(who)}: {said}." for said, who in verdicts.items()))
+        yield Paragraph(" ".join(verdicts))
 
 
 def neighbours(analysis: Analysis) -> list[PairedComparison]:

@@ -88,6 +88,11 @@ def test_a_close_call_gives_the_deals_won_lost_and_drawn(won, lost, more_often):
     assert ("is shown to win more deals" in printed(run)) == bool(more_often)
 
 
+def test_of_many_close_calls_only_the_first_is_spelled_out():
+    text = printed(run_of({name: hands(60, seed=n) for n, name in enumerate("abcde")}))
+    assert (text.count("too close to call"), "3 more cannot be called" in text) == (1, True)
+
+
 def test_a_deal_is_won_by_its_pay_and_not_its_cards():
     run = run_of({"a": [9, 12, 20], "b": [3, 15, 9]}, paytable=Paytable(pays_cents={10: 80_00}))
     (pair,) = summary_json([run])["comparisons"]
