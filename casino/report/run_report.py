@@ -44,6 +44,7 @@ def _several(varied: GameSet, parts: Sequence[GameReport]) -> Report:
     games = [part.game for part in parts]
     many = games_overview.needs_overview(games)
     differ = list(games_overview.rules_table(varied))
+    rules = [Section("The rules", differ)] if differ else []
 
     def each_game(sections: Callable[[GameReport], Iterable[Section]]) -> list[Section]:
         def of(place: int) -> list[Section]:
@@ -53,8 +54,12 @@ def _several(varied: GameSet, parts: Sequence[GameReport]) -> Report:
 
         return list(chain(*map_with_progress(of, range(len(parts)), "Reporting", "games")))
 
-    in_full = cache(lambda: each_game(GameReport.sections))
-    shown = cache(lambda: each_game(_in_brief)) if many else in_full
+    def for_people(part: GameReport) -> list[Section]:
+        finding = Paragraph(summary.finding(part.game, alone=False))
+        return [
+            Section("In brief", [finding, *part.in_brief()]),
+            *([] if many else part.sections()),
+        ]
 
     @cache
     def data() -> Json:
@@ -72,17 +77,12 @@ def _several(varied: GameSet, parts: Sequence[GameReport]) -> Report:
         sections=overview,
         appendix=Appendix(
             about=f"each game {'in brief' if many else 'in full'}",
-            sections=lambda: [Section("The rules", differ)] * len(differ) + shown(),
-            all_sections=in_full,
+            sections=cache(lambda: rules + each_game(for_people)),
+            all_sections=cache(lambda: each_game(GameReport.sections)),
             data=data,
             on_page=len(games) <= _MOST_ON_PAGE,
         ),
     )
-
-
-def _in_brief(part: GameReport) -> list[Section]:
-    finding = Paragraph(summary.finding(part.game, alone=False))
-    return [Section("In brief", [finding, *part.in_brief()])]
 
 
 def _nothing_yet() -> Report:

@@ -118,7 +118,7 @@ def test_a_review_is_worked_out_once(casino, given_up, monkeypatch):
     monkeypatch.delattr("casino.coach.review.review")
     assert Books().review(1).to_dict() == first
     report = Books().player_report("ann", compare=0, review=5).to_dict()
-    assert report["finding"].startswith(f"ann lost ${first['errors']:.2f}".removesuffix(".00"))
+    assert f"ann lost ${first['errors']:.2f}".removesuffix(".00") in report["finding"]
     assert report["errors"]["worst_hands"] == [1]
     assert "stopping while there is more to be had" in report["finding"]
 
@@ -202,7 +202,8 @@ def test_a_report_adds_up_the_luck_of_the_reviews_and_keeps_points_apart(sit, gr
     assert found["errors"] == pytest.approx(sum(review.errors for review in reviews))
     assert (report["errors"]["hands"], report["practice_errors"]["hands"]) == (2, 1)
     luck = money(sum(Books().review(hand).luck for hand in (1, 2, 3)), signed=True)
-    assert f"Luck {luck} " in " ".join(repr(Books().player_report("ann", compare=0)).split())
+    shown = repr(Books().player_report("ann", compare=0, full=True))
+    assert f"Luck {luck} " in " ".join(shown.split())
 
 
 def test_the_coach_speaks_of_points_where_no_money_moves(play, casino, real_coach):
