@@ -47,6 +47,10 @@ class Accounts:
         with self._database.writing() as session:
             return _player(session, *find_or_open(session, name))
 
+    def knows(self, name: str) -> bool:
+        with self._database.reading() as session:
+            return find(session, name) is not None
+
     def player(self, name: str) -> Player:
         with self._database.reading() as session:
             return _player(session, require_account(session, name))

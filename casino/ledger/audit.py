@@ -18,10 +18,19 @@ from casino.game.cards import format_pack
 from casino.game.paytable import dollars
 from casino.ledger.accounts import SIDES
 from casino.ledger.columns import DamagedRowError, read_hand
+from casino.ledger.drill_store import read_try
 from casino.ledger.ledger_file import Ledger, in_memory
 from casino.ledger.records import HandRecord
 from casino.ledger.run_store import read_run
-from casino.ledger.schema import CASHIER, AccountRow, EntryRow, HandRow, PostingRow, RunRow
+from casino.ledger.schema import (
+    CASHIER,
+    AccountRow,
+    DrillTryRow,
+    EntryRow,
+    HandRow,
+    PostingRow,
+    RunRow,
+)
 from casino.ledger.secret_deals import SecretDeals
 from casino.stats.runs import Run
 from casino.support.errors import CasinoError, InputError, quoted
@@ -110,7 +119,7 @@ def _schema(session: Session) -> dict[tuple[str, str], list[str]]:
 def nothing_deleted(session: Session) -> Iterator[str]:
     """Check that rows are numbered without a gap, up to the last number that SQLite gave out."""
     last = dict(_sql(session, "SELECT name, seq FROM sqlite_sequence"))
-    for table in ("account", "hand", "entry", "posting"):
+    for table in ("account", "hand", "entry", "posting", "drill_try"):
         ids = [id for (id,) in _sql(session, f"SELECT id FROM {table} ORDER BY id")]
         for before, after in pairwise([0, *ids, last.get(table, 0) + 1]):
             if after - before == 2:
@@ -283,6 +292,21 @@ def _miscounts(run: Run, hands: int) -> Iterator[str]:
             yield f"has a joint histogram that disagrees with its tallies {pair[0]} and {pair[1]}"
 
 
+def drills_are_own(session: Session) -> Iterator[str]:
+    """Check that each try at a drill can be read, and is at a move of its player's settled hand."""
+    query = select(DrillTryRow, HandRow).outerjoin(HandRow).order_by(col(DrillTryRow.id))
+    for row, hand in session.exec(query.execution_options(yield_per=_BATCH)):
+        try:
+            move = read_try(row).drill.move or 0
+        except DamagedRowError as error:
+            yield str(error)
+            continue
+        if hand and (hand.player_id != row.player_id or hand.settled is None):
+            yield f"drill try {row.id} is from hand {hand.id}, which its player has not settled"
+        elif hand and move > len(hand.moves.split()) + 1:
+            yield f"drill try {row.id} is at a move that hand {hand.id} does not have"
+
+
 CHECKS: dict[str, Callable[[Session], Iterator[str]]] = {
     "file": integrity_check,
     "guards": schema_unchanged,
@@ -292,4 +316,5 @@ CHECKS: dict[str, Callable[[Session], Iterator[str]]] = {
     "stakes": hands_are_posted,
     "replay": hands_replay,
     "runs": runs_add_up,
+    "drills": drills_are_own,
 }

@@ -25,6 +25,7 @@ from casino.ledger.database import (
     translating_errors,
     unwritable,
 )
+from casino.ledger.drill_store import DrillStore
 from casino.ledger.hand_store import HandStore
 from casino.ledger.migrations import FORMATS, upgrade
 from casino.ledger.note_store import NoteStore
@@ -49,6 +50,7 @@ class Ledger:
         self.accounts = Accounts(database)
         self.hands = HandStore(database, is_default=self.is_default)
         self.notes = NoteStore(database)
+        self.drills = DrillStore(database)
 
     @property
     def is_default(self) -> bool:

@@ -84,6 +84,23 @@ class PersonalBests(NamedTuple):
 TUTOR = "tutor"
 
 
+class DrillKey(NamedTuple):
+    """What a drill is: the position before a move of a hand, or a lesson of the first set."""
+
+    hand: int | None = None
+    move: int | None = None
+    lesson: str | None = None
+
+    def __str__(self) -> str:
+        return self.lesson or f"hand-{self.hand}-move-{self.move}"
+
+
+class DrillTry(NamedTuple):
+    drill: DrillKey
+    at: datetime
+    solved: bool
+
+
 class Hint(NamedTuple):
     """The move that was advised after so many moves, or `TUTOR`. None is the advice to stop."""
 

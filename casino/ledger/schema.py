@@ -135,3 +135,15 @@ class MatchRow(SQLModel, table=True):
     __tablename__ = "match_code"
 
     code: str = Field(primary_key=True)  # of each match that has been played
+
+
+class DrillTryRow(BaseRow, table=True):
+    __tablename__ = "drill_try"
+
+    created: str
+    player_id: int = Field(foreign_key="account.id")
+    #: The drill is the position before a move of a hand, or else a lesson of the first set.
+    hand_id: int | None = Field(foreign_key="hand.id")
+    move: int | None
+    lesson: str | None
+    solved: bool

@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from casino.ledger.audit import audit
+from casino.ledger.records import DrillKey, DrillTry
 
 
 @pytest.fixture
@@ -13,6 +14,8 @@ def books(ledger, play, a_run):
     play(), play(deal=8), play(mode="practice"), play(deal=987654321, settle=False)
     ledger.accounts.withdraw("Ada", 10_00)
     ledger.runs.save(a_run)
+    for key in DrillKey(1, 31), DrillKey(lesson="look-first"):
+        ledger.drills.save("Ada", DrillTry(key, a_run.created, solved=True))
     return ledger
 
 
@@ -64,6 +67,11 @@ FORGERIES = {
     "UPDATE run SET hands = 4": "run 1 has 4 hands, but 'greedy' tallies 3",
     "UPDATE joint SET counts = '[[3]]'": "run 1 has a joint histogram that disagrees",
     "DELETE FROM tally": "run 1 is damaged",
+    "DELETE FROM drill_try WHERE id = 2": "drill_try 2 has been deleted",
+    "UPDATE drill_try SET created = 'then'": "drill try 1 is damaged",
+    "UPDATE drill_try SET move = 32 WHERE id = 1": "try 1 is at a move that hand 1 does not have",
+    "UPDATE drill_try SET hand_id = 4 WHERE id = 1": "hand 4, which its player has not settled",
+    "UPDATE drill_try SET player_id = 1 WHERE id = 1": "hand 1, which its player has not settled",
 }
 
 
@@ -74,6 +82,24 @@ def test_each_forgery_is_named(books, tamper, casino, forgery, fault):
     assert status == 1
     assert fault in out
     assert "guards:" not in out
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "DELETE FROM drill_try",
+        "UPDATE drill_try SET solved = 0",
+        "REPLACE INTO drill_try VALUES (2, '', 3, NULL, NULL, 'x', 0)",
+        "INSERT INTO drill_try VALUES (3, '', 3, 4, 1, NULL, 0)",
+        "INSERT INTO drill_try VALUES (3, '', 1, 1, 1, NULL, 0)",
+        "INSERT INTO drill_try VALUES (3, '', 3, 1, 1, 'x', 0)",
+        "INSERT INTO drill_try VALUES (3, '', 3, NULL, NULL, NULL, 0)",
+    ],
+)
+def test_the_database_guards_the_tries_at_drills(books, sql, statement):
+    with pytest.raises(sqlite3.IntegrityError):
+        sql(statement)
+    sql("INSERT INTO drill_try VALUES (3, '', 3, 1, 1, NULL, 0)")
 
 
 def test_dropped_changed_and_added_triggers_are_named(books, sql):

@@ -80,6 +80,30 @@ def test_the_books_of_format_0002_open_whole_and_play_on(ledger_path):
         assert audit(ledger).faults == ()
 
 
+@pytest.mark.parametrize("format", FORMATS[:-1])
+def test_an_upgrade_keeps_every_row_and_review(ledger_path, sql, format):
+    restore(ledger_path, format)
+    tables = sql(
+        "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'alembic_version'"
+    )
+    columns = {
+        t: [c for (c,) in sql(f"SELECT name FROM pragma_table_info('{t}')")] for (t,) in tables
+    }
+    queries = [f"SELECT {', '.join(names)} FROM {table}" for table, names in columns.items()]
+    before = list(map(sql, queries))
+    open_ledger(write=True).close()
+    for query, rows in zip(queries, before, strict=True):
+        assert set(rows) <= set(sql(query)), query
+    assert len(sql("SELECT * FROM review")) == (format >= "0006")
+
+
+def test_the_tries_of_format_0009_are_read(ledger_path):
+    restore(ledger_path, "0009")
+    with open_ledger() as ledger:
+        tries = [(str(each.drill), each.solved) for each in ledger.drills.tries("ada")]
+    assert tries == [("hand-6-move-2", False), ("look-first", True)]
+
+
 def test_the_list_of_formats_is_alembics():
     script = ScriptDirectory(str(Path(migrations.__file__).parent))
     assert tuple(step.revision for step in script.walk_revisions())[::-1] == FORMATS
