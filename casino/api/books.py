@@ -21,6 +21,7 @@ from casino.api.book_results import (
 )
 from casino.api.full_report import FullReport
 from casino.api.progress_bar import log_note, showing_progress
+from casino.game.cards import Move
 from casino.game.deal_numbers import MAX_DEAL
 from casino.game.matches import Match, daily_deal
 from casino.inputs.numbers import Number, parse_cents, parse_confidence, parse_count
@@ -37,6 +38,7 @@ from casino.support.progress import map_with_progress, progress_task
 
 if TYPE_CHECKING:
     from casino.api.coach import ReviewResult
+    from casino.api.drills import DrillList, DrillResult
     from casino.api.results import Result, Results
     from casino.api.standings import StandingsResult
     from casino.ledger.records import HandRecord
@@ -74,6 +76,31 @@ class Books:
 
         record = self.hand(hand, player)
         return review_result(record, review_with_progress(self._path, record, progress))
+
+    def drills(
+        self,
+        player: str | None = None,
+        *,
+        kind: str | None = None,
+        first: bool = False,
+        review: Number = defaults.DRILL_REVIEWS,
+        progress: bool = False,
+    ) -> "DrillList":
+        """List a person's drills, of one `kind` or only the `first` set, in the order to try them.
+
+        Their latest `review` hands are reviewed first, unless that has been done.
+        """
+        from casino.api.drills import DrillChoice, list_drills
+
+        return list_drills(self._path, DrillChoice.read(player, kind, first, review), progress)
+
+    def drill(
+        self, name: str, moves: str | Iterable[Move | str], player: str | None = None
+    ) -> "DrillResult":
+        """Try a drill with moves such as `"d d w2"` or `"stop"`. The try is priced and recorded."""
+        from casino.api.drills import try_drill
+
+        return try_drill(self._path, player, name, moves)
 
     def standings(
         self,

@@ -25,5 +25,8 @@ DESIGN_HANDS, MOST_DESIGN_HANDS = 5_000, 10_000_000
 DESIGN_SEED = 9000
 #: How many of a person's latest deals `expert` and the solver play too.
 RIVAL_HANDS, MOST_RIVAL_HANDS = 30, 10_000
+#: The drills of a round, and how many of a person's latest hands are reviewed for new ones.
+DRILLS, MOST_DRILLS = 10, 1_000
+DRILL_REVIEWS = 5
 #: A table of the books shows this many of the latest rows.
 ROWS_SHOWN = 30

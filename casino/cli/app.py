@@ -11,6 +11,7 @@ from casino import __version__
 from casino.cli import ledger, output, policies
 from casino.cli.coach import advise, review
 from casino.cli.design import design
+from casino.cli.drill import drill
 from casino.cli.match import match
 from casino.cli.play import play
 from casino.cli.replay import replay
@@ -64,6 +65,7 @@ app.command()(solve)
 app.command()(replay)
 app.command()(advise)
 app.command()(review)
+app.command()(drill)
 app.command()(match)
 app.add_typer(ledger.app, name="ledger")
 app.command()(rules)
