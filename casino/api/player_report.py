@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from casino.api.coach import reviews_of
 from casino.api.full_report import FullReport
+from casino.api.grades import scale_of
 from casino.report.model import Report
 from casino.report.player_report import PlayerStatement, join_reports, player_report
 from casino.support.errors import InputError, quoted
@@ -58,7 +59,8 @@ def _on_person(
     if not scope.practice:
         person = replace(person, practice=(), held_back=0)
     hands = sorted([*person.hands, *person.practice], key=attrgetter("settled", "id"))
-    return player_report(person, baselines, level, reviews_of(ledger, hands, scope.reviewed))
+    reviews = reviews_of(ledger, hands, scope.reviewed)
+    return player_report(person, baselines, level, reviews, scale_of)
 
 
 def _read_day(day: Day, option: str) -> date | None:

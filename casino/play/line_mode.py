@@ -56,7 +56,7 @@ A move is a source (r reserve, w waste, 1-9 pile) and a target (f foundation, 1-
   finish       play the rest, once it is forced
   rules        explain this game
   stop         settle the hand
-  bests        your personal bests
+  record       your hands, clears, streaks and grade in each game
   quit, q      leave; an open hand is kept for next time
 After settling:
   review       your errors, priced on what you could see, and your luck
@@ -70,6 +70,7 @@ LINE_LIMIT = 10_000
 _MOST_TURNS = 200
 _ALIASES = {"?": "help", "h": "hint", "u": "undo", "q": "quit", "exit": "quit", "f": "finish"}
 _ALIASES |= {"deal": "again", "dealagain": "again", "new": "again", "n": "no", "y": "yes"}
+_ALIASES |= {"bests": "record"}
 
 
 class LineFrontEnd:
@@ -106,7 +107,7 @@ class LineFrontEnd:
             "again": self._deal_again,
             "same": lambda: session.practise(session.record),
             "review": self._review,
-            "bests": lambda: "\n".join(session.bests()),
+            "record": session.players_record,
             "standings": lambda: session.ask_standings()(),
             "rebuy": session.rebuy,
         }

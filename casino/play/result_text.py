@@ -1,9 +1,8 @@
-"""Results in words: a hand's stake and outcome, a session's total, and personal bests."""
+"""Results in words: a hand's stake and outcome, a session's total, and a new personal best."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from casino.game.paytable import dollars
-from casino.game.rules import Rules
 from casino.ledger.records import HandRecord, PersonalBests
 from casino.play.words import amount
 from casino.support.phrases import counted, ordinal
@@ -46,13 +45,3 @@ def new_best_message(record: HandRecord, earlier: PersonalBests | None) -> str:
     if earlier and (record.cards or 0) > max(earlier.most_cards, record.rules.cards // 5):
         return f"A personal best! Your most was {counted(earlier.most_cards, 'card')}."
     return ""
-
-
-def bests_lines(bests: Mapping[Rules, PersonalBests]) -> list[str]:
-    """List the personal bests, a line for each game, the most played first."""
-    lines = [
-        f"{rules.name}: at most {counted(best.most_cards, 'card')} and "
-        f"{counted(best.clears, 'clear')}, in {counted(best.hands, 'staked hand')}."
-        for rules, best in sorted(bests.items(), key=lambda item: -item[1].hands)
-    ]
-    return lines or ["You have settled no staked hand yet, so you have no personal best."]

@@ -173,8 +173,11 @@ class Session:
         self._require_settled()
         return self._ledger.hands.load(self.record.id)
 
-    def bests(self) -> list[str]:
-        return result_text.bests_lines(self._ledger.hands.bests(self.player))
+    def players_record(self) -> str:
+        """Tell the player's hands, clears, streaks and grade. Any thread may call it."""
+        from casino.api.grades import record_of  # its statistics would slow the table's start
+
+        return as_text(record_of(self._ledger, self.player), words.MESSAGE_COLUMNS).rstrip()
 
     @property
     def contest(self) -> Contest | None:

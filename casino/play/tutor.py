@@ -6,6 +6,8 @@ may call, and `give` takes its result.
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from operator import add
 from statistics import mean
 
 from casino.api.precompile import is_precompiling
@@ -84,7 +86,7 @@ class Tutor:
         def work() -> list[Question]:
             found = list(_errors(view, done, moves, hints))
             if action.stops:
-                found.append(_stopping(now, done + len(played), sends_home))
+                found += _stopping(now, done + len(played), sends_home)
             least = least_questioned(view)
             return [each for each in found if each.cost.low > 0 and each.cost.value >= least]
 
@@ -157,20 +159,22 @@ def _errors(
         yield Question(before, done + at, moves[at], error.cost, error.reason)
 
 
-def _stopping(view: View, done: int, sends_home: bool) -> Question:
+def _stopping(view: View, done: int, sends_home: bool) -> Iterator[Question]:
     """Price stopping, less what the sure cards are expected to add if they are sent home."""
-    from casino.coach.advice import advise, price_move
+    from casino.coach.review import find_errors
 
-    plan = price_move(advise(view), ())
-    if not (sends_home and plan.is_worse):
-        return Question(view, done, None, plan.cost, plan.reason)
+    for error in find_errors(view.sample(0), (), (), lambda _: None):
+        gain = _sure_gain(view) if sends_home else 0.0
+        cost = in_cents(error.cost.map(partial(add, -gain)))
+        yield Question(view, done, None, cost, ONLY_THE_SURE_CARDS if sends_home else error.reason)
+
+
+def _sure_gain(view: View) -> float:
+    """Estimate in dollars what sending the sure cards home adds, with those that they turn up."""
     pays, paid = view.paytable.payouts(view.rules.decks), []
     for world in map(view.sample, range(_WORLDS)):
         send_sure_cards_home(world)
         paid.append(pays[world.cards_home])
         if world.cards_seen == view.table.cards_seen:  # so every world is paid alike
             break
-    gain = (mean(paid) - pays[view.cards_home]) / 100
-    return Question(
-        view, done, None, in_cents(plan.cost.map(lambda x: x - gain)), ONLY_THE_SURE_CARDS
-    )
+    return (mean(paid) - pays[view.cards_home]) / 100

@@ -1,8 +1,7 @@
 """What a person's errors cost, from the reviews of their hands."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,31 +12,43 @@ from casino.coach.findings import ERROR_KINDS, Review
 from casino.coach.messages import money, ranged
 from casino.ledger.records import HandRecord
 from casino.report import cells
+from casino.report.grades import (
+    GameGrade,
+    ScaleOf,
+    UnaidedLoss,
+    grade_games,
+    grades_table,
+    notes_on_grades,
+)
 from casino.report.model import Block, Cell, Commands, CsvOnly, DataTable, Paragraph, named
 from casino.stats.intervals import Estimate
 from casino.support.phrases import counted
 
-_MOST_HABITS, _MOST_HANDS = 4, 3
+_MOST_GAMES, _MOST_HABITS, _MOST_HANDS = 4, 4, 3
 _FEWEST_FOR_A_TREND = 6
 
 
 @dataclass(frozen=True)
 class ErrorsSection:
-    """A person's loss to errors, its trend, their costliest habits and their worst hands."""
+    """A person's grade in each game, its trend, their costliest habits and their worst hands."""
 
-    name: str
     #: Oldest first. There is at least one, each has a review, and all or none are staked.
     hands: Sequence[HandRecord]
     reviews: Mapping[int, Review]
+    scale_of: ScaleOf
     level: float
 
     @classmethod
     def of(
-        cls, name: str, hands: Sequence[HandRecord], reviews: Mapping[int, Review], level: float
+        cls,
+        hands: Sequence[HandRecord],
+        reviews: Mapping[int, Review],
+        scale_of: ScaleOf,
+        level: float,
     ) -> "ErrorsSection | None":
         """Of those hands that have a review, if any has."""
         reviewed = [hand for hand in hands if hand.id in reviews]
-        return cls(name, reviewed, reviews, level) if reviewed else None
+        return cls(reviewed, reviews, scale_of, level) if reviewed else None
 
     def _money(self, amount: float, *, signed: bool = False) -> str:
         return money(amount, self.hands[0].staked, signed=signed)
@@ -45,15 +56,18 @@ class ErrorsSection:
     def _cell(self, amount: float, *, signed: bool = False) -> Cell:
         return Cell(self._money(amount, signed=signed), value=amount)
 
+    @property
+    def headline(self) -> GameGrade:
+        """The most played game that has enough unaided decisions, or else the most played."""
+        return next((game for game in self.games if game.loss), self.games[0])
+
     def finding(self) -> str:
         kind = "reviewed hand" if self.hands[0].staked else "reviewed practice hand"
         which = counted(len(self.hands), kind)
-        if not self.habits:
-            return f"{self.name} made no error that could be told from noise in {which}."
-        return (
-            f"{self.name} lost {self._money(self.a_hand)} a hand to errors in {which}, and the "
-            f"costliest habit is {self.habits[0][0]}."
-        )
+        habit = f"No error could be told from noise in {which}."
+        if self.habits:
+            habit = f"In {which}, the costliest habit is {self.habits[0][0]}."
+        return f"{self.headline.finding()} {habit}"
 
     @cached_property
     def a_hand(self) -> float:
@@ -74,41 +88,43 @@ class ErrorsSection:
         return sorted(flawed, key=lambda hand: -self.reviews[hand.id].lost)[:_MOST_HANDS]
 
     @cached_property
-    def _chief_game(self) -> list[HandRecord]:
-        """Errors cost ten times as much in some games as in others, so a trend is of one game."""
-        (game, _), *_ = Counter((hand.rules, hand.paytable) for hand in self.hands).most_common()
-        return [hand for hand in self.hands if (hand.rules, hand.paytable) == game]
+    def games(self) -> list[GameGrade]:
+        """Errors cost ten times as much in some games as in others, so each is graded apart."""
+        return grade_games(self.hands, self.reviews, self.scale_of, self.level)
 
     @cached_property
     def trend(self) -> tuple[float, float, Estimate] | None:
-        """The loss a hand in the earlier half and the later, and the change with a t interval."""
-        lost = np.array([self.reviews[hand.id].lost for hand in self._chief_game])
-        if len(lost) < _FEWEST_FOR_A_TREND:
+        """The chief game's unaided loss in its earlier hands and its later, and the change."""
+        plays = self.games[0].unaided.plays
+        if len(plays) < _FEWEST_FOR_A_TREND:
             return None
-        earlier, later = np.array_split(lost, 2)
-        change = float(later.mean() - earlier.mean())
-        error = sum(half.var(ddof=1) / len(half) for half in (earlier, later)) ** 0.5
-        margin = float(stdtrit(len(later) - 1, (1 + self.level) / 2) * error)
-        return (
-            float(earlier.mean()),
-            float(later.mean()),
-            Estimate(change, change - margin, change + margin),
-        )
+        middle = (len(plays) + 1) // 2
+        earlier, later = UnaidedLoss(plays[:middle]), UnaidedLoss(plays[middle:])
+        change, error = later.a_hand - earlier.a_hand, (earlier.variance + later.variance) ** 0.5
+        margin = float(stdtrit(len(later.plays) - 1, (1 + self.level) / 2) * error)
+        return earlier.a_hand, later.a_hand, Estimate(change, change - margin, change + margin)
 
     def _trend_in_words(self) -> str:
         if not self.trend:
             return ""
         earlier, later, change = self.trend
-        game = f" on {self._chief_game[0].rules.name}" * (len(self._chief_game) < len(self.hands))
+        chief = self.games[0]
+        game = f" on {chief.name}" * (len(self.games) > 1)
         verdict = {-1: "that is real progress", 0: "that may be chance", 1: "play has slipped"}
         return (
-            f"From the earlier half of the hands to the later{game}, errors went from "
-            f"{self._money(earlier)} to {self._money(later)} a hand; {verdict[change.sign]}."
+            f"From the earlier half of the hands to the later{game}, unaided errors went from "
+            f"{chief.money(earlier)} to {chief.money(later)} a hand; {verdict[change.sign]}."
         )
 
     def in_brief(self) -> Iterator[Block]:
+        shown = self.games[:_MOST_GAMES]
+        if any(game.loss for game in shown):
+            yield grades_table(shown)
+        yield Paragraph(notes_on_grades(shown), aside=True)
         if self.habits:
-            yield self._habits_table()
+            # A mean over the hands of several games tells a reader nothing.
+            table = self._habits_table()
+            yield replace(table, columns=table.columns[:-1], rows=[row[:-1] for row in table.rows])
             replay = named(f"casino replay {self.worst[0].id} --review")
             yield Paragraph(f"{self._trend_in_words()} To see the worst hand: {replay}".lstrip())
 
@@ -126,6 +142,8 @@ class ErrorsSection:
         return DataTable("The habits that cost most", ["Habit", "Errors", "Cost", "A hand"], rows)
 
     def blocks(self) -> Iterator[Block]:
+        grades = grades_table(self.games)
+        yield grades if self.games[_MOST_GAMES:] else CsvOnly([grades])
         if not self.habits:
             return
         yield CsvOnly([self._habits_table()])
@@ -153,6 +171,7 @@ class ErrorsSection:
         return {
             "hands": len(self.hands),
             "lost_a_hand": self.a_hand,
+            "grades": [game.data() for game in self.games],
             "trend": trend,
             "habits": [{"habit": name, "errors": n, "cost": cost} for name, n, cost in self.habits],
             "worst_hands": [hand.id for hand in self.worst],

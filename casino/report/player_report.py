@@ -12,6 +12,7 @@ from casino.ledger.records import Entry, HandRecord, HouseTotals
 from casino.report import cells, charts, tables, wording
 from casino.report.errors_section import ErrorsSection
 from casino.report.glossary import Glossary
+from casino.report.grades import ScaleOf
 from casino.report.luck_and_skill import AgainstBaselines, Baselines, ReviewTotals, results_of
 from casino.report.model import (
     Appendix,
@@ -86,6 +87,7 @@ def player_report(
     baselines: Baselines | None,
     level: float,
     reviews: Mapping[int, Review],
+    scale_of: ScaleOf,
 ) -> Report:
     """Build the report on one person. `reviews` are by hand, and some hands may have none."""
     # People stop and look when they please, often because of how it is going.
@@ -93,7 +95,7 @@ def player_report(
     ev = results_of(statement.hands).mean(confidence) if statement.hands else None
     games = _by_wager(statement, confidence)
     staked, practice = (
-        ErrorsSection.of(statement.name, hands, reviews, level)
+        ErrorsSection.of(hands, reviews, scale_of, level)
         for hands in (statement.hands, statement.practice)
     )
     split = ReviewTotals(statement.hands, reviews)
@@ -199,8 +201,8 @@ def _in_brief(
         ("Result", cells.amount(results_of(statement.hands).total, signed=True)),
         ("Staked hands", cells.count(len(statement.hands))),
     ]
-    if errors:
-        figures.append(("Lost to errors, a hand", cells.amount(errors.a_hand)))
+    if errors and (game := errors.headline).grade:
+        figures.append((f"Grade on {game.name}", game.grade_cell()))
     yield KeyFigures(figures)
     yield from _balance_chart(statement.entries)
     rows = [

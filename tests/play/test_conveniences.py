@@ -143,7 +143,7 @@ def test_personal_bests(sit, play, greedy_hand, clear):
     assert f"Your most was {greedy_hand(few).cards_home} cards." in results[1]
     assert "your first clear" in sit(clear[0], moves=clear[1]).greeting
     assert "your 2nd clear" in sit(clear[0], moves=clear[1]).greeting
-    assert "canfield: at most 52 cards and 2 clears, in 6 staked hands." in play(lines=["bests"])
+    assert "canfield 6 2 52 4 (best 4) too few" in " ".join(play(lines=["bests"]).split())
 
 
 @in_event_loop
@@ -156,3 +156,15 @@ async def test_a_clear_sets_the_cards_flying(sit, clear):
         assert window.text != still
         await window.press("n")
         assert "C L E A R E D" not in window.text
+
+
+@in_event_loop
+async def test_the_record_on_the_screen(sit, clear):
+    sit(clear[0], moves=clear[1])
+    sit(7).stop(send_home=False)
+    async with window_on(sit(7)) as window:
+        await window.press("l")
+        await window.until("canfield 2 1 52 0 (best 1) too few")
+        assert "casino report --player ann --review 2" in window.text
+        await window.press("escape")
+        assert "Resuming hand 3" in window.text

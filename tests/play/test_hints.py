@@ -118,7 +118,7 @@ def test_a_review_is_worked_out_once(casino, given_up, monkeypatch):
     monkeypatch.delattr("casino.coach.review.review")
     assert Books().review(1).to_dict() == first
     report = Books().player_report("ann", compare=0, review=5).to_dict()
-    assert f"ann lost ${first['errors']:.2f}".removesuffix(".00") in report["finding"]
+    assert report["errors"]["lost_a_hand"] == first["errors"]
     assert report["errors"]["worst_hands"] == [1]
     assert "stopping while there is more to be had" in report["finding"]
 

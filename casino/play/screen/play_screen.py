@@ -5,11 +5,12 @@ from functools import partial
 
 from textual import events
 
+from casino.api.precompile import is_precompiling
 from casino.coach.findings import Plan
 from casino.coach.messages import ON_WORTH
 from casino.play import result_text, words
 from casino.play.card_style import CardStyle
-from casino.play.hints import HintProvider, PendingHint, brief_hint_lines, hint_lines
+from casino.play.hints import HintProvider, PendingHint, advise, brief_hint_lines, hint_lines
 from casino.play.screen.base_screen import BaseScreen
 from casino.play.screen.canvas import HitTarget
 from casino.play.screen.layout import Highlights, highlight_move
@@ -40,7 +41,7 @@ a   Auto-move, on or off: cards that no pile can use go home by themselves.
 f   Finish, once the rest is forced.
 v   The cards seen so far, and those not yet seen.
 i   The rules of this game.
-l   Your personal bests.
+l   Your record: hands, clears, streaks and the grade, in each game.
 s   Stop, and be paid for the cards that are home.
 q   Quit. The hand stays open, and you are told how to resume it.
 
@@ -50,7 +51,7 @@ After the hand:
 n   Deal again. t is this deal again, for practice.
 r   The review: your errors, priced on what you could see, and your luck.
 e   Replay. b shows the best that was possible with every card known.
-l   The standings of a match or the daily deal.
+l   The standings of a match or the daily deal; or else your record.
 +   Rebuy, if you cannot pay for a hand."""
 
 _LEFT_BUTTON = 1
@@ -73,6 +74,13 @@ class PlayScreen(BaseScreen):
         #: The held action that the tutor was last asked about, and the keys pressed meanwhile.
         self._checked: HeldAction | None = None
         self._typed_ahead: list[str] = []
+
+    def on_mount(self) -> None:
+        """Load the coach while the player looks at the deal, if the tutor is going to need it."""
+        if self.session.record.tutored and not (self.session.hand.settled or is_precompiling()):
+            greeting = self.message
+            self.run_in_background("", partial(advise, self.session.view, ()), lambda _: None)
+            self.message = greeting
 
     def press(self, key: str) -> None:
         session = self.session
@@ -158,7 +166,7 @@ class PlayScreen(BaseScreen):
             case "z":
                 self.message = session.hand.undo(everything=True)
             case "l":
-                self.show_page("Your personal bests", "\n".join(session.bests()))
+                self._settled_keys.show_record()
             case "a":
                 self.message = session.toggle_auto()
             case "f":

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from casino.api.precompile import is_precompiling
 from casino.ledger.records import HandRecord, InsufficientFundsError
 from casino.play import words
 from casino.play.hindsight import Hindsight, find_best_play
@@ -71,9 +72,22 @@ class SettledKeys:
             case "l" if session.contest:
                 screen.run_in_background("par", session.ask_standings(), self._show_standings)
             case "l":
-                screen.show_page("Your personal bests", "\n".join(session.bests()))
+                self.show_record()
             case _:
                 screen.message = session.result()
+
+    def show_record(self) -> None:
+        """Show the player's record. It needs no coach, so it does not wait for one to compile."""
+        screen, said = self._screen, self._screen.message
+
+        def show(text: str) -> None:
+            screen.message = said
+            screen.show_page("Your record", text)
+
+        if is_precompiling():
+            show(self._session.players_record())
+        else:
+            screen.run_in_background("your record", self._session.players_record, show)
 
     def _deal_again(self) -> None:
         try:
