@@ -20,9 +20,9 @@ from casino.support.errors import InputError, MalformedMoveError, quoted
 
 HELP = """\
 7H 10S QD    the cards that are asked for, on one line or on several. A packet
-             and an open reserve go from the bottom up, so the top card is last.
-             Type on past a packet, and the stock is turned for you, so that
-             all of it can go on one line
+             and an open reserve go from the bottom up, so the top card is last
+KD 9C 2D 8H  cards past the end of a packet turn the stock, so that all of it
+             can go on one line
 Enter, ok    you have followed the hint, as far as the next new card
 w2, 13x4, d  the moves that you made instead
 turn 3 times turn the stock so often
