@@ -248,3 +248,19 @@ async def test_a_round_on_the_full_screen(settle, ledger):
             assert window.app.return_code == 0
     assert drills.summary()[0] == "You solved 1 of 2 at the first try."
     assert [each.solved for each in ledger.drills.tries("ann")] == [False, True]
+
+
+@in_event_loop
+async def test_a_try_that_is_left_while_the_coach_works_is_not_recorded(settle, ledger):
+    settle(error(), error(2, "passes-over", cost=5, plan=("d",)))
+    with open_deck(None, DrillChoice.read("ann", None, False, 0), write=True) as deck:
+        async with window_on(DrillRound(deck, deck.ready()), screen=DrillScreen) as window:
+            with window.app.worker_lock:
+                await window.press("s", "1")
+                await window.until("Working out that move")
+                await window.press("n")
+            while window.app.screen.is_working:
+                await window.pilot.pause(0.02)
+            assert "Drill 2 of 2" in window.text
+            assert "Can you find a better one?" in window.text
+    assert ledger.drills.tries("ann") == []

@@ -5,7 +5,7 @@ from functools import partial
 from textual import events
 
 from casino.coach.line_outcome import LineOutcome
-from casino.drills.drill import Verdict, judge, known_verdict
+from casino.drills.drill import Try, Verdict, judge, known_verdict
 from casino.play import words
 from casino.play.card_style import CardStyle
 from casino.play.drill_round import DrillRound
@@ -67,7 +67,7 @@ class DrillScreen(BaseScreen):
             self._command("n")
         elif self.round.is_answered and key in ("h", "right", "left"):
             self._step += -1 if key == "left" else 1
-        elif self._takes_moves and key in _COMMANDS and not self._input.captures(key):
+        elif not self.round.is_answered and key in _COMMANDS and not self._input.captures(key):
             self._command(key)
         elif self._takes_moves:
             self._respond(self._input.press(key))
@@ -79,16 +79,16 @@ class DrillScreen(BaseScreen):
         match key:
             case "a":
                 self.message = drills.answer()
-            case "s":
+            case "s" if self._takes_moves:
                 drills.attempt.stop()
                 self._judge()
             case "n" if drills.is_last:
                 self.app.exit()
             case "n":
                 self.message, self._step = drills.advance(), 0
-            case "escape":
+            case "escape" if self._takes_moves:
                 self.message = drills.question
-            case _:
+            case "u" | "backspace" | "escape":
                 self.message = drills.restart()
 
     def _respond(self, response: Response) -> None:
@@ -100,17 +100,19 @@ class DrillScreen(BaseScreen):
                 self._judge()
 
     def _judge(self) -> None:
-        drill, moves = self.round.drill, self.round.attempt.moves
-        if verdict := known_verdict(drill, moves):
-            self._settle(verdict)
+        drill, attempt = self.round.drill, self.round.attempt
+        if verdict := known_verdict(drill, attempt.moves):
+            self._settle(attempt, verdict)
         else:
-            self.run_in_background("that move", partial(judge, drill, moves), self._settle)
+            work = partial(judge, drill, attempt.moves)
+            self.run_in_background("that move", work, partial(self._settle, attempt))
 
-    def _settle(self, verdict: Verdict) -> None:
-        self._input.cursor = None
-        self.message = self.round.settle(verdict)
-        if not verdict.is_right:
-            self.message += "\nTry again, or press a for the answer."
+    def _settle(self, attempt: Try, verdict: Verdict) -> None:
+        """Give the verdict, unless the player has left the try while it was being priced."""
+        if attempt is self.round.attempt:
+            self._input.cursor, self.message = None, self.round.settle(verdict)
+            if not verdict.is_right:
+                self.message += "\nTry again, or press a for the answer."
 
     def _hit(self, event: events.MouseEvent) -> HitTarget | None:
         table = self.table_widget
