@@ -268,9 +268,9 @@ class HandStore:
             query = query.where(HandRow.player_id == accounts.require_account(session, player).id)
             for text, cards, count in session.exec(query):
                 rules = columns.read_rules(text)
-                hands, most, clears = found.get(rules, (0, 0, 0))
+                most, clears = found.get(rules, (0, 0))
                 clears += count * (cards == rules.cards)
-                found[rules] = PersonalBests(hands + count, max(most, cards or 0), clears)
+                found[rules] = PersonalBests(max(most, cards or 0), clears)
         return found
 
     @contextmanager

@@ -75,7 +75,6 @@ class HouseTotals:
 class PersonalBests(NamedTuple):
     """One person's records over their settled staked hands under some rules."""
 
-    hands: int
     most_cards: int
     clears: int
 

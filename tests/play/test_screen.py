@@ -263,3 +263,17 @@ async def test_no_key_that_ends_a_hand_deals_another_when_it_is_repeated(sit, cl
             await window.press("s", key, key, key)
         assert (session.record.id, session.hand.settled) == (hand, key != "n")
         session.hand.settled or session.stop(send_home=False)
+
+
+@in_event_loop
+async def test_a_double_click_on_settle_does_not_deal(sit):
+    session = sit(7)
+    async with window_on(session) as window:
+        await window.press("s")
+        for chain in (1, 2):
+            style = window.app.screen.get_style_at(2, 23)
+            window.app.screen.post_message(
+                events.Click(None, 2, 23, 0, 0, 1, False, False, False, style=style, chain=chain)
+            )
+            await window.press()
+        assert style.meta["key"] == "n" and session.hand.settled

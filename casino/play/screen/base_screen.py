@@ -87,6 +87,7 @@ class BaseScreen(Screen[None]):
         self.card_style, self.message, self.refused = card_style, message, False
         self.table_widget = TableWidget(card_style)
         self._latest_work: object = None
+        self._clicked: str | None = None
 
     def compose(self) -> ComposeResult:
         yield Static(id="title")
@@ -109,7 +110,11 @@ class BaseScreen(Screen[None]):
         self.act(lambda: self.press((printable or event.key).lower()))
 
     def on_click(self, event: events.Click) -> None:
-        if key := event.style.meta.get("key"):
+        """Press the key that is clicked, unless the first half of a double click put it there."""
+        key = event.style.meta.get("key")
+        if event.chain == 1:
+            self._clicked = key
+        if key and key == self._clicked:
             self.act(lambda: self.press(key))
 
     def act(self, action: Callable[[], object]) -> None:
