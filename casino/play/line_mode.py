@@ -240,7 +240,7 @@ class LineFrontEnd:
         tutor = self._tutor
         said = tutor.pass_if_compiling() or tutor.give(tutor.ask()())
         while tutor.question:
-            self._say(said, "Play on anyway? (yes, or no to take it back)")
+            self._say(said, "Go ahead anyway? (yes, or no to take it back)")
             answer = self._next_line()
             if answer in ("no", "back", "undo"):
                 return tutor.take_back()

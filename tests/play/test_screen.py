@@ -272,7 +272,7 @@ async def test_a_double_click_on_settle_does_not_deal(sit):
         await window.press("s")
         for chain in (1, 2):
             style = window.app.screen.get_style_at(2, 23)
-            window.app.screen.post_message(
+            window.app.screen.on_click(
                 events.Click(None, 2, 23, 0, 0, 1, False, False, False, style=style, chain=chain)
             )
             await window.press()

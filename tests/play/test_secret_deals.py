@@ -114,7 +114,7 @@ async def test_nor_does_the_screen(ledger):
     Session(ledger, "bob", PlayOptions.read(match=MATCH.code))
     async with window_on(Session(ledger, "ann", PlayOptions.read(match=MATCH.code))) as window:
         await window.press("s", "y")
-        for key in "rptb":
+        for key in "retb":
             await window.press("escape", key)
             assert "Hand 2 is held back" in window.text
             assert f"{MATCH.code} --player bob " in " ".join(window.text.split())

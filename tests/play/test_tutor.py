@@ -107,7 +107,7 @@ def test_what_is_worth_a_question_follows_the_game_and_the_pays():
 def test_the_tutor_in_lines(play, sit, slip, ledger):
     sit(slip[0], moves=slip[1])
     printed = play("--tutor", lines=["w", "d", "no", "stop", "no", "quit"])
-    assert printed.count("Play on anyway?") == 2 and "Undid: " in printed
+    assert printed.count("Go ahead anyway?") == 2 and "Undid: " in printed
     assert list(ledger.hands.current("ann").moves) == slip[1]
     play("--tutor", lines=["w", "d", "yes"])
     assert len(ledger.hands.current("ann").moves) == len(slip[1]) + 2

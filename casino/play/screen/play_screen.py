@@ -45,7 +45,7 @@ l   Your record: hands, clears, streaks and the grade, in each game.
 s   Stop, and be paid for the cards that are home.
 q   Quit. The hand stays open, and you are told how to resume it.
 
-With --tutor, a costly move is questioned: u takes it back, and y plays on.
+With --tutor, a costly move is questioned: u takes it back, and y goes ahead.
 
 After the hand:
 n   Deal again. t is this deal again, for practice.
@@ -266,7 +266,7 @@ class PlayScreen(BaseScreen):
         if hand.settled:
             return message, [*self._settled_keys.keys(), *last]
         if self._tutor.question:
-            return self._tutor.in_words(), [("u", "take it back"), ("y", "play on anyway"), *last]
+            return self._tutor.in_words(), [("u", "take it back"), ("y", "go ahead anyway"), *last]
         if self.session.held:
             return message, [("esc", "take it back"), *last]
         if self._input.mode is Mode.STOPPING:
