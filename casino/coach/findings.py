@@ -1,7 +1,7 @@
 """The coach's results as plain data: advice, mistakes and reviews. Money is in dollars."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
@@ -63,6 +63,11 @@ class Reason:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", with_tens(self.text))
+
+    @property
+    def lesson(self) -> Hashable:
+        """Errors are the same if they wrong one card in one way, or are all blind play."""
+        return self.kind, () if self.kind == "plays-blind" else self.cards[:1]
 
     def to_dict(self) -> dict[str, Any]:
         return {"kind": self.kind, "text": self.text, "cards": list(map(str, self.cards))}

@@ -49,7 +49,7 @@ class Question:
         """What it has in common with the same error, made again on a later pass or card."""
         if self.reason is None or self.move is None:
             return self.decision
-        return self.reason.kind, () if self.reason.kind == "plays-blind" else self.reason.cards[:1]
+        return self.reason.lesson
 
 
 class Tutor:

@@ -46,7 +46,8 @@ def told_errors(record: HandRecord, review: Review) -> list[tuple[str, str]]:
     """Put the costliest errors in words, each kind of slip once, and sum up the rest."""
     repeats: dict[object, list[Mistake]] = {}
     for error in review.costliest:
-        repeats.setdefault(_what_repeats(error), []).append(error)
+        lesson = error.reason.lesson if error.reason else (error.played, error.plan)
+        repeats.setdefault(lesson, []).append(error)
     groups = sorted(repeats.values(), key=lambda same: -_cost(same))
     items = []
     for worst, *others in groups[:MOST_TOLD]:
@@ -60,13 +61,6 @@ def told_errors(record: HandRecord, review: Review) -> list[tuple[str, str]]:
         cost = messages.money(_cost(rest), record.staked)
         items.append((f"{len(rest)} more", f"{'They' if rest[1:] else 'It'} cost {cost}."))
     return items
-
-
-def _what_repeats(error: Mistake) -> object:
-    """Errors are the same if they wrong the same card in the same way, or are all blind play."""
-    if error.reason is None:
-        return error.played, error.plan
-    return error.reason.kind, () if error.reason.kind == "plays-blind" else error.reason.cards[:1]
 
 
 def _cost(errors: Sequence[Mistake]) -> float:
