@@ -10,10 +10,12 @@ SHIPPED = (
     _PACKAGE / "_policies" if (_PACKAGE / "_policies").is_dir() else _PACKAGE.parent / "policies"
 )
 SHIPPED_NAMES = (
+    "basic",
     "counter",
     "expert",
     "foundation-only",
     "greedy",
+    "human",
     "random",
     "reserve-first",
     "waste-first",

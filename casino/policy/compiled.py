@@ -115,6 +115,7 @@ __all__ = [
     "unpack",
     "waste_bit",
     "whole_pile_move",
+    "within",
 ]
 
 #: What a policy returns to end the hand.
@@ -149,6 +150,13 @@ class Compiled:
     defaults: dict[str, float]
 
 
+@dataclass(frozen=True)
+class Bounded(Compiled):
+    """A compiled policy that refuses a parameter outside its range."""
+
+    ranges: dict[str, tuple[float, float]]
+
+
 @overload
 def compiled(choose: Choose, /) -> Compiled: ...
 @overload
@@ -163,6 +171,11 @@ def compiled(choose: Choose | None = None, /, **params: float) -> Any:
         return Compiled(jit(function, boundscheck=True, no_cfunc_wrapper=False), params)
 
     return mark(choose) if choose else mark
+
+
+def within(**ranges: tuple[float, float]) -> Callable[[Compiled], Compiled]:
+    """Give the least and the most that some parameters of a compiled policy may be."""
+    return lambda policy: Bounded(policy.choose, policy.defaults, ranges)
 
 
 def helper(function: F) -> F:

@@ -21,6 +21,8 @@ PLAY_VERSIONS = {
     "greedy": 1,
     "reserve-first": 1,
     "waste-first": 1,
+    "basic": 1,
+    "human": 1,
     "counter": 1,
     "expert": 1,
     "solver": 1,

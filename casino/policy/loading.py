@@ -20,7 +20,7 @@ from casino.policy.code_sources import (
     read_source,
     run_file,
 )
-from casino.policy.compiled import Compiled
+from casino.policy.compiled import Bounded, Compiled
 from casino.policy.compiled_loop import CHOOSE, only_reads
 from casino.policy.parameters import format_settings, parse_settings, split_spec
 from casino.policy.tracebacks import describe_compile_fault, describe_fault
@@ -158,7 +158,14 @@ def with_params(policy: Policy, changes: Mapping[str, Parameter]) -> Policy:
 
 
 def _try_settings(policy: Policy, name: str, settings: str) -> None:
-    """Make a class's instance once, so that values which it refuses are reported before play."""
+    """Report before play any value that the policy refuses. A class is made once to find out."""
+    for key, (low, high) in (
+        policy.entry.ranges.items() if isinstance(policy.entry, Bounded) else ()
+    ):
+        if not low <= float(policy.params[key]) <= high:
+            raise InputError(
+                f"policy {name} refuses {settings}; give {key} a value from {low:g} to {high:g}"
+            )
     if settings and inspect.isclass(policy.entry):
         try:
             with policy.running():

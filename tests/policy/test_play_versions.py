@@ -26,6 +26,8 @@ PLAYED = {
     ("greedy", 1): "4886750c997dba09",
     ("reserve-first", 1): "272b5874c2c9acf9",
     ("waste-first", 1): "99683cc2e2e977aa",
+    ("basic", 1): "275fe03c4104c5c9",
+    ("human", 1): "ec8ff83840dc025e",
     ("counter", 1): "6839c7ad4bd4c2b3",
     ("expert", 1): "d084ee4a9babfc93",
     ("solver", 1): "e4efc26b11510bb7",
@@ -40,6 +42,8 @@ def hands(deals, games=GAMES, paytable=None):
 
 
 def policy_moves(name):
+    if name == "basic":
+        return [list(map(Bot(f"basic:tracking={on}").play, hands(8))) for on in (False, True)]
     if name != "expert":
         return list(map(Bot(name).play, hands(8)))
     hasty = map(Bot("expert:effort=0.02").play, hands(1, paytable=PRIZE))

@@ -1,0 +1,1 @@
+"""The strategy card: rules as data, their words, and the interpreter that plays them."""

@@ -1,0 +1,140 @@
+"""What a card says beside its rules: how to use them, how ties go, and what its words mean.
+
+With the rules, this must settle every move. `tests/strategy/plain_card.py` follows these words.
+"""
+
+from collections.abc import Iterator
+
+from casino.game.rules import Rules
+from casino.strategy.card.cards import RuleCard
+from casino.strategy.card.vocabulary import TIMES, patience
+
+_AHEAD = "How many more cards it has than the smallest foundation. One not begun counts as 0."
+
+
+def instructions(card: RuleCard, rules: Rules) -> str:
+    """Say how to go through the rules, and what to do when none applies."""
+    return " ".join(_instructions(card, rules))
+
+
+def _instructions(card: RuleCard, rules: Rules) -> Iterator[str]:
+    if rules.base == "chosen":
+        yield "Take the first card as the base."
+    if rules.forced_wrap:
+        yield "A card that the game forces home goes before all else, with ties as below."
+    if card.tracks:
+        yield (
+            "First turn through the whole stock, moving nothing, and remember its order. Then "
+            "follow the first rule that allows a move, turning the stock as far as you need to "
+            "reach its card, and start again from rule 1. Stop when no rule allows a move."
+        )
+        return
+    yield "Follow the first rule that allows a move. If none does, turn the stock."
+    if rules.passes == 1:
+        yield "After each move or turn, start again from rule 1. When you can do neither, stop."
+        return
+    yield (
+        "If it is empty, redeal; but stop if you cannot, or if you have already redealt "
+        f"{TIMES[patience(card.rules)]} in vain. After each move, turn or redeal, start again from "
+        "rule 1."
+    )
+
+
+def ties(card: RuleCard, rules: Rules) -> str:
+    """Say which move to make when one rule allows several."""
+    return " ".join(_ties(card, rules))
+
+
+def _ties(card: RuleCard, rules: Rules) -> Iterator[str]:
+    pile = "the leftmost pile's"
+    if rules.layout == "staircase":
+        pile = "that of the pile with most face-down cards (the leftmost of equals)"
+    order = ["the reserve's"] * bool(rules.reserve) + [pile] + ["the waste's"] * (not card.tracks)
+    yield f"If a rule allows several moves, choose the card first: {', then '.join(order)}."
+    if card.tracks:
+        yield (
+            "Of moves of cards in reach, one home comes before one onto a pile, and that "
+            "before one into a space. Then take the move that leaves the best score: 1 for each "
+            "playable card in reach, 1 more if it is a key card, and 1 more if the next pass will "
+            "bring it up. Of equals, take the card that came latest in your first pass."
+        )
+    yield (
+        "Of the places that the rule allows for it, cover the card with the longest wait, and use "
+        "a space last. Of equals, take the leftmost."
+    )
+
+
+def terms(card: RuleCard, rules: Rules) -> list[tuple[str, str]]:
+    """Explain the words that the card uses."""
+    used = {rule.action for rule in card.rules} | {"build", "wait"}
+    used |= {each.test for rule in card.rules for each in rule.conditions}
+    used |= {"between" for rule in card.rules if "between" in rule.text(card.tracks)}
+    used |= {"idle"} if rules.passes != 1 and not card.tracks else set()
+    used |= {"then"} if card.tracks else set()
+    return [(term, meaning) for keys, term, meaning in _terms(rules) if used & set(keys.split())]
+
+
+def _terms(rules: Rules) -> Iterator[tuple[str, str, str]]:
+    """Yield the actions or tests that call for a term, the term and its meaning."""
+    reserve = "the reserve's card, " if rules.reserve else ""
+    or_reserve = " or the reserve" if rules.reserve else ""
+    places = ", the waste or the reserve" if rules.reserve else " or the waste"
+    whole = (
+        "All the face-up cards of any pile, even if just one. It fits where the bottom one does."
+    )
+    if rules.moves == "card":
+        whole = "As cards move singly here, any pile that has just one face-up card."
+    into_space = " It never moves into a space."
+    if rules.layout == "staircase" and rules.spaces != "waste":
+        into_space = " It moves into a space only to turn up a card."
+    part = "a pile's top card, if it lies on a face-up card,"
+    if rules.moves == "run":
+        part = "some but not all of a pile's face-up cards, as few as will serve,"
+    key = "A playable card that can go home, or on which the reserve's card or a whole pile fits."
+
+    yield "build", "Home", f"To its foundation, from the top of a pile{places}."
+    yield "build", "Build", "Put it on a pile where it fits, or in a space that takes it."
+    yield "build", "Whole pile", whole + into_space
+    yield "wait", "Wait", "How many cards of its suit must still go home before it can."
+    yield (
+        "gap covers-gap",
+        "Gap",
+        "Its wait, not counting cards that are face up in a pile"
+        + (" or on top of the reserve." if rules.reserve else "."),
+    )
+    yield "split", "Split", f"Move {part} onto another pile. Never use a space for it."
+    yield "level", "Ahead", _AHEAD
+    yield "safe", "Safe", "It starts a foundation, or every card that fits on it is home."
+    yield (
+        "in-the-way",
+        "In the way",
+        f"The top card of the waste{or_reserve} always is. A pile's top card is if it is the "
+        "pile's only face-up card; or the card under it can go home; or the next card of its suit "
+        f"tops a pile{places}; or {reserve}the "
+        "waste's card or a whole pile fits on it or on the card under it.",
+    )
+    yield (
+        "between",
+        "Between",
+        "As a 7 fits on a 9 with an 8 between, if the suits allow. That card need not be on view.",
+    )
+    yield "links", "Unplayed", "Still in the waste or the stock, in reach or not."
+    yield (
+        "king-ready",
+        "King is ready",
+        "It tops the waste, or lies directly on a face-down card of a pile.",
+    )
+    yield (
+        "idle",
+        "In vain",
+        "Count each redeal (turning the waste over) since you last moved a card. When nothing is "
+        "left to turn or redeal, the count is high enough for any rule.",
+    )
+    yield (
+        "then",
+        "In reach",
+        "It tops the waste, or would if you only turned the stock, in the rest of this pass or in "
+        "the next. What a move leaves is judged straight after it, with the packets shifted.",
+    )
+    yield "then", "Playable", "It could go home, on a pile or in a space, if it topped the waste."
+    yield "then", "Key card", key
