@@ -1,5 +1,6 @@
-"""The command that makes the evaluator's weights."""
+"""The commands that make the evaluator's weights and the strategy cards."""
 
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -8,7 +9,9 @@ import pytest
 from casino import Rules
 from casino.engine.deal import face_down_table
 from casino.game.deal_numbers import first_deal
+from casino.strategy.card.vocabulary import Rule
 from casino.strategy.evaluator.network import HEIGHT, new_weights, read_weights, write_weights
+from training.card_search import TASKS, Search, payouts
 from training.optimizer import AdamState, accumulate_gradient
 from training.self_play import SAMPLE, collect_samples, mean_cards
 from training.train_loop import fit
@@ -49,3 +52,15 @@ def test_a_few_rounds_learn_and_always_give_the_same_file(tmp_path):
 @pytest.mark.parametrize("family", MIXES)
 def test_a_family_learns_from_its_own_games(family):
     assert {family_name(rules) for rules in games_of(family, Random(1))} == {family}
+
+
+def test_the_card_search_mends_a_poor_card_and_always_finds_the_same():
+    task = replace(TASKS["klondike"], sketch="home; whole-pile")
+    searches = [Search(task, share=0.02) for _ in range(2)]
+    gains = [list(search.run()) for search in searches]
+    assert (gains[0], searches[0].card) == (gains[1], searches[1].card)
+    sketch = (Rule("home"), Rule("whole-pile"))
+    before, after = (
+        payouts(card, task, first_deal(3), 2000) for card in (sketch, searches[0].card)
+    )
+    assert after.mean() > before.mean() + 10
