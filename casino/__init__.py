@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from casino.api.resume import resume
     from casino.api.simulate import simulate
     from casino.api.solve import solve
+    from casino.api.strategy_card import strategy_card
     from casino.api.study import study
     from casino.api.watch import watch
     from casino.inputs.paytables.load import load_paytable
@@ -66,6 +67,7 @@ __all__ = [
     "resume",
     "simulate",
     "solve",
+    "strategy_card",
     "study",
     "watch",
 ]
@@ -83,6 +85,7 @@ _LAZY = {
     "api.resume": "resume",
     "api.simulate": "simulate",
     "api.solve": "solve",
+    "api.strategy_card": "strategy_card",
     "api.study": "study",
     "api.watch": "watch",
     "position.hand": "Hand View",

@@ -30,3 +30,5 @@ DRILLS, MOST_DRILLS = 10, 1_000
 DRILL_REVIEWS = 5
 #: A table of the books shows this many of the latest rows.
 ROWS_SHOWN = 30
+#: A strategy card is measured on this seed, on which nothing was tuned, and at these rates of slip.
+CARD_SEED, SLIPS = 1956, (0.02, 0.05, 0.1, 0.2)

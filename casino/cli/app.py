@@ -19,6 +19,7 @@ from casino.cli.report import report
 from casino.cli.rules import rules
 from casino.cli.simulate import simulate
 from casino.cli.solve import solve
+from casino.cli.strategy import strategy
 from casino.jit.compile_notice import on_compile
 from casino.support.errors import CasinoError, InputError
 from casino.support.outputs import forget_protected
@@ -66,6 +67,7 @@ app.command()(replay)
 app.command()(advise)
 app.command()(review)
 app.command()(drill)
+app.command()(strategy)
 app.command()(match)
 app.add_typer(ledger.app, name="ledger")
 app.command()(rules)

@@ -194,6 +194,8 @@ class Report:
     full: bool = False
     #: A sheet to print on one page. Nothing in it is folded or left out.
     one_page: bool = False
+    #: A file of `templates/` with more styles for the sheet.
+    stylesheet: str = ""
 
     def whole(self) -> list[Section]:
         """Every section, as CSV holds them."""
