@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 from generator.narrative import Study
-from generator.plan import CANDIDATES, GAMES, PLAN
+from generator.plan import CANDIDATES, GAMES, PEOPLE, PLAN
 from generator.tally_files import TallyFile
 
 from casino import CasinoError
@@ -55,7 +55,8 @@ def runs_of_whole_games(folder: Path) -> list[Run]:
     """Of the games that have begun all their pieces."""
     runs = []
     for game in GAMES:
-        pieces = {piece: TallyFile(folder, piece).load() for piece in PLAN if piece.rules == game}
+        planned = [piece for piece in PLAN if piece.rules == game and piece.part != PEOPLE]
+        pieces = {piece: TallyFile(folder, piece).load() for piece in planned}
         missing = [piece.name for piece, run in pieces.items() if not run]
         if missing and game in CANDIDATES:
             raise CasinoError(f"{folder} has no tallies of {missing[0]}; play that part too")
@@ -63,9 +64,15 @@ def runs_of_whole_games(folder: Path) -> list[Run]:
     return runs
 
 
+def runs_of_people(folder: Path) -> list[Run]:
+    """Of all the candidates, or none."""
+    runs = [TallyFile(folder, piece).load() for piece in PLAN if piece.part == PEOPLE]
+    return list(filter(None, runs)) if all(runs) else []
+
+
 def write(folder: Path) -> None:
     try:
-        study = Study(runs_of_whole_games(folder))
+        study = Study(runs_of_whole_games(folder), runs_of_people(folder))
     except PoolingError as error:
         names = " and ".join(PLAN[number - 1].name for number in error.runs)
         raise CasinoError(f"{names} disagree, since {error.why}; play both parts") from error

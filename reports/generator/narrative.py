@@ -20,6 +20,7 @@ from generator import fair_price_chart, folklore
 from generator.appendix import appendix
 from generator.folklore import clear_odds
 from generator.game_findings import AT_50, PRICES, GameFinding, about, findings, rough
+from generator.people import against_people
 from generator.plan import CANDIDATES, EXPERT
 
 TITLE = "Could Canfield's house be beaten?"
@@ -33,7 +34,8 @@ class Study:
     It needs all the pieces of the four candidates, and writes up any other game that it has.
     """
 
-    def __init__(self, runs: Sequence[Run]) -> None:
+    def __init__(self, runs: Sequence[Run], people: Sequence[Run] = ()) -> None:
+        self.people = findings(people) if people else []
         self.runs, self.games = runs, findings(runs)
         by_rules = {game.rules: game for game in self.games}
         self.candidates = [by_rules[rules] for rules in CANDIDATES]
@@ -47,11 +49,14 @@ class Study:
             "One card at a time, once through": self._casino(),
             "If the game was Klondike": self._klondike(),
             "Canfield today, and other games": self._other_games(),
+            "What did the house make from people?": (
+                against_people(self.people, self.casino) if self.people else ()
+            ),
             "The stories, and the advice": folklore.check_legends(self.candidates, self.games),
             "Price it yourself": self._repricing(),
             **appendix(self.games, self.runs),
         }
-        written = [Section(title, list(blocks)) for title, blocks in sections.items()]
+        written = [Section(title, list(blocks)) for title, blocks in sections.items() if blocks]
         return Report(title=TITLE, finding=self.answer(), sections=written)
 
     def answer(self) -> str:

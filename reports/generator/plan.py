@@ -3,13 +3,17 @@
 from dataclasses import dataclass
 
 from casino import Rules
+from casino.api.defaults import SLIPS
 from casino.game.rules import PRESETS
 from casino.stats.runs import SolverLimits
 
 #: Nothing was tuned on the deals of these seeds.
 SEED, PROOF_SEED = 1918, 1917
 FAST = ("random", "foundation-only", "greedy", "reserve-first", "waste-first", "counter")
-EXPERT = "expert"
+EXPERT, BASIC, TRACKING = "expert", "basic", "basic:tracking=true"
+HUMANS = tuple("human" if slip == 0.05 else f"human:slip={slip}" for slip in SLIPS)
+#: The part that plays the strategy cards. It is kept apart, and is not pooled with the others.
+PEOPLE = "people"
 
 CANFIELD, CASINO, KLONDIKE, HOYLE = map(
     Rules.preset, ("canfield", "casino", "klondike", "klondike-1911")
@@ -63,4 +67,10 @@ PLAN = (
     *(StudyRun("fast", game, 1_000_000 if game in CANDIDATES else 200_000, FAST) for game in GAMES),
     *(StudyRun("slow", game, _SLOW.get(game, 1_000), (*FAST, EXPERT)) for game in GAMES),
     *(_CEILINGS.get(game) or _ceilings(game, 300, 4, 250_000) for game in GAMES),
+    *(
+        StudyRun(
+            PEOPLE, game, 1_000_000, ("greedy", BASIC, *HUMANS, *[TRACKING] * (game == CANFIELD))
+        )
+        for game in CANDIDATES
+    ),
 )

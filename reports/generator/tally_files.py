@@ -11,7 +11,7 @@ from casino.jit.cache import write_atomically
 from casino.policy.identity import solver_identity
 from casino.policy.loading import load_policy
 from casino.stats.runs import Run
-from generator.plan import PLAN, StudyRun
+from generator.plan import PEOPLE, PLAN, StudyRun
 
 #: Most of the published ceilings hold this other spelling of the solver's version 1.
 _SOLVER_1 = {
@@ -26,7 +26,8 @@ class TallyFile:
 
     def __init__(self, folder: Path, piece: StudyRun) -> None:
         self.piece, self._number = piece, PLAN.index(piece) + 1
-        self.path = folder / "tallies" / f"{piece.name}.json"
+        tallies = folder / "tallies" / (PEOPLE if piece.part == PEOPLE else "")
+        self.path = tallies / f"{piece.name}.json"
 
     def load(self) -> Run | None:
         return replace(read_run(self.path), id=self._number) if self.path.exists() else None

@@ -150,3 +150,13 @@ def test_a_trial_cannot_replace_the_published_tallies(capsys):
     with pytest.raises(SystemExit):
         study.main(["--scale", "0.01"])
     assert "scratch folder" in capsys.readouterr().err
+
+
+def test_the_section_on_people_comes_from_current_tallies_that_are_not_pooled():
+    files = [TallyFile(study.HERE, piece) for piece in PLAN if piece.part == "people"]
+    assert all(file.is_current(file.load()) for file in files)
+    runs = [run for rules in CANDIDATES for run in made_up(rules, 8, 1).values()]
+    text = markdown(Study(runs, study.runs_of_people(study.HERE)).report(), None)
+    assert "the rates below are assumptions" in text
+    assert "from people?" not in written()
+    assert "basic" not in list(casino.study("casino"))
