@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from casino.coach.aims import aim_of
+from casino.coach.card_rule import rule_for
 from casino.coach.findings import Advice, Plan, clipped, in_cents
 from casino.coach.line_outcome import LineOutcome
 from casino.coach.messages import steps_of
@@ -156,7 +157,8 @@ def _plans(view: View, sample: PayoutSample) -> tuple[Plan, ...]:
     # A plan with no aim of its own, such as a mere turn, is best for what it does not do.
     avoided = (plan.reason for plan in others if plan.is_worse and plan.reason)
     moves = sample.lines[0].moves
-    return Plan(moves, ev, _NOTHING, aim_of(view, moves) or next(avoided, None)), *others
+    reason = aim_of(view, moves) or next(avoided, None)
+    return Plan(moves, ev, _NOTHING, reason, rule_for(view, moves)), *others
 
 
 def _runner_up(view: View, best: Estimate, sample: PayoutSample, line: int) -> Plan:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Hashable, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from casino.game.cards import Card, Move, with_tens
 from casino.game.paytable import Paytable
@@ -77,6 +77,13 @@ class Reason:
         return Reason(kept["kind"], kept["text"], tuple(map(Card.parse, kept["cards"])))
 
 
+class CitedRule(NamedTuple):
+    """A rule of the game's strategy card."""
+
+    number: int
+    text: str
+
+
 @dataclass(frozen=True)
 class Plan:
     """Moves as far as the next new card. With none, it is the plan to stop."""
@@ -88,6 +95,8 @@ class Plan:
     cost: Estimate
     #: Why it is worse, if it is shown to be, and else what it is for.
     reason: Reason | None = None
+    #: Only the best plan has one.
+    rule: CitedRule | None = None
 
     @property
     def is_worse(self) -> bool:

@@ -7,7 +7,7 @@ from math import ceil, floor
 from typing import TYPE_CHECKING
 
 from casino.coach.aims import aim_of, is_look
-from casino.coach.findings import STOP, Advice, Mistake, Plan, Reason, Review
+from casino.coach.findings import STOP, Advice, CitedRule, Mistake, Plan, Reason, Review
 from casino.coach.line_outcome import LineOutcome
 from casino.game.cards import FOUNDATIONS, Move
 from casino.game.paytable import dollars
@@ -52,6 +52,7 @@ def ranged(estimate: Estimate, staked: bool, *, signed: bool = False) -> str:
 def hint(advice: Advice, most: int = 8) -> str:
     """Tell the best plan, its cause first."""
     best, told = advice.best, tell_plan(advice.view, advice.best.moves, most)
+    told += f" (card rule {best.rule.number})" if best.rule else ""
     if aim_of(advice.view, best.moves) or not any(plan.is_worse for plan in advice.plans):
         return told
     if best.reason:
@@ -76,6 +77,7 @@ def why_not(view: "View", plan: Plan, best: Plan, staked: bool) -> str:
     if plan.is_worse:
         why = plan.reason.text if plan.reason else NO_REASON
         price = f"{why} It is worth {ranged(plan.cost, staked)} less than the hint."
+        price += _citing(best.rule)
     elif plan.cost.high:
         price = f"That is too close to call: any loss is at most {money(plan.cost.high, staked)}."
     else:
@@ -89,12 +91,19 @@ def why_not(view: "View", plan: Plan, best: Plan, staked: bool) -> str:
 
 def describe_mistake(view: "View", error: Mistake, staked: bool, most: int = 8) -> str:
     """Say why a move was an error, its cost, and what was better. `view` is from before it."""
+    from casino.coach.card_rule import rule_for  # imports Numba
+
     played = () if error.played == STOP else (Move.parse(error.played),)
-    better = tell_plan(view, list(map(Move.parse, error.plan)), most)
+    plan = list(map(Move.parse, error.plan))
+    better = tell_plan(view, plan, most)
     return (
         f"{error.reason.text if error.reason else NO_REASON} It cost {ranged(error.cost, staked)} "
         f"to {describe_plan(view, played)}. Better to {better.removeprefix('to ')}."
-    )
+    ) + _citing(rule_for(view, plan))
+
+
+def _citing(rule: CitedRule | None) -> str:
+    return f" Rule {rule.number} of the strategy card: {rule.text}" if rule else ""
 
 
 def split(review: Review, staked: bool) -> str:

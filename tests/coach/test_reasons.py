@@ -347,6 +347,20 @@ def test_why_not_leads_with_the_cause():
     assert "TD" not in repr(casino.advise(BASE_CARD_SHOWS))
 
 
+def test_the_cards_rule_is_named_only_where_it_makes_the_coachs_move():
+    card, named = [rule.text for rule in casino.strategy_card("casino", hands=10).card], 0
+    hand, bot = Hand("casino", 3), casino.Bot("basic")
+    while move := bot.choose(view := hand.view()):
+        advice = advise(view)
+        assert bool(advice.best.rule) == (move != Move("d") and move in advice.best.moves[:1])
+        if rule := advice.best.rule:
+            assert card[rule.number - 1] == rule.text
+            assert f"(card rule {rule.number})" in messages.hint(advice)
+            named += 1
+        hand.play(move)
+    assert named
+
+
 @pytest.mark.parametrize("position", [BASE_CARD_SHOWS, TWO_GO_HOME])
 def test_of_level_plans_the_natural_one_comes_first(position):
     assert advise(View.parse(position)).best.moves[0].target == "f"
