@@ -47,8 +47,11 @@ class Drill:
     staked: bool = True
     #: The review's finding, if it is the player's own error.
     error: Mistake | None = None
-    #: In the first set: what it teaches.
+    #: In the first set: what it teaches, and the number of the strategy card's rule, if any.
     lesson: str = ""
+    rule: int = 0
+    #: Whether that is the card for a player who tracks the packets.
+    tracking: bool = False
 
 
 class Try:

@@ -21,6 +21,8 @@ def first_set() -> list[Drill]:
             plan=tuple(map(Move.parse, entry["plan"].split())),
             wrong=tuple(map(Move.parse, entry["tempting"].split())),
             lesson=entry["lesson"],
+            rule=entry.get("rule", 0),
+            tracking=entry.get("tracking", False),
         )
         for name, entry in tomllib.loads(FILE.read_text("utf-8")).items()
     ]

@@ -7,6 +7,7 @@ from casino.coach import messages
 from casino.drills.deck import Deck
 from casino.drills.drill import KINDS, Drill, Verdict, first_try
 from casino.report.model import Block, Cell, DataTable, Paragraph
+from casino.strategy.card.cards import card_for
 from casino.support.phrases import counted
 
 _STEPS = 3
@@ -43,6 +44,10 @@ def answer(drill: Drill) -> list[str]:
     """Tell the best plan, and then the lesson or what went wrong in the hand."""
     plan = messages.tell_plan(drill.view, drill.plan, _STEPS).removeprefix("to ")
     lesson = drill.lesson
+    if drill.rule:
+        rule = card_for(drill.view.rules, drill.tracking).rules[drill.rule - 1].text(drill.tracking)
+        card = "card for tracking" if drill.tracking else "strategy card"
+        lesson += f" Rule {drill.rule} of the {card}: {rule}"
     if drill.error and drill.error.reason:
         played = messages.describe_plan(drill.view, drill.wrong)
         lesson = f"In the hand you chose to {played}. {drill.error.reason.text}"

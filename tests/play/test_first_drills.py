@@ -4,10 +4,12 @@ import pytest
 
 from casino.api.drills import DrillChoice, open_deck
 from casino.coach.advice import advise, price_move
-from casino.drills.drill import first_try
+from casino.drills.drill import Try, first_try
 from casino.drills.first_set import first_set
 from casino.play.drill_round import DrillRound
 from casino.play.screen.drill_screen import DrillScreen
+from casino.policy.card_player import card_move
+from casino.report.drill_report import answer
 from tests.play.screen_driver import in_event_loop, keys_for, window_on
 from training.first_drills import LEAST_GAP
 
@@ -22,6 +24,16 @@ def test_the_coach_finds_the_answer_best_and_the_tempting_move_far_behind(drill)
     tempting = price_move(advice, drill.wrong)
     assert tempting.cost.low >= 2 * LEAST_GAP
     assert tempting.reason.kind == drill.kind
+
+
+@each_drill
+def test_the_card_gives_the_answer_by_the_rule_that_is_named(drill):
+    attempt = Try(drill.view)
+    while not attempt.is_whole:
+        said = card_move(attempt.view, tracking=drill.tracking)
+        attempt.play([said.move])
+    assert (attempt.moves, said.number) == (first_try(drill.view, drill.plan), drill.rule)
+    assert said.text in answer(drill)[1]
 
 
 def test_a_new_player_plays_through_them_in_lines(casino):
