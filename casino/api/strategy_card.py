@@ -48,8 +48,8 @@ def strategy_card(
     card = card_for(game, tracking)
     if tracking and not card.tracks:
         raise InputError(
-            f"{game.name} has no card for tracking, which is for packets turned without limit and "
-            "spaces that take any rank, as in canfield; leave out --tracking"
+            f"{game.name} has no card for tracking, which is for games like canfield, with packets "
+            "turned without limit; leave out --tracking"
         )
     basic = "basic:tracking=true" if tracking else "basic"
     numbers = range(1, len(card.rules) + 1)

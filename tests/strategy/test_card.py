@@ -113,7 +113,16 @@ def test_a_card_earns_its_lead_on_greedy(game, tracking, gain):
     assert (payouts(policy(tracking), game, 20_000) - payouts("greedy", game, 20_000)).mean() > gain
 
 
-@pytest.mark.parametrize("game", [*PRESETS, *(f"canfield passes={n}" for n in (2, 3, 10, 25))])
+OTHER_GAMES = [f"canfield passes={n}" for n in (2, 3, 10, 25)]
+OTHER_GAMES += [
+    "canfield spaces=king",
+    "casino spaces=king",
+    "klondike reserve=5",
+    "klondike piles=4",
+]
+
+
+@pytest.mark.parametrize("game", [*PRESETS, *OTHER_GAMES])
 def test_the_nearest_card_is_not_behind_greedy(game):
     lead = payouts("basic", game, 2000) - payouts("greedy", game, 2000)
     assert lead.mean() >= -lead.std() / 20  # two standard errors, for the games with no choices
@@ -122,7 +131,8 @@ def test_the_nearest_card_is_not_behind_greedy(game):
 def test_a_game_like_klondike_with_a_reserve_gets_a_rule_for_it():
     klondike = Rules.preset("klondike")
     *shared, last = card_for(klondike.replace(reserve=5)).rules
-    assert (tuple(shared), last) == (card_for(klondike).rules, Rule("reserve-build"))
+    assert tuple(shared) == card_for(klondike).rules
+    assert "the reserve's card" in last.text(False)
 
 
 @pytest.mark.parametrize("game", ["casino", "canfield", "klondike"])

@@ -15,8 +15,8 @@ _NAMES = ("casino", "klondike", "demon", "canfield", "tracking")
 _CASINO, _KLONDIKE, _DEMON, _CANFIELD, _TRACKING = range(len(_NAMES))
 #: With fewer passes, the cards that wait for redeals in vain run out of them.
 _PLENTY_OF_PASSES = 20
-#: Klondike has no reserve, but a game like it may.
-_FOR_A_RESERVE = Rule("reserve-build")
+#: Klondike has no reserve, but a game like it may, and emptying a pile then draws on it.
+_FOR_A_RESERVE = Rule.parse("table-build !reserve-gone")
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ ARRAYS.flags.writeable = False  # as a frozen copy is, so that one compiled vers
 @kernel
 def card_number(table: Table, tracking: bool) -> int:
     """Pick the nearest card. Packets are tracked only where they can be turned without limit."""
-    if table.spaces == SPACES_KING:
+    if table.spaces == SPACES_KING and table.piles > 4:
         number = _KLONDIKE
     elif 0 < table.passes < _PLENTY_OF_PASSES:
         number = _CASINO
