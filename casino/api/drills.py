@@ -10,9 +10,9 @@ from casino.api import defaults
 from casino.api.coach import reviews_of
 from casino.api.progress_bar import showing_progress
 from casino.api.result_base import Json, Record
-from casino.coach.findings import STOP
+from casino.coach.findings import REASON_KINDS, STOP
 from casino.drills.deck import Deck
-from casino.drills.drill import KINDS, Drill, Try, judge
+from casino.drills.drill import Drill, Try, judge
 from casino.drills.first_set import first_set
 from casino.drills.own_errors import own_drills
 from casino.game.cards import Move, with_tens
@@ -56,8 +56,10 @@ class DrillChoice:
 
     @staticmethod
     def read(player: str | None, kind: str | None, first: bool, review: Number) -> "DrillChoice":
-        if kind is not None and kind not in KINDS:
-            raise InputError(f"no drill is of the kind {quoted(kind)}; {suggest(kind, KINDS)}")
+        if kind is not None and kind not in REASON_KINDS:
+            raise InputError(
+                f"no drill is of the kind {quoted(kind)}; {suggest(kind, REASON_KINDS)}"
+            )
         name = clean_name(default_player() if player is None else player)
         latest = parse_count(review, "--review", 0, defaults.MOST_RIVAL_HANDS)
         return DrillChoice(name, kind, first, latest)

@@ -51,7 +51,7 @@ def drill(
         output.show(found, as_json)
         return
     from casino.api.drills import DrillChoice
-    from casino.play.drill_terminal import DrillTerminal
+    from casino.play.terminal import Terminal
 
     choice = DrillChoice.read(player, kind, first, review)
-    DrillTerminal(plain, ascii_only).drill(ledger, choice, most, ahead)
+    Terminal(plain, ascii_only).drill(ledger, choice, most, ahead)

@@ -10,28 +10,6 @@ from casino.ledger.records import DrillKey
 from casino.position.hand import View
 from casino.stats.intervals import Estimate
 
-#: The kinds of `Reason` that an error can have, each with what the player did.
-KINDS = {
-    "stops-early": "stopping while a card can go home",
-    "lowers-pay": "playing on to a lower pay",
-    "buries": "covering a card that could go home",
-    "plays-blind": "playing before the stock has been seen",
-    "passes-over": "turning past a card worth playing",
-    "takes-place": "filling another card's place",
-    "home-too-soon": "sending home a card that is needed",
-    "shifts-packets": "shifting a wanted card out of reach",
-    "spends-pass": "spending a pass",
-    "misses-shift": "not shifting a wanted card into reach",
-    "leaves-reserve": "leaving the reserve's card",
-    "turns-up-none": "turning up no card of a pile",
-    "digs-short-pile": "digging in the shorter pile",
-    "fills-space": "filling the last space",
-    "strands": "ending with fewer cards home",
-    "ends-out-of-reach": "leaving playable cards out of reach",
-    "buries-soon-wanted": "covering a card that is soon wanted",
-    "loses-place": "leaving no place for a card to come",
-}
-
 
 @dataclass(frozen=True, kw_only=True)
 class Drill:

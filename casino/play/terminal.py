@@ -1,4 +1,4 @@
-"""Run a session, a replay or live advice in the front end that suits the terminal at hand.
+"""Run a session, a replay, live advice or drills in the front end that suits the terminal at hand.
 
 Each front end is imported only once it is chosen, so line mode never loads Textual.
 """
@@ -17,9 +17,12 @@ from typing import TYPE_CHECKING, TextIO
 import typer
 
 from casino.api.coach import record_hint, review_with_progress
+from casino.api.drills import DrillChoice, open_deck
 from casino.api.precompile import precompiling_coach
 from casino.ledger.records import HandRecord
 from casino.play.card_style import CardStyle
+from casino.play.drill_lines import DrillLines
+from casino.play.drill_round import DrillRound
 from casino.play.hindsight import find_best_play
 from casino.play.line_mode import LineFrontEnd, review_text
 from casino.play.live_advice import LiveAdvisor, advise_live
@@ -27,6 +30,7 @@ from casino.play.play_options import PlayOptions
 from casino.play.real_hand import RealHand
 from casino.play.replay import Replay, print_replay
 from casino.play.session import start_session
+from casino.report.drill_report import outlook
 from casino.report.render_terminal import console
 
 if TYPE_CHECKING:
@@ -89,6 +93,28 @@ class Terminal:
             self._run_screen(lambda: LiveScreen(advisor, self._card_style))
         else:
             advise_live(advisor, self._console, self._card_style, _stdin())
+
+    def drill(self, ledger: Path | None, choice: DrillChoice, count: int, ahead: bool) -> None:
+        """Set up to `count` drills that are ready, and with `ahead` others too. Then sum up."""
+        with (
+            precompiling_coach() if self._interactive else nullcontext(),
+            open_deck(ledger, choice, write=True, progress=True) as deck,
+        ):
+            if not (chosen := [*deck.ready(), *(deck.resting() if ahead else ())][:count]):
+                early = " Or add --ahead, to try them early." * bool(deck.drills)
+                none = "Nothing is due today." if deck.drills else "You have no such drill yet."
+                self._console.print(f"{none} {outlook(deck)}{early}")
+                return
+            drills = DrillRound(deck, chosen)
+            try:
+                if self._full_screen:
+                    from casino.play.screen.drill_screen import DrillScreen
+
+                    self._run_screen(lambda: DrillScreen(drills, self._card_style))
+                else:
+                    DrillLines(drills, self._console, self._card_style, _stdin()).run()
+            finally:
+                self._console.print("\n".join(["", *drills.summary()]))
 
     def _replay_in_lines(
         self, ledger: Path | None, record: HandRecord, review: bool, best: bool

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from datetime import date
 
 from casino.coach import messages
+from casino.coach.findings import REASON_KINDS
 from casino.drills.deck import Deck
-from casino.drills.drill import KINDS, Drill, Verdict, first_try
+from casino.drills.drill import Drill, Verdict, first_try
 from casino.report.model import Block, Cell, DataTable, Paragraph
 from casino.strategy.card.cards import card_for
 from casino.support.phrases import counted
@@ -67,7 +68,7 @@ def summary(deck: Deck, results: Sequence[tuple[Drill, bool]]) -> list[str]:
     lines = [f"You solved {solved} of {len(results)} at the first try."]
     if missed := [drill.kind for drill, is_solved in results if not is_solved]:
         kind = max(missed, key=missed.count)
-        lines.append(f"To work on: {KINDS.get(kind, kind)} (--kind {kind}).")
+        lines.append(f"To work on: {REASON_KINDS.get(kind, kind)} (--kind {kind}).")
     else:
         lines[0] += " Well played!"
     return [*lines, outlook(deck)]
@@ -93,7 +94,11 @@ def kinds(deck: Deck) -> list[Block]:
         ready = sum(each.is_new or each.is_due(deck.today) for each in found)
         counts = len(found), ready, sum(each.is_learnt for each in found)
         rows.append(
-            [Cell(kind), Cell(KINDS.get(kind, "")), *(Cell(f"{n:,}", value=n) for n in counts)]
+            [
+                Cell(kind),
+                Cell(REASON_KINDS.get(kind, "")),
+                *(Cell(f"{n:,}", value=n) for n in counts),
+            ]
         )
     table = DataTable("", ("Kind", "The error", "All", "Ready", "Learnt"), rows, listing=True)
     return [*([table] if rows else []), Paragraph(outlook(deck))]

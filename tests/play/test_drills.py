@@ -9,9 +9,9 @@ import pytest
 
 from casino import Books, Hand, InputError, Move, Paytable, Rules, View
 from casino.api.drills import DrillChoice, open_deck
-from casino.coach.findings import Mistake, Reason, Review
+from casino.coach.findings import REASON_KINDS, Mistake, Reason, Review
 from casino.drills import deck as decks
-from casino.drills.drill import KINDS, Try
+from casino.drills.drill import Try
 from casino.drills.schedule import WAITS, Standing
 from casino.game.matches import Match
 from casino.ledger.audit import audit
@@ -220,7 +220,7 @@ def test_a_bad_option_gets_one_line_and_makes_no_ledger(drill, ledger_path, opti
 
 def test_the_kinds_are_those_that_the_coach_gives():
     source = (Path(__file__).parents[2] / "casino" / "coach" / "reasons.py").read_text("utf-8")
-    assert set(re.findall(r'Reason\(\s*"([\w-]+)"', source)) == set(KINDS)
+    assert set(re.findall(r'Reason\(\s*"([\w-]+)"', source)) == set(REASON_KINDS)
 
 
 @in_event_loop
