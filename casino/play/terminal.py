@@ -17,12 +17,9 @@ from typing import TYPE_CHECKING, TextIO
 import typer
 
 from casino.api.coach import record_hint, review_with_progress
-from casino.api.drills import DrillChoice, open_deck
 from casino.api.precompile import precompiling_coach
 from casino.ledger.records import HandRecord
 from casino.play.card_style import CardStyle
-from casino.play.drill_lines import DrillLines
-from casino.play.drill_round import DrillRound
 from casino.play.hindsight import find_best_play
 from casino.play.line_mode import LineFrontEnd, review_text
 from casino.play.live_advice import LiveAdvisor, advise_live
@@ -30,10 +27,10 @@ from casino.play.play_options import PlayOptions
 from casino.play.real_hand import RealHand
 from casino.play.replay import Replay, print_replay
 from casino.play.session import start_session
-from casino.report.drill_report import outlook
 from casino.report.render_terminal import console
 
 if TYPE_CHECKING:
+    from casino.api.drills import DrillChoice
     from casino.play.screen.base_screen import BaseScreen
 
 
@@ -94,8 +91,13 @@ class Terminal:
         else:
             advise_live(advisor, self._console, self._card_style, _stdin())
 
-    def drill(self, ledger: Path | None, choice: DrillChoice, count: int, ahead: bool) -> None:
+    def drill(self, ledger: Path | None, choice: "DrillChoice", count: int, ahead: bool) -> None:
         """Set up to `count` drills that are ready, and with `ahead` others too. Then sum up."""
+        from casino.api.drills import open_deck
+        from casino.play.drill_lines import DrillLines
+        from casino.play.drill_round import DrillRound
+        from casino.report.drill_report import outlook
+
         with (
             precompiling_coach() if self._interactive else nullcontext(),
             open_deck(ledger, choice, write=True, progress=True) as deck,
