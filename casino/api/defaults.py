@@ -20,8 +20,9 @@ SESSION_HANDS, MOST_SESSION_HANDS = 100, 100_000
 BANKROLL_CENTS, BANKROLL_STAKES = 1_000_00, 10
 #: The risk figures leave out the very rarest outcomes, so a smaller risk would not be met surely.
 LEAST_RUIN = 0.0001
-#: The hands that confirm a design. Its seed is fixed, so that the same command can go on with it.
-DESIGN_HANDS, MOST_DESIGN_HANDS = 5_000, 10_000_000
+#: The hands that confirm a design, and those in a game where `expert` is quick.
+DESIGN_HANDS, QUICK_DESIGN_HANDS, MOST_DESIGN_HANDS = 3_000, 5_000, 10_000_000
+#: It is fixed, so that the same command can go on with a design.
 DESIGN_SEED = 9000
 #: How many of a person's latest deals `expert` and the solver play too.
 RIVAL_HANDS, MOST_RIVAL_HANDS = 30, 10_000

@@ -119,9 +119,10 @@ def design(
     The keywords are the options of `casino design`. With a `ledger`, a second call goes on from
     where the first was stopped.
     """
-    given_hands = defaults.DESIGN_HANDS if hands is None else hands
+    rules = as_rules(rules)
+    given_hands = _usual_hands(rules) if hands is None else hands
     brief = _Brief(
-        rules=as_rules(rules),
+        rules=rules,
         shape=read_paytable(price, None, clear_pays, file=paytable) or Paytable(),
         keeps_prize=clear_pays is not None,
         edge=_read_edge(target_edge),
@@ -169,7 +170,7 @@ class _Brief:
             words += ["--clear-pays", f"{prize / 100:.2f}".removesuffix(".00")]
         words += [*par_sheet.paytable_option(self.shape), f"--target-edge={100 * self.edge:.10g}%"]
         options = (
-            ("--hands", self.hands, defaults.DESIGN_HANDS),
+            ("--hands", self.hands, _usual_hands(self.rules)),
             ("--seed", self.seed, defaults.DESIGN_SEED),
             ("--confidence", self.confidence, Run.confidence),
         )
@@ -195,6 +196,12 @@ class _Brief:
 
     def unreachable(self, why: str) -> InputError:
         return InputError(f"an edge of {100 * self.edge:g}% cannot be reached: {why}")
+
+
+def _usual_hands(rules: Rules) -> int:
+    """These go by the rules and not by the clock, so that a design is the same on any machine."""
+    is_quick = rules.passes == 1 and rules.layout != "staircase"
+    return defaults.QUICK_DESIGN_HANDS if is_quick else defaults.DESIGN_HANDS
 
 
 def _read_edge(given: Number) -> float:

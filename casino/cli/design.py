@@ -33,7 +33,11 @@ def design(
     ] = None,
     hands: Annotated[
         str | None,
-        typer.Option(metavar="N", help=f"To confirm on. Default: {defaults.DESIGN_HANDS:,}."),
+        typer.Option(
+            metavar="N",
+            help=f"To confirm on: {defaults.DESIGN_HANDS:,} by default, or "
+            f"{defaults.QUICK_DESIGN_HANDS:,} in a quick game such as casino.",
+        ),
     ] = None,
     seed: Annotated[
         str | None,

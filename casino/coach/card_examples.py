@@ -76,7 +76,8 @@ class _Example:
             case "reserve-gone":
                 return f"the reserve has {counted(len(view.reserve), 'card')}"
             case "stock-left":
-                return f"the stock has {counted(len(view.stock), 'card')}"
+                left = counted(len(view.stock), "card")
+                return f"the stock has {left}" if view.stock else "the stock is empty"
             case "wait" | "covers-wait":
                 return self._waits(card if condition.test == "wait" else self.covered)
             case "gap" | "covers-gap":
