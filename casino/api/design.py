@@ -233,14 +233,19 @@ def _first_guess(brief: _Brief, runs: DesignRuns, *, checks_margin: bool) -> Pay
 def _fit_and_confirm(brief: _Brief, runs: DesignRuns, first: Paytable) -> Analysis:
     """A confirmation that misses the target joins the fit, and another follows on a new seed."""
     seeds = range(brief.seed + 1, brief.seed + 1 + _CONFIRMATIONS)
-    game = runs.from_study(first)
-    if game is None or any(run.deals.seed in seeds for run in game.runs):
-        hands = round(_FIT_HANDS * brief.hands)
+    hands, study = round(_FIT_HANDS * brief.hands), runs.from_study(first)
+    is_apart = study and not any(run.deals.seed in seeds for run in study.runs)
+    known = study.strongest_first[0] if study and is_apart else None
+    known = known if known and known.hands >= hands else None
+    if study and known and not any(policy.played_for for policy in study.policies):
+        players, known = [known], None
+    else:
         game = runs.measure(first, brief.seed, hands, purpose="Fitting", later=brief.hands)
-    players = [game.strongest_first[0]]
+        players = [game.strongest_first[0]]
     for seed in seeds:
         purpose = "Confirming" if seed == seeds[0] else "That missed the target. Confirming again"
-        game = runs.measure(_round_pays(brief, players), seed, brief.hands, purpose=purpose)
+        pays = _round_pays(brief, players, known)
+        game = runs.measure(pays, seed, brief.hands, purpose=purpose)
         players.append(game.strongest_first[0])
         edge = players[-1].house_edge
         if edge.low <= brief.edge <= edge.high or abs(edge.value - brief.edge) <= _NEGLIGIBLE_MISS:
@@ -251,8 +256,14 @@ def _fit_and_confirm(brief: _Brief, runs: DesignRuns, first: Paytable) -> Analys
     )
 
 
-def _round_pays(brief: _Brief, players: Sequence[PlayerEstimates]) -> Paytable:
+def _round_pays(
+    brief: _Brief, players: Sequence[PlayerEstimates], floor: PlayerEstimates | None
+) -> Paytable:
+    """`floor` played more hands, for other pays. Playing for these can only return more."""
     fit = brief.fit(players)
+    if floor:
+        pays, _ = fit.scaled(brief.pay)
+        fit = max(fit, brief.fit([floor]), key=lambda each: each.mean_pay(pays))
     nearest = fit.scaled(brief.pay)
     margin = players[0].at(nearest[1]).house_edge.margin
     tolerance = min(max(margin, _NEGLIGIBLE_MISS), _MOST_MISS)

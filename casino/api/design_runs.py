@@ -9,7 +9,6 @@ from casino.api.progress_bar import log_note, showing_progress
 from casino.api.run_context import RunContext
 from casino.api.study import TALLIES, read_run, study_files
 from casino.game.paytable import Paytable
-from casino.game.paytable_use import indistinguishable
 from casino.game.rules import Rules
 from casino.policy.loading import load_policy
 from casino.simulation.deal_sources import numbered
@@ -44,12 +43,11 @@ class DesignRuns:
         return analyse([simulation.run])
 
     def from_study(self, paytable: Paytable) -> Analysis | None:
-        """The study's hands, if today's `expert` played them for pays of this shape."""
+        """The study's hands, priced at these pays, if today's `expert` played them."""
         expert, files = load_policy(STRONG), study_files(TALLIES).get(self.rules.name, [])
         runs = [run for run in map(read_run, files) if run.policies and run.rules == self.rules]
         is_alike = any(
             (tally.source_hash, tally.params) == (expert.source_hash, expert.params)
-            and indistinguishable(run.paytable, paytable, tally.stakes, self.rules.decks)
             for run in runs
             for tally in run.policies
         )

@@ -109,27 +109,42 @@ def test_another_target_needs_no_new_fit(quick):
     assert [hands for _, hands in stored_runs()].count(900) == 1
 
 
-def test_the_study_serves_only_for_its_own_shape_and_player(monkeypatch):
+def test_the_study_serves_only_for_its_own_player(monkeypatch):
     runs = design_runs.DesignRuns(casino.study("casino").rules, 0.95, None)
     assert runs.from_study(casino.Paytable(per_card_cents=1)).named("expert").hands > 10_000
-    assert runs.from_study(casino.load_paytable(SHAPE)) is None
+    assert runs.from_study(casino.load_paytable(SHAPE)).named("expert").played_for
     monkeypatch.setattr(design_runs, "STRONG", "expert:effort=2")
     assert runs.from_study(casino.Paytable()) is None
 
 
+def fit_on(monkeypatch, game):
+    """Give the fit another game's hands in place of its own."""
+    measure = design_runs.DesignRuns.measure
+
+    def misled(runs, *args, purpose, **more):
+        return game if purpose == "Fitting" else measure(runs, *args, purpose=purpose, **more)
+
+    monkeypatch.setattr(design_runs.DesignRuns, "measure", misled)
+
+
+def test_the_study_guards_against_an_unlucky_fit(quick, monkeypatch):
+    study = casino.study("casino").reprice(SHAPE)
+    monkeypatch.setattr(design_runs.DesignRuns, "from_study", lambda *_: study._game)
+    fit_on(monkeypatch, casino.simulate("random", "casino", hands=1000, seed=2)._game)
+    found = casino.design("casino", SHAPE, target_edge="3%", hands=100)
+    edge = study.reprice(found.paytable)["expert"].house_edge
+    assert edge.value == pytest.approx(0.03, abs=0.005)
+
+
 def test_a_missed_confirmation_is_fitted_again(quick, monkeypatch):
-    """The fit is given the hands of an easier game, so its first pays are too low."""
-    easier = casino.simulate("counter", "klondike-1911", hands=10, seed=2)._game
-    easier = easier.at(casino.Paytable())
-    monkeypatch.setattr(design_runs.DesignRuns, "from_study", lambda *_: easier)
+    fit_on(monkeypatch, casino.simulate("counter", "klondike-1911", hands=10, seed=2)._game)
     found = casino.design("casino", target_edge="3%", hands=3000, ledger=True).to_dict()
     assert found["seed"] > 9001
     assert found["house_edge"]["low"] <= 0.03 <= found["house_edge"]["high"]
 
 
 def test_pays_that_are_never_confirmed_are_not_written(quick, monkeypatch, capsys):
-    easier = casino.study("canfield")._game
-    monkeypatch.setattr(design_runs.DesignRuns, "from_study", lambda *_: easier)
+    fit_on(monkeypatch, casino.study("canfield")._game)
     assert run([*DESIGN, "--hands", "100"]) == 1
     assert "missed its target on 3 sets" in capsys.readouterr().err
     assert not Path("reports").exists()
