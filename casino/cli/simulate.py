@@ -21,7 +21,7 @@ def simulate(
         typer.Option(
             metavar="NAME|FILE.py",
             autocompletion=options.complete_policy,
-            help="Who plays (see 'casino policies'); all but expert by default. Repeats.",
+            help="Who plays (see 'casino policies'); six quick ones by default. Repeats.",
         ),
     ] = None,
     rules: Annotated[

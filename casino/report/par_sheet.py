@@ -141,9 +141,11 @@ def _returns(game: Analysis, shown: Sequence[ParFigures]) -> Iterator[Block]:
         "Standard deviation": lambda each: cells.money(each.standard_deviation),
         "Volatility index": lambda each: cells.number(each.volatility_index),
     }
-    names = (each.player.name + tables.REPRICED * bool(each.player.played_for) for each in shown)
-    columns = ["Measure", *names]
+    columns = ["Measure", *(each.player.name for each in shown)]
     rows = [[Cell(name), *map(show, shown)] for name, show in measures.items()]
+    for column, each in enumerate(shown, 1):
+        for row in rows[:2] if each.player.played_for else ():
+            row[column] = tables.repriced(row[column])
     if game.fair:
         limits = [_return(_limit(game)), cells.edge(game.fair.house_edge, most=2)]
         limits += [cells.BLANK] * (len(rows) - len(limits))
