@@ -234,17 +234,17 @@ def _fit_and_confirm(brief: _Brief, runs: DesignRuns, first: Paytable) -> Analys
     """A confirmation that misses the target joins the fit, and another follows on a new seed."""
     seeds = range(brief.seed + 1, brief.seed + 1 + _CONFIRMATIONS)
     hands, study = round(_FIT_HANDS * brief.hands), runs.from_study(first)
-    is_apart = study and not any(run.deals.seed in seeds for run in study.runs)
-    known = study.strongest_first[0] if study and is_apart else None
-    known = known if known and known.hands >= hands else None
-    if study and known and not any(policy.played_for for policy in study.policies):
-        players, known = [known], None
+    if study and not _is_of_use(study, hands, seeds):
+        study = None
+    if study and not any(policy.played_for for policy in study.policies):
+        game, floor = study, None
     else:
         game = runs.measure(first, brief.seed, hands, purpose="Fitting", later=brief.hands)
-        players = [game.strongest_first[0]]
+        floor = study.strongest_first[0] if study else None
+    players = [game.strongest_first[0]]
     for seed in seeds:
         purpose = "Confirming" if seed == seeds[0] else "That missed the target. Confirming again"
-        pays = _round_pays(brief, players, known)
+        pays = _round_pays(brief, players, floor)
         game = runs.measure(pays, seed, brief.hands, purpose=purpose)
         players.append(game.strongest_first[0])
         edge = players[-1].house_edge
@@ -254,6 +254,12 @@ def _fit_and_confirm(brief: _Brief, runs: DesignRuns, first: Paytable) -> Analys
         f"the edge missed its target on {_CONFIRMATIONS} sets of fresh deals, the last at "
         f"{players[-1].house_edge.value:.2%}; try again with more --hands"
     )
+
+
+def _is_of_use(study: Analysis, hands: int, seeds: range) -> bool:
+    """Whether it has as many hands as a fit, and none of the deals that are to confirm."""
+    is_apart = not any(run.deals.seed in seeds for run in study.runs)
+    return is_apart and study.strongest_first[0].hands >= hands
 
 
 def _round_pays(
