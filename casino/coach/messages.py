@@ -25,6 +25,7 @@ ON_WORTH = (
 )
 #: An amount with this margin, in dollars, is shown without cents.
 _ROUGH = 1
+_WHOLE_DOLLARS_FROM = 10
 NO_REASON = "No plain cause was found: the difference shows only in the trials."
 
 
@@ -34,6 +35,11 @@ def money(amount: float, staked: bool = True, *, signed: bool = False) -> str:
     text = dollars(cents, signed=signed, short=True)
     unit = "point" if abs(cents) == 100 else "points"
     return text if staked else f"{text.replace('$', '')} {unit}"
+
+
+def rough_money(amount: float, staked: bool) -> str:
+    """Format a loss in whole dollars, unless it is so small that its cents would be missed."""
+    return money(round(amount, 0 if amount >= _WHOLE_DOLLARS_FROM else 2), staked)
 
 
 def ranged(estimate: Estimate, staked: bool, *, signed: bool = False) -> str:

@@ -12,7 +12,6 @@ from casino.report.wording import capital
 
 #: The errors that a review tells in words. Its JSON has them all.
 MOST_TOLD = 5
-_WHOLE_DOLLARS_FROM = 10
 
 
 def advice_blocks(advice: Advice, hinted: Sequence[int]) -> list[Block]:
@@ -54,16 +53,14 @@ def told_errors(record: HandRecord, review: Review) -> list[tuple[str, str]]:
         view = record.replay(worst.number - 1).view()
         text = messages.describe_mistake(view, worst, record.staked, 4)
         if others:
-            cost = messages.money(_cost(others), record.staked)
+            cost = messages.rough_money(_cost(others), record.staked)
             text += f" Repeating it {messages.times(len(others))} cost {cost} more."
         items.append((f"Move {worst.number}", with_tens(text)))
     if rest := [error for same in groups[MOST_TOLD:] for error in same]:
-        cost = messages.money(_cost(rest), record.staked)
+        cost = messages.rough_money(_cost(rest), record.staked)
         items.append((f"{len(rest)} more", f"{'They' if rest[1:] else 'It'} cost {cost}."))
     return items
 
 
 def _cost(errors: Sequence[Mistake]) -> float:
-    """In whole dollars, unless cents would be missed."""
-    total = sum(error.cost.value for error in errors)
-    return round(total, 0 if total >= _WHOLE_DOLLARS_FROM else 2)
+    return sum(error.cost.value for error in errors)

@@ -24,8 +24,7 @@ def source(drill: Drill) -> str:
 def question(drill: Drill) -> str:
     if not drill.error:
         return "What is the best move here?"
-    cost = drill.error.cost.value
-    lost = messages.money(round(cost, 0 if cost >= 10 else 2), drill.staked)
+    lost = messages.rough_money(drill.error.cost.value, drill.staked)
     return f"Your move here cost about {lost}. Can you find a better one?"
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from casino.coach.findings import Review, in_cents
-from casino.coach.messages import money
+from casino.coach.messages import rough_money
 from casino.coach.unaided import UnaidedPlay, unaided_play
 from casino.game.cards import Move
 from casino.game.paytable import Paytable
@@ -26,8 +26,6 @@ FEWEST_DECISIONS, FEWEST_HANDS = 50, 5
 #: By grade, the dollars a hand by which its policy trails `expert`; empty if that is unmeasured.
 Scale = Mapping[str, float]
 ScaleOf = Callable[[Wager], Scale]
-
-_WHOLE_DOLLARS_FROM = 10
 
 
 @dataclass(frozen=True)
@@ -104,8 +102,7 @@ class GameGrade:
         return min(self.scale, key=lambda grade: abs(self.scale[grade] - loss))
 
     def money(self, amount: float) -> str:
-        places = 0 if amount >= _WHOLE_DOLLARS_FROM else 2
-        return money(round(amount, places), self.hands[0].staked)
+        return rough_money(amount, self.hands[0].staked)
 
     def loss_cell(self) -> Cell:
         if not (loss := self.loss):
