@@ -32,7 +32,7 @@ Figures = dict[str, float]
 Columns = dict[str, NDArray[np.float64]]
 
 #: Nothing was fitted or tuned on these deals.
-SEED = 1899
+SEED = 1931
 _HUMAN_HANDS = 200
 
 
