@@ -30,7 +30,7 @@ class NaiveGame:
         self.waste, self.packet, self.foundations, self.base_choices = [], [], [], []
         self.piles = [[] for _ in range(rules.piles)]
         self.face_down = [[] for _ in range(rules.piles)]
-        self.pass_number = 1
+        self.pass_number, self.instalments = 1, 1
         self.base = None if rules.base in ("dealt", "chosen") else rules.base
 
         if rules.base_laid:
@@ -64,13 +64,28 @@ class NaiveGame:
             if not pile and self.reserve and self.rules.auto_fill and self.base:
                 pile.append(self.reserve.pop())
         reserve = self.reserve if self.rules.reserve_open else self.reserve[-1:]
-        for place in [reserve, self.waste, self.base_choices, *self.piles, *self.foundations]:
+        waste = self.waste if self.rules.packet == "all" else self.waste[-1:]
+        for place in [reserve, waste, self.base_choices, *self.piles, *self.foundations]:
             for card in place:
                 card.seen = True
 
     @property
     def cards_home(self):
         return sum(len(foundation) for foundation in self.foundations)
+
+    def outlay(self, paytable):
+        """All that has fallen due, in cents."""
+        paid = paytable.price_cents
+        if paytable.instalments_cents:
+            paid = sum(paytable.instalments_cents[: self.instalments])
+        return paid * self.rules.decks + paytable.redeal_fee_cents * (self.pass_number - 1)
+
+    def net(self, paytable):
+        """The result of stopping now, for a player who buys the rest of the price if that pays."""
+        owed = sum(paytable.instalments_cents[self.instalments :]) * self.rules.decks
+        suits = sum(len(foundation) == 13 for foundation in self.foundations)
+        pay = paytable.payout(self.cards_home, self.rules.decks) + suits * paytable.suit_bonus_cents
+        return max(pay - owed, 0) - self.outlay(paytable)
 
     def place(self, name):
         return (
@@ -151,6 +166,10 @@ class NaiveGame:
         return moves
 
     def play(self, move):
+        if move == "d" and self.stock and self.waste:
+            self.instalments = 3
+        elif move[0] not in "db":
+            self.instalments = max(self.instalments, 2)
         if move == "d" and self.stock:
             self.packet = self.take(min(self.rules.draw, len(self.stock)))
             self.waste += self.packet

@@ -1,16 +1,16 @@
-"""Hypothesis strategies for any valid rules, and for packs that can go far."""
+"""Hypothesis strategies for any valid rules, any wager, and packs that can go far."""
 
 from contextlib import suppress
 from random import Random
 
 from hypothesis import strategies as st
 
-from casino import InputError, Rules
+from casino import InputError, Paytable, Rules
 from casino.game.cards import CARDS, format_pack
 from casino.game.rules import CHOICES
 
 OPTIONS = {
-    **CHOICES,
+    **{key: words for key, words in CHOICES.items() if key != "packet"},
     **{key: [True, False] for key, value in Rules().to_dict().items() if isinstance(value, bool)},
     "decks": [1, 1, 2],
     "piles": range(1, 10),
@@ -29,7 +29,20 @@ def any_rules():
 def _valid_rules(random):
     while True:
         with suppress(InputError):
-            return Rules(**{key: random.choice(values) for key, values in OPTIONS.items()})
+            rules = Rules(**{key: random.choice(values) for key, values in OPTIONS.items()})
+            return rules.replace(packet=random.choice(CHOICES["packet"]))
+
+
+def some_wager(random):
+    """A paytable with any of the terms that depend on the play, or none."""
+    parts = random.choice([(), (1300, 1300, 2600), (0, 100, 400), (2000, 0, 0)])
+    return Paytable(
+        price_cents=sum(parts) or 5000,
+        instalments_cents=parts,
+        clear_pays_cents=random.choice([None, 50_000]),
+        redeal_fee_cents=random.choice([0, 100, 500, 2500]),
+        suit_bonus_cents=random.choice([0, 2000]),
+    )
 
 
 def some_pack(rules, random):

@@ -15,7 +15,7 @@ from casino.api.result_base import Displayable, Json, flat
 from casino.api.results import par_report
 from casino.api.run_context import LedgerLike, open_run_context
 from casino.game.deal_numbers import MAX_SEED
-from casino.game.paytable import Paytable, dollars
+from casino.game.paytable import Paytable, dollars, plain_dollars
 from casino.game.rules import Rules
 from casino.inputs.numbers import Number, parse_confidence, parse_count, parse_share
 from casino.inputs.paytables.load import PaytableLike, read_paytable
@@ -167,7 +167,7 @@ class _Brief:
         words = ["casino", "design", *provenance.rules_options(self.rules)]
         prize = self.shape.clear_pays_cents
         if self.keeps_prize and prize is not None:
-            words += ["--clear-pays", f"{prize / 100:.2f}".removesuffix(".00")]
+            words += ["--clear-pays", plain_dollars(prize)]
         words += [*par_sheet.paytable_option(self.shape), f"--target-edge={100 * self.edge:.10g}%"]
         options = (
             ("--hands", self.hands, _usual_hands(self.rules)),

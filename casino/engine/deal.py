@@ -18,7 +18,7 @@ from casino.engine.make_move import (
 )
 from casino.engine.table import ALL_CARDS, KINGS, NO_BASE, TABLE, Table, bit, card_at_height
 from casino.game.cards import RANKS
-from casino.game.rules import CHOICES, UNLIMITED, Rules
+from casino.game.rules import CHOICES, UNLIMITED, Rules, hides_packets
 from casino.jit.decorators import inline, kernel
 from casino.jit.intrinsics import copy_record
 from casino.jit.structs import IntArray, Records
@@ -32,11 +32,11 @@ def face_down_table(rules: Rules) -> Records:
     for key, value in rules.to_dict().items():
         if key in ("build", "moves", "spaces"):
             table[key] = CHOICES[key].index(value)
-        elif key not in ("layout", "reserve", "base"):
+        elif key not in ("layout", "reserve", "base", "packet"):
             table[key] = 0 if value == UNLIMITED else value
     table["base"] = NO_BASE if rules.base in ("dealt", "chosen") else RANKS.index(rules.base)
     table["space_takes"] = KINGS if rules.spaces == "king" else ALL_CARDS
-    table["pass_number"] = 1
+    table["pass_number"], table["hides_packets"] = 1, hides_packets(rules)
 
     hidden = (~position for position in range(rules.cards))
     table["reserve_size"], table["talon_size"] = rules.reserve, rules.stock

@@ -12,6 +12,8 @@ from casino.engine.table import (
     BLANK,
     FITS_ON,
     KINGS,
+    MOVED,
+    STOCK_BOUGHT,
     Table,
     bit,
     card_at_height,
@@ -42,7 +44,9 @@ def make_move(table: Table, dealt: IntArray, code: int) -> None:
     table.idle_passes = 0
     if source == BASE:
         pick_base(table, target)
-    elif source == FOUNDATION:
+        return
+    table.stage |= MOVED
+    if source == FOUNDATION:
         _take_back(table, count, target)
     elif count > 1 or (source < RESERVE and target != HOME):
         _move_between_piles(table, dealt, source, target, count)
@@ -84,7 +88,9 @@ def turn_waste_over(table: Table) -> None:
 @inline
 def turn_until(table: Table, dealt: IntArray, wanted: int) -> None:
     """Turn packets until one has a wanted card on top or the stock, not yet empty, runs out."""
-    if table.draw == 3:  # the usual packet gets a copy of the loops, which the compiler unrolls
+    if table.hides_packets:
+        _turn_hidden_packets(table, dealt, wanted)
+    elif table.draw == 3:  # the usual packet gets a copy of the loops, which the compiler unrolls
         _turn_packets(table, dealt, wanted, 3)
     else:
         _turn_packets(table, dealt, wanted, table.draw)
@@ -106,9 +112,30 @@ def _turn_packets(table: Table, dealt: IntArray, wanted: int, draw: int) -> None
         if bit(table.talon[(waste - 1) & 127]) & wanted:
             break
     table.cards_seen += waste - table.waste_size if unseen else 0
+    table.stage |= STOCK_BOUGHT if waste > packet else 0
     table.waste_size = waste
     table.packet_size = packet
     table.stalled += turns
+
+
+@kernel
+def _turn_hidden_packets(table: Table, dealt: IntArray, wanted: int) -> None:
+    while stock_size(table):
+        table.stage |= STOCK_BOUGHT if table.waste_size else 0
+        table.packet_size = min(table.draw, stock_size(table))
+        table.waste_size += table.packet_size
+        table.stalled += 1
+        if bit(_show_waste(table, dealt)) & wanted:
+            break
+
+
+@inline
+def _show_waste(table: Table, dealt: IntArray) -> int:
+    """Turn the waste's top card face up, and return it."""
+    top = (table.waste_size - 1) & 127
+    card = reveal(table, dealt, table.talon[top])
+    table.talon[top] = card
+    return card
 
 
 @inline
@@ -201,7 +228,7 @@ def _lay(table: Table, pile: int, card: int) -> None:
 @inline
 def _lift(table: Table, dealt: IntArray, source: int) -> int:
     if source == WASTE:
-        return _lift_waste(table)
+        return _lift_waste(table, dealt)
     if source == RESERVE:
         return _lift_reserve(table, dealt)
     card = table.pile[source, table.size[source] - 1]
@@ -210,13 +237,15 @@ def _lift(table: Table, dealt: IntArray, source: int) -> int:
 
 
 @inline
-def _lift_waste(table: Table) -> int:
+def _lift_waste(table: Table, dealt: IntArray) -> int:
     top = table.waste_size - 1
     card = table.talon[top & 127]
     close_gap(table.talon, top)
     table.waste_size = top
     table.talon_size -= 1
     table.packet_size = max(table.packet_size - 1, 0)
+    if table.hides_packets and top:
+        _show_waste(table, dealt)
     return card
 
 

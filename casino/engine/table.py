@@ -24,6 +24,10 @@ BUILD_ALTERNATE, BUILD_SUIT, BUILD_ANY = range(3)
 MOVES_CARD, MOVES_PILE, MOVES_CARD_OR_PILE, MOVES_RUN = range(4)
 SPACES_WASTE, SPACES_ANY, SPACES_KING = range(3)
 
+#: The bits of `stage`: the second instalment is due, and the third is due with it.
+MOVED, STOCK_BOUGHT = 1, 3
+CARD_PARTS = 8
+
 ACE, KING = 0, 12
 NO_BASE = -1
 ALL_CARDS = (1 << 52) - 1
@@ -60,16 +64,20 @@ class Table:
     auto_fill: bool = field(np.bool_)
     forced_wrap: bool = field(np.bool_)
     take_back: bool = field(np.bool_)
+    hides_packets: bool = field(np.bool_)  # `packet=top`, with packets of more than one card
+    stage: int = field(np.int8)  # no rule, but MOVED and STOCK_BOUGHT, once they have happened
 
     # The foundations.
     base: int = field()  # a rank from 0 (Ace) to 12, or NO_BASE until it is picked
     cards_home: int = field()
     foundation: IntMatrix = field(np.int8, 4, 2)  # heights by suit and deck, the taller first
     base_choices: IntArray = field(np.int8, MAX_PILES + 1)
-    # These two are zero without `take_back`. Like it they lie in what would be padding, because the
-    # table's bytes seed a hand's random stream, and that must not change between releases.
+    # These, like the three fields before `base`, lie in what would be padding and start at zero in
+    # older games. The table's bytes seed a hand's random stream, which no release may change.
     dealt_home: IntArray = field(np.int8, 4)  # by suit: the cards that stay, as the deal laid them
     below_peak: int = field(np.int8)  # how far `cards_home` is under the most that it has been
+    # The redeal fee, in CARD_PARTS of a card's pay. Only a policy sets it, on its own copy.
+    pass_cost: int = field(np.int8)
 
     # Sets of cards, kept up to date so that most questions cost one AND.
     wanted_home: int = field()  # could go to a foundation, wherever they lie
@@ -91,6 +99,7 @@ class Table:
 
     # The stock and waste share `talon`: the waste is talon[:waste_size], top card last, and the
     # stock is talon[waste_size:talon_size], next card first. So turning cards moves none.
+    # With `hides_packets` any of them may be unseen, in any pass, except the top of the waste.
     waste_size: int = field()
     packet_size: int = field()  # the cards of the last packet that are still on the waste
     talon_size: int = field()
@@ -129,6 +138,21 @@ def waste_bit(table: Table) -> int:
 def stock_size(table: Table) -> int:
     """Count the cards left to turn in this pass."""
     return table.talon_size - table.waste_size
+
+
+@inline
+def instalments_due(table: Table) -> int:
+    """Count the parts of the price that the play so far has made due, from 1 to 3."""
+    return 1 + (table.stage & 1) + (table.stage >> 1)
+
+
+@inline
+def finished_suits(table: Table) -> int:
+    """Count the foundations that hold all 13 cards."""
+    suits = 0
+    for suit in range(4):
+        suits += (table.foundation[suit, 0] == 13) + (table.foundation[suit, 1] == 13)
+    return suits
 
 
 @inline

@@ -7,14 +7,17 @@ from numbers import Integral
 from typing import Any
 from zlib import crc32
 
+from casino.game.outcome import INSTALMENTS, Outcome
 from casino.support.errors import InputError, quoted
-from casino.support.phrases import counted, ordinal
+from casino.support.phrases import counted, listed, ordinal
 
 MAX_CENTS = 1_000_000_000_00
 #: The cards of two packs.
 MOST_CARDS = 104
 #: A table of more steps than this is summarised in words, and not listed.
 MOST_RECITED = 4
+#: The terms that depend on the play, by their keys in a file.
+PLAY_TERMS = ("instalments", "redeal_fee", "suit_bonus")
 
 #: A count of cards and the amount that holds from it up, in rising order of cards.
 Steps = tuple[tuple[int, int], ...]
@@ -27,6 +30,10 @@ class Paytable:
     The pay is `per_card_cents`, or else one of two tables, each given as `{cards: cents}`.
     `tiers_cents` is the pay for each card from that one on, and `pays_cents` is the whole pay from
     that count up. `clear_pays_cents` is the whole pay for a clear, whatever the rest says.
+
+    Three terms depend on the play. `instalments_cents` is the price in three parts, which add up to
+    it. `redeal_fee_cents` is due each time that the waste is turned over, and `suit_bonus_cents` is
+    paid for each finished foundation.
     """
 
     price_cents: int = 50_00
@@ -34,6 +41,9 @@ class Paytable:
     clear_pays_cents: int | None = None
     tiers_cents: Steps = ()
     pays_cents: Steps = ()
+    instalments_cents: tuple[int, ...] = ()
+    redeal_fee_cents: int = 0
+    suit_bonus_cents: int = 0
 
     def __post_init__(self) -> None:
         price = _cents("the price", self.price_cents, least=1)
@@ -52,15 +62,46 @@ class Paytable:
             per_card, pays = 0, pays[bool(pays and not pays[0][1]) :]
         if len(tiers) == 1:  # so that tables which pay alike are equal
             per_card, tiers = tiers[0][1], ()
-        for field, value in zip(fields(self), (price, per_card, clear, tiers, pays), strict=True):
+        terms = (
+            _instalments(self.instalments_cents, price),
+            _cents("the redeal fee", self.redeal_fee_cents),
+            _cents("the suit bonus", self.suit_bonus_cents),
+        )
+        values = (price, per_card, clear, tiers, pays, *terms)
+        for field, value in zip(fields(self), values, strict=True):
             object.__setattr__(self, field.name, value)
 
+    @property
+    def depends_on_play(self) -> bool:
+        """Whether a hand's result takes more than its count of cards to work out."""
+        return bool(self.instalments_cents or self.redeal_fee_cents or self.suit_bonus_cents)
+
     def stake(self, decks: int) -> int:
-        """Return what a hand costs: the price of each of its packs."""
+        """Return the whole price of a hand: that of each of its packs."""
         return self.price_cents * decks
 
+    def outlay(self, outcome: Outcome, decks: int) -> int:
+        """Return all that the player pays for a hand. An instalment is for each pack."""
+        price = sum((self.instalments_cents or [self.price_cents])[: outcome.instalments])
+        return price * decks + self.redeal_fee_cents * outcome.redeals
+
+    def winnings(self, outcome: Outcome, decks: int) -> int:
+        """Return all that a hand is paid, which is nothing while an instalment is unpaid."""
+        if self.instalments_cents and outcome.instalments < INSTALMENTS:
+            return 0
+        return self.payout(outcome.cards, decks) + self.suit_bonus_cents * outcome.suits
+
+    def net(self, outcome: Outcome, decks: int) -> int:
+        """Return a hand's winnings less its outlay."""
+        return self.winnings(outcome, decks) - self.outlay(outcome, decks)
+
+    def settled(self, outcome: Outcome, decks: int) -> Outcome:
+        """Return the outcome of stopping: the rest of the price is bought, unless that loses."""
+        bought = outcome._replace(instalments=INSTALMENTS)
+        return bought if self.net(bought, decks) >= self.net(outcome, decks) else outcome
+
     def payout(self, cards: int, decks: int) -> int:
-        """Return the pay for a hand that ends with `cards` home."""
+        """Return the pay for `cards` home, before any suit bonus."""
         if cards == 52 * decks and self.clear_pays_cents is not None:
             return self.clear_pays_cents
         if self.tiers_cents:
@@ -78,7 +119,7 @@ class Paytable:
     def shape(self, decks: int) -> list[float]:
         """List the payouts scaled to run from 0 to the game's cards: 0, 1, 2 ... at a flat rate.
 
-        Nothing else in a paytable matters to a player who wants the best average.
+        Unless it `depends_on_play`, nothing else matters to a player who wants the best average.
         """
         payouts = self.payouts(decks)
         least, span = min(payouts), max(payouts) - min(payouts)
@@ -89,6 +130,12 @@ class Paytable:
         cost = f"{dollars(self.price_cents, short=True)} a pack"
         if decks > 1:
             cost += f" ({dollars(self.stake(decks), short=True)} a hand)"
+        if self.instalments_cents:
+            cost += (
+                f" in parts of {listed([dollars(n, short=True) for n in self.instalments_cents])}"
+            )
+        if self.redeal_fee_cents:
+            cost += f", {dollars(self.redeal_fee_cents, short=True)} a redeal"
         return ", ".join([cost, *self.describe_pays()])
 
     def describe_pays(self) -> list[str]:
@@ -96,34 +143,48 @@ class Paytable:
         pays = [_describe_steps(self) or f"{dollars(self.per_card_cents, short=True)} a card"]
         if self.clear_pays_cents is not None:
             pays.append(f"{dollars(self.clear_pays_cents, short=True)} for a clear")
+        if self.suit_bonus_cents:
+            pays.append(f"{dollars(self.suit_bonus_cents, short=True)} for each finished suit")
         return pays
 
     def as_options(self) -> list[str]:
         """List the command-line options that give this paytable."""
-        usual, tables = Paytable().in_dollars(), step_tables(self)
-        words = [
+        if self.depends_on_play:
+            named = next((name for name, wager in WAGERS.items() if wager == self), None)
+            return ["--paytable", named or "; ".join(map("=".join, settings(self).items()))]
+        usual = settings(Paytable())
+        return [
             word
-            for name, amount in self.in_dollars().items()
-            if name in usual and amount not in (None, usual[name])
-            for word in (f"--{name.replace('_', '-')}", f"{amount:.2f}".removesuffix(".00"))
+            for name, value in settings(self).items()
+            if value != usual.get(name)
+            for word in (
+                ("--paytable", f"{name}={value}")
+                if name in step_tables(self)
+                else (f"--{name.replace('_', '-')}", value)
+            )
         ]
-        for name, steps in tables.items():
-            words += ["--paytable", f"{name}={{{format_steps(steps)}}}"]
-        return words
 
     def in_dollars(self) -> dict[str, Any]:
         """Return the paytable in dollars, with the keys of JSON output and of a TOML file."""
         clear, tables = self.clear_pays_cents, step_tables(self)
+        terms = {
+            "instalments": [cents / 100 for cents in self.instalments_cents],
+            "redeal_fee": self.redeal_fee_cents / 100,
+            "suit_bonus": self.suit_bonus_cents / 100,
+        }
         return {
             "price": self.price_cents / 100,
             "per_card": None if tables else self.per_card_cents / 100,
             "clear_pays": None if clear is None else clear / 100,
-        } | {name: {str(n): cents / 100 for n, cents in steps} for name, steps in tables.items()}
+            **{name: {str(n): cents / 100 for n, cents in steps} for name, steps in tables.items()},
+            **{name: amount for name, amount in terms.items() if amount},
+        }
 
     def __repr__(self) -> str:
         tables = {f"{name}_cents": dict(steps) for name, steps in step_tables(self).items()}
         pay: dict[str, object] = {**tables} or {"per_card_cents": self.per_card_cents}
         shown = {"price_cents": self.price_cents, **pay, "clear_pays_cents": self.clear_pays_cents}
+        shown |= {f"{name}_cents": cents for name, cents in play_terms(self).items()}
         return f"Paytable({', '.join(f'{name}={value}' for name, value in shown.items())})"
 
 
@@ -133,11 +194,36 @@ def step_tables(paytable: Paytable) -> dict[str, Steps]:
     return {name: steps for name, steps in tables.items() if steps}
 
 
+def play_terms(paytable: Paytable) -> dict[str, Any]:
+    """Return the terms that depend on the play, in cents, by their keys in a file; often none."""
+    return {name: cents for name in PLAY_TERMS if (cents := getattr(paytable, f"{name}_cents"))}
+
+
+def settings(paytable: Paytable) -> dict[str, str]:
+    """Return each setting as a TOML file has it: `{"price": "47.50", "tiers": "{1=4, 11=5}"}`."""
+    tables = step_tables(paytable)
+    amounts = {
+        "price": paytable.price_cents,
+        "per_card": None if tables else paytable.per_card_cents,
+        "clear_pays": paytable.clear_pays_cents,
+    } | play_terms(paytable)
+    return {
+        name: f"[{', '.join(map(plain_dollars, cents))}]"
+        if isinstance(cents, tuple)
+        else plain_dollars(cents)
+        for name, cents in amounts.items()
+        if cents is not None
+    } | {name: f"{{{format_steps(steps)}}}" for name, steps in tables.items()}
+
+
 def format_steps(steps: Steps) -> str:
     """Write steps in dollars: `1=4, 11=5.50`."""
-    return ", ".join(
-        f"{n}={cents // 100}.{cents % 100:02}".removesuffix(".00") for n, cents in steps
-    )
+    return ", ".join(f"{n}={plain_dollars(cents)}" for n, cents in steps)
+
+
+def plain_dollars(cents: int) -> str:
+    """Write an amount as it is typed in a file or an option: `47.50`, `50`."""
+    return f"{cents // 100}.{cents % 100:02}".removesuffix(".00")
 
 
 def best_payouts(paytable: Paytable, decks: int, least: int) -> list[int]:
@@ -203,6 +289,22 @@ def _steps(name: str, given: Mapping[int, int] | Iterable[tuple[int, int]], leas
     return tuple(next(same) for _, same in groupby(sorted(steps.items()), lambda step: step[1]))
 
 
+def _instalments(given: Iterable[int], price: int) -> tuple[int, ...]:
+    parts = tuple(given) if isinstance(given, Iterable) else (given,)
+    if parts and len(parts) != INSTALMENTS:
+        raise InputError(
+            f"a price cannot be paid in {counted(len(parts), 'instalment')}; give three: "
+            "for the deal, the first move and the stock"
+        )
+    parts = tuple(_cents("an instalment", cents) for cents in parts)
+    if parts and sum(parts) != price:
+        raise InputError(
+            f"the instalments add up to {dollars(sum(parts), short=True)}, and the price is "
+            f"{dollars(price, short=True)}; change the instalments, or leave out the price"
+        )
+    return parts
+
+
 def _is_whole(number: object) -> bool:
     """Return whether it is an integer. NumPy's count, and a bool does not."""
     return isinstance(number, Integral) and not isinstance(number, bool)
@@ -217,3 +319,11 @@ def _cents(what: str, cents: int, least: int = 0) -> int:
             f"give an amount from {dollars(least)} to {dollars(MAX_CENTS, short=True)}"
         )
     return int(cents)
+
+
+#: The wagers that `--paytable` knows by name.
+WAGERS: Mapping[str, Paytable] = {
+    "bsd": Paytable(
+        price_cents=52_00, instalments_cents=(13_00, 13_00, 26_00), redeal_fee_cents=5_00
+    )
+}

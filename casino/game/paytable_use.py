@@ -3,17 +3,19 @@
 from dataclasses import fields
 from typing import Any, Literal, get_args
 
-from casino.game.paytable import Paytable
+from casino.game.paytable import PLAY_TERMS, Paytable
 
-#: From least to most: nothing, `Paytable.shape`, the amounts paid, and the price too.
-PaytableUse = Literal["none", "shape", "pays", "all"]
+#: From least to most: nothing, the terms that depend on the play, `Paytable.shape`, the amounts
+#: paid, and the price too.
+PaytableUse = Literal["none", "terms", "shape", "pays", "all"]
 
 _USE_BY_ATTRIBUTE: dict[str, PaytableUse] = dict.fromkeys(
     (name for name in dir(Paytable) if not name.startswith("_")), "pays"
 )
-_USE_BY_ATTRIBUTE |= dict.fromkeys(("price_cents", "stake"), "all")
+_USE_BY_ATTRIBUTE |= dict.fromkeys(("price_cents", "stake", "outlay", "net", "settled"), "all")
 _USE_BY_ATTRIBUTE |= dict.fromkeys(("describe", "as_options", "in_dollars"), "all")
-_USE_BY_ATTRIBUTE["shape"] = "shape"
+_USE_BY_ATTRIBUTE |= dict.fromkeys((f"{name}_cents" for name in PLAY_TERMS), "terms")
+_USE_BY_ATTRIBUTE |= {"shape": "shape", "depends_on_play": "terms"}
 
 
 def widest_use(*levels: PaytableUse) -> PaytableUse:
@@ -23,11 +25,11 @@ def widest_use(*levels: PaytableUse) -> PaytableUse:
 
 def indistinguishable(a: Paytable, b: Paytable, use: PaytableUse, decks: int) -> bool:
     """Return whether two paytables look the same to a policy that reads only `use`."""
-    if use == "all":
+    if use == "all" or (use != "none" and (a.depends_on_play or b.depends_on_play)):
         return a == b
     if use == "pays":
         return a.payouts(decks) == b.payouts(decks)
-    return use == "none" or a.shape(decks) == b.shape(decks)
+    return use != "shape" or a.shape(decks) == b.shape(decks)
 
 
 class PaytableSpy:

@@ -18,6 +18,7 @@ CHOICES: Mapping[str, tuple[str, ...]] = {
     "build": ("alternate", "suit", "any"),
     "moves": ("card", "pile", "card-or-pile", "run"),
     "spaces": ("waste", "any", "king"),
+    "packet": ("all", "top"),
     "passes": (UNLIMITED,),
 }
 RANGES: Mapping[str, range] = {
@@ -46,6 +47,7 @@ class Rules:
     auto_fill: bool = True
     spaces: str = "waste"
     draw: int = 3
+    packet: str = "all"
     passes: int | str = UNLIMITED
     take_back: bool = False
     forced_wrap: bool = False
@@ -119,6 +121,11 @@ class Rules:
 def cards_dealt_home(rules: Rules) -> int:
     """Count the cards that the deal sets aside to start foundations."""
     return 4 * rules.decks if rules.base_laid else int(rules.base in ("dealt", "chosen"))
+
+
+def hides_packets(rules: Rules) -> bool:
+    """Return whether a card can be turned onto the waste without being seen."""
+    return rules.packet == "top" and rules.draw > 1
 
 
 def cards_home_at_once(rules: Rules) -> int:
@@ -217,4 +224,5 @@ PRESETS: Mapping[str, Mapping[str, Any]] = {
     "klondike": _KLONDIKE,
     "klondike-1911": _KLONDIKE | {"moves": "pile"},
     "vegas": _KLONDIKE | {"draw": 3, "passes": 3, "take_back": True},
+    "bsd": {"moves": "pile", "packet": "top"},
 }

@@ -32,6 +32,7 @@ PRESET_NOTES = {
     "klondike": "Vegas Klondike, perhaps the house game",
     "klondike-1911": "Klondike as Hoyle of 1911 is quoted",
     "vegas": "Vegas scoring, as computers play it",
+    "bsd": "BSD canfield: covered packets",
 }
 
 
@@ -148,7 +149,8 @@ def _stock(rules: Rules) -> list[str]:
         return ["No card is left for a stock."]
     pace = "one at a time"
     if rules.draw > 1:
-        pace = f"{rules.draw} at a time (fewer at its end), and you see them all"
+        seen = "them all" if rules.packet == "all" else "a card only when it is on top"
+        pace = f"{rules.draw} at a time (fewer at its end), and you see {seen}"
     turned = "When the stock is empty you may turn the waste over, unshuffled"
     if rules.passes == UNLIMITED:
         again = f"{turned}, as often as you like."

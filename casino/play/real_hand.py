@@ -213,7 +213,7 @@ def _rows_on_view(position: Position) -> Iterator[tuple[str, Cards]]:
     yield "the base choices", position.base_choices
     for number, (pile, down) in enumerate(zip(position.piles, position.face_down, strict=True), 1):
         yield f"pile {number}", pile[down:]
-    yield "the reserve", position.reserve[position.hidden_in_reserve :]
+    yield "the reserve", position.reserve[len(position.hidden_in_reserve) :]
     yield _STOCK, position.waste
 
 
@@ -228,6 +228,6 @@ def _named(position: Position, cards: Sequence[Card]) -> Position:
         position,
         base_choices=filled(position.base_choices),
         piles=tuple(map(filled, position.piles, position.face_down)),
-        reserve=filled(position.reserve, position.hidden_in_reserve),
+        reserve=filled(position.reserve, len(position.hidden_in_reserve)),
         waste=filled(position.waste),
     )

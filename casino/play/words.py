@@ -142,7 +142,7 @@ def position(view: View) -> list[str]:
         lines.append(
             f"Reserve: {len(view.reserve)} left" + (f", {_topped(shown)}" if shown else "")
         )
-    packet = view.packet or view.waste[-1:]
+    packet = [card for card in view.packet or view.waste[-1:] if card]
     waste = f"{counted(len(view.waste), 'card')}, {_topped(packet)}" if packet else "empty"
     lines.append(f"Stock: {len(view.stock)} left. Waste: {waste}")
     if view.base_choices:
@@ -178,9 +178,9 @@ def unseen(view: View) -> list[str]:
     ]
 
 
-def _packets(cards: Sequence[Card], draw: int, width: int) -> list[str]:
+def _packets(cards: Sequence[Card | None], draw: int, width: int) -> list[str]:
     """Fit whole packets into lines, in columns that leave room for a ten's two digits."""
-    cells = [str(card) if card.rank == 10 else f" {card}" for card in cards]
+    cells = [str(card) if card and card.rank == 10 else f" {card or ' ?'}" for card in cards]
     size = min(draw, (width + 1) // 4)
     packets = [" ".join(cells[start : start + size]) for start in range(0, len(cells), size)]
     between = " | " if draw > 1 else " "

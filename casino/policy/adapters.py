@@ -9,7 +9,8 @@ import numpy as np
 
 from casino.engine.moves import DRAW
 from casino.game.cards import Move, decode_move
-from casino.game.paytable import Paytable
+from casino.game.paytable import PLAY_TERMS, Paytable
+from casino.game.paytable_use import PaytableUse
 from casino.game.rules import Rules
 from casino.jit.closure_hash import ClosureHash
 from casino.policy.compiled import MIND, STOP, Compiled
@@ -32,15 +33,22 @@ def start_chooser(entry: Any, params: Mapping[str, Parameter]) -> Chooser:
 
 
 @lru_cache(maxsize=256)
-def reads_pays(choose: Any) -> bool:
-    """Whether a compiled policy, or anything of its author's that it calls, names `mind.pays`."""
-    return "pays" in ClosureHash(choose).names
+def paytable_use(choose: Any) -> PaytableUse:
+    """Tell by the fields of `mind` that a compiled policy, or its author's other code, names."""
+    names = ClosureHash(choose).names
+    return "pays" if "pays" in names else "terms" if set(PLAY_TERMS) & set(names) else "none"
 
 
-def load_pays(mind: Any, choose: Any, rules: Rules, paytable: Paytable) -> None:
-    """Copy the paytable into `mind.pays`, if the policy reads that."""
-    if reads_pays(choose):
+def load_paytable(mind: Any, choose: Any, rules: Rules, paytable: Paytable) -> None:
+    """Copy the paytable into `mind`, if the policy may play differently for it."""
+    use = paytable_use(choose)
+    if use == "pays" or (use == "terms" and paytable.depends_on_play):
         mind["pays"][: rules.cards + 1] = paytable.payouts(rules.decks)
+        mind["instalments"] = np.multiply(paytable.instalments_cents or 0, rules.decks)
+        mind["redeal_fee"], mind["suit_bonus"] = (
+            paytable.redeal_fee_cents,
+            paytable.suit_bonus_cents,
+        )
 
 
 class ViewModifiedError(Exception):
@@ -62,7 +70,7 @@ class CompiledChooser:
             return decode_move(DRAW)
         table = view.table
         if not self._has_started:
-            load_pays(self._minds[0], self._choose, view.rules, view.paytable)
+            load_paytable(self._minds[0], self._choose, view.rules, view.paytable)
             reset_first_mind(self._minds, table)
             self._has_started = True
         answer = int(self._choose(table, self._minds[0]))

@@ -42,6 +42,7 @@ from casino.engine.table import (
     bit,
     face_up,
     height,
+    instalments_due,
     into_space,
     is_safe,
     may_come_back,
@@ -50,6 +51,7 @@ from casino.engine.table import (
     stock_size,
     waste_bit,
 )
+from casino.game.outcome import INSTALMENTS
 from casino.jit.decorators import F, inline, jit
 from casino.jit.intrinsics import count_bits, lowest_bit
 from casino.jit.structs import IntArray, field, record_dtype
@@ -93,6 +95,7 @@ __all__ = [
     "height",
     "helper",
     "home_move",
+    "instalments_due",
     "into_space",
     "is_legal",
     "is_safe",
@@ -136,6 +139,10 @@ class Mind:
     tables: Any = field(TABLE, SPARE_TABLES)  # scratch for copies of the view; never cleared
     world: IntArray = field(np.int8, MAX_CARDS)  # the last one that `sample_world` dealt
     pays: IntArray = field(np.int64, MAX_CARDS + 1)  # in cents, by the cards home at the end
+    # The terms that depend on the play, in cents for the hand. They are zero at a flat wager.
+    instalments: IntArray = field(np.int64, INSTALMENTS)
+    redeal_fee: int = field()
+    suit_bonus: int = field()
 
 
 MIND = record_dtype(Mind)

@@ -15,7 +15,7 @@ from casino.game.cards import CARDS, Move, format_pack
 from casino.game.paytable import Paytable
 from casino.game.paytable_use import PaytableSpy, PaytableUse
 from casino.game.rules import Rules
-from casino.policy.adapters import ViewModifiedError, load_pays, reads_pays
+from casino.policy.adapters import ViewModifiedError, load_paytable, paytable_use
 from casino.policy.compiled_loop import CIRCLE_LIMIT, LOOP_STATE, batch_player
 from casino.policy.loading import Policy
 from casino.policy.tracebacks import describe_fault, own_lines
@@ -162,7 +162,7 @@ def _play_compiled(
     first, packs = _as_arguments(deals, rules)
     cards, state = np.empty(len(deals), np.uint8), np.zeros(1, LOOP_STATE)
     state["mind"]["params"][0, : len(policy.params)] = list(policy.params.values())
-    load_pays(state["mind"][0], policy.entry.choose, rules, paytable)
+    load_paytable(state["mind"][0], policy.entry.choose, rules, paytable)
     state["guarded"] = policy.needs_guard
     play_batch = batch_player()
     with suppress(Exception):  # the policy's own; playing the hand again below reports it
@@ -174,9 +174,7 @@ def _play_compiled(
             f"policy {policy.name} failed on {label_of(deals, played)}, but not when that was "
             "played again; it must depend only on its view and on what it wrote in this hand"
         )
-    return BatchOutcome(
-        cards, int(state["circled"][0]), "pays" if reads_pays(policy.entry.choose) else "none"
-    )
+    return BatchOutcome(cards, int(state["circled"][0]), paytable_use(policy.entry.choose))
 
 
 def _as_arguments(deals: DealBatch, rules: Rules) -> tuple[int, NDArray[np.int8]]:

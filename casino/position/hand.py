@@ -19,6 +19,7 @@ from casino.engine.shuffle import deal_pack
 from casino.engine.table import BLANK, MAX_CARDS, NO_BASE, TABLE, Table, is_safe
 from casino.game.cards import FOUNDATIONS, Card, Move, Moves, decode_move, parse_pack
 from casino.game.deal_numbers import check_deal
+from casino.game.outcome import Outcome
 from casino.game.paytable import Paytable
 from casino.game.rules import Rules
 from casino.inputs.paytables.load import PaytableLike, as_paytable
@@ -30,6 +31,7 @@ from casino.position.table_conversion import (
     CARD_BY_CODE,
     foundations_of,
     game_at,
+    outcome_of,
     pack_of,
     position_of,
 )
@@ -102,6 +104,16 @@ class View:
         return int(self._table.cards_home)
 
     @property
+    def outcome(self) -> Outcome:
+        """What has happened so far, for the paytable's `outlay`, `winnings` and `settled`."""
+        return outcome_of(self._table)
+
+    def price_of(self, move: Move | str) -> int:
+        """Return the cents that a legal move makes due, in instalments or as a redeal fee."""
+        outlay, decks = self.paytable.outlay, self.rules.decks
+        return outlay(self.after(move).outcome, decks) - outlay(self.outcome, decks)
+
+    @property
     def base(self) -> int | None:
         """The rank that starts the foundations (1 is Ace), or None until it is picked."""
         return None if self._table.base == NO_BASE else int(self._table.base) + 1
@@ -138,7 +150,8 @@ class View:
         return CARD_BY_CODE[self._table.reserve[size - 1]] if size else None
 
     @property
-    def waste(self) -> tuple[Card, ...]:
+    def waste(self) -> tuple[Card | None, ...]:
+        """With `packet=top`, a card that has never been on top is None."""
         return _cards(self._table.talon[: self._table.waste_size])
 
     @property
@@ -147,14 +160,14 @@ class View:
         return CARD_BY_CODE[self._table.talon[size - 1]] if size else None
 
     @property
-    def packet(self) -> tuple[Card, ...]:
+    def packet(self) -> tuple[Card | None, ...]:
         """What is left on the waste of the packet that was turned last."""
         size = self._table.waste_size
         return _cards(self._table.talon[size - self._table.packet_size : size])
 
     @property
     def stock(self) -> tuple[Card | None, ...]:
-        """The stock, next card first. After the first pass all of it is known."""
+        """The stock, next card first. After the first pass it is as known as the waste was."""
         return _cards(self._table.talon[self._table.waste_size : self._table.talon_size])
 
     @property
@@ -346,6 +359,11 @@ class Hand:
     @property
     def cards_home(self) -> int:
         return int(self._table.cards_home)
+
+    @property
+    def outcome(self) -> Outcome:
+        """What has happened so far, as in `View`."""
+        return outcome_of(self._table)
 
     @property
     def cards_seen(self) -> int:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from casino.game.cards import RANKS, SUITS, Card
 from casino.game.paytable import Paytable, dollars, format_steps, step_tables
-from casino.game.rules import UNLIMITED, Rules
+from casino.game.rules import UNLIMITED, Rules, hides_packets
 from casino.inputs.numbers import parse_cents, parse_count
 from casino.inputs.packs import json_forms
 from casino.inputs.packs.tokenizer import DOWN, read_label
@@ -181,10 +181,13 @@ class _PositionReader:
         if base and rules.base in ("dealt", "chosen"):
             base_card = self._base_card(position)
             position = replace(position, base_card=base_card if rules.take_back else None)
-        hidden = (position.hidden_in_reserve, 0, position.hidden_in_stock, *position.face_down)
-        for label, row, count in zip(labels, rows, hidden, strict=True):
-            self._check_brackets(label, row, count, sees_all)
-            if needs_faces and (unknown := row.cards[count:].count(None)):
+        position = replace(position, unseen_talon=_unseen_talon(position, waste, stock))
+        in_talon = position.hidden_in_waste, position.hidden_in_stock
+        hidden_rows = (position.hidden_in_reserve, *in_talon, *map(range, position.face_down))
+        for label, row, hidden in zip(labels, rows, hidden_rows, strict=True):
+            self._check_brackets(label, row, hidden, sees_all)
+            unknown = sum(not card and i not in hidden for i, card in enumerate(row.cards))
+            if needs_faces and unknown:
                 why = _SECOND_PASS if label == "stock" else "that must have been seen; name each"
                 place = label if label in _PILES else f"the {label}"
                 raise self._refuse(label, f"{place} has {counted(unknown, 'unknown card')} {why}")
@@ -231,35 +234,48 @@ class _PositionReader:
             )
         return card
 
-    def _check_brackets(self, label: str, row: _CardRow, hidden: int, sees_all: bool) -> None:
+    def _check_brackets(
+        self, label: str, row: _CardRow, hidden: Collection[int], sees_all: bool
+    ) -> None:
         last = len(row.cards)
         if row.packet and (label != "waste" or row.packet[0] != last - len(row.packet)):
             raise self._refuse(label, "( ) marks the last packet, at the waste's end; drop them")
         for index, card in enumerate(row.cards):
-            if card and index >= hidden and index in row.covered:
+            if card and index not in hidden and index in row.covered:
                 raise self._refuse(label, f"{card} lies where it has been seen; drop its < >")
-            if card and index < hidden and index not in row.covered and not sees_all:
+            if card and index in hidden and index not in row.covered and not sees_all:
                 raise self._refuse(label, f"{card} lies where no player has seen it; write ?")
+
+
+def _unseen_talon(position: Position, waste: _CardRow, stock: _CardRow) -> frozenset[int]:
+    """Find the cards never seen: the first pass's stock, and any that a packet has kept hidden."""
+    top, talon = len(waste.cards) - 1, waste.cards + stock.cards
+    unseen = set(range(top + 1, len(talon)) if position.pass_number == 1 else ())
+    if hides_packets(position.rules):
+        unseen |= {index for index, card in enumerate(talon) if not card}
+        unseen |= {*waste.covered, *(top + 1 + index for index in stock.covered)}
+    return frozenset(unseen - {top})
 
 
 def _row(text: str) -> _CardRow:
     cards: list[Card | None] = []
     inside: dict[str, list[int]] = {"<": [], "(": []}
-    opened = ""
+    opened = ""  # the brackets that are open: a packet may hold hidden cards
     for match in _WORD.finditer("" if text.lower() in _NOTHING else text):
         word, start = match[0], len(cards)
-        if word in "<(" and not opened and not (word == "(" and inside["("]):
-            opened = word
-        elif opened + word in ("<>", "()"):
-            opened = ""
+        if opened + word in ("<", "(", "(<") and not (word == "(" and inside["("]):
+            opened += word
+        elif opened[-1:] + word in ("<>", "()"):
+            opened = opened[:-1]
         elif "?" in word:
             count = match["after"] or match["before"] or "1"
             cards += [None] * parse_count(count, "a count of unseen cards", 0, 104)
         else:
             cards.append(Card.parse(word.replace(" ", "")))
-        inside.get(opened, []).extend(range(start, len(cards)))
+        for bracket in opened:
+            inside[bracket].extend(range(start, len(cards)))
     if opened:
-        raise InputError(f"{opened} is never closed; close it")
+        raise InputError(f"{opened[-1]} is never closed; close it")
     return _CardRow(tuple(cards), tuple(inside["<"]), tuple(inside["("]))
 
 
@@ -327,7 +343,7 @@ def _format_lines(position: Position) -> Iterator[tuple[str, object]]:
         yield "base", position.base_card or RANKS[position.base - 1]
         yield "home", _format_row(tuple(cards[-1] for cards in position.foundations if cards))
         for index, cards in enumerate(position.piles):
-            yield f"pile {index + 1}", _format_row(cards, position.face_down[index])
+            yield f"pile {index + 1}", _format_row(cards, range(position.face_down[index]))
     if position.rules.reserve:
         yield "reserve", _format_row(position.reserve, position.hidden_in_reserve)
     yield "waste", _format_waste(position)
@@ -336,16 +352,18 @@ def _format_lines(position: Position) -> Iterator[tuple[str, object]]:
 
 
 def _format_waste(position: Position) -> str:
+    start, hidden = len(position.waste) - position.packet_size, position.hidden_in_waste
+    under = _format_row(position.waste[:start], hidden)
     if not position.packet_size:
-        return _format_row(position.waste)
-    under, packet = position.waste[: -position.packet_size], position.waste[-position.packet_size :]
-    return f"{_format_row(under)} ({_format_row(packet)})" if under else f"({_format_row(packet)})"
+        return under
+    packet = _format_row(position.waste[start:], {index - start for index in hidden})
+    return f"{under} ({packet})" if start else f"({packet})"
 
 
-def _format_row(cards: Cards, hidden: int = 0) -> str:
-    """Write a row of cards, with any of the first `hidden` that is named in angle brackets."""
+def _format_row(cards: Cards, hidden: Collection[int] = ()) -> str:
+    """Write a row of cards, with any at a `hidden` index that is named in angle brackets."""
     names = [
-        "?" if card is None else f"<{card}>" if index < hidden else str(card)
+        "?" if card is None else f"<{card}>" if index in hidden else str(card)
         for index, card in enumerate(cards)
     ]
     words: list[str] = []

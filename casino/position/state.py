@@ -1,11 +1,12 @@
 """`Position`: where every card lies, as plain data."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from casino.game.cards import CARDS, Card
+from casino.game.outcome import INSTALMENTS
 from casino.game.paytable import Paytable
 from casino.game.rules import Rules
 
@@ -35,15 +36,23 @@ class Position:
     pass_number: int
     #: The card that set the base, where that matters: under `take_back` it alone stays home.
     base_card: Card | None = None
+    #: The cards that have never been face up, as indexes into `waste + stock`.
+    unseen_talon: frozenset[int] = frozenset()
+    #: Those that have fallen due. A text leaves them out unless its wager has any.
+    instalments: int = field(default=INSTALMENTS, compare=False)
 
     @property
-    def hidden_in_reserve(self) -> int:
-        """How many of the reserve's cards, from the bottom, have never been face up."""
-        return 0 if self.rules.reserve_open else max(len(self.reserve) - 1, 0)
+    def hidden_in_reserve(self) -> range:
+        """The indexes of the reserve's cards that have never been face up."""
+        return range(0 if self.rules.reserve_open else len(self.reserve) - 1)
 
     @property
-    def hidden_in_stock(self) -> int:
-        return len(self.stock) if self.pass_number == 1 else 0
+    def hidden_in_waste(self) -> set[int]:
+        return {index for index in self.unseen_talon if index < len(self.waste)}
+
+    @property
+    def hidden_in_stock(self) -> set[int]:
+        return {index - len(self.waste) for index in self.unseen_talon - self.hidden_in_waste}
 
     def cards(self) -> Iterator[Card | None]:
         """Yield every card of the position, with None for each unknown one."""
@@ -57,7 +66,9 @@ class Position:
 
     def as_seen(self) -> "Position":
         """Return the player's view of it: each card that has never been face up is unknown."""
-        return self._with_rows(lambda cards, hidden: (None,) * hidden + cards[hidden:])
+        return self._with_rows(
+            lambda cards, hidden: tuple([None if i in hidden else c for i, c in enumerate(cards)])
+        )
 
     def may_be(self, other: "Position") -> bool:
         """Return whether the other differs only in naming some cards that are unknown here."""
@@ -71,16 +82,16 @@ class Position:
         random.shuffle(left)
         return self._with_rows(lambda cards, _: tuple([card or left.pop() for card in cards]))
 
-    def _with_rows(self, change: Callable[[Cards, int], Cards]) -> "Position":
-        """Apply `change` to each row that can hold unknown cards, and its count of hidden."""
+    def _with_rows(self, change: Callable[[Cards, Collection[int]], Cards]) -> "Position":
+        """Apply `change` to each row that can hold unknown cards, with the hidden indexes."""
         return replace(
             self,
             reserve=change(self.reserve, self.hidden_in_reserve),
-            piles=tuple(map(change, self.piles, self.face_down)),
-            waste=change(self.waste, 0),
+            piles=tuple(map(change, self.piles, map(range, self.face_down))),
+            waste=change(self.waste, self.hidden_in_waste),
             stock=change(self.stock, self.hidden_in_stock),
         )
 
 
-def _blanks(cards: Cards, hidden: int) -> Cards:
+def _blanks(cards: Cards, hidden: Collection[int]) -> Cards:
     return (None,) * len(cards)

@@ -20,7 +20,7 @@ from casino.policy.loading import load_policy
 from casino.policy.runner import Packs, play_deals, play_hand
 from casino.strategy.world_sampling import reshuffled
 from tests.naive_model import RANKS, NaiveGame, notation
-from tests.random_games import any_rules, some_pack
+from tests.random_games import any_rules, some_pack, some_wager
 
 seeds = st.integers(0, 2**32)
 
@@ -37,13 +37,13 @@ EVERY_MOVE = [
 ]
 
 
-def positions(rules, random, length=100, keen=0):
+def positions(rules, random, length=100, keen=0, wager=None):
     """Each position of a hand played in step by both, with part greedy and part random moves.
 
     `keen` is the chance of taking a card back where one can be.
     """
     pack, care = some_pack(rules, random), random.choice([0, 0.7, 0.95])
-    hand, model = Hand(rules, pack), NaiveGame(rules, pack)
+    hand, model = Hand(rules, pack, wager), NaiveGame(rules, pack)
     for _ in range(length * rules.decks):
         yield hand, model
         legal = sorted(model.legal_moves())
@@ -76,15 +76,15 @@ def check_position(hand, model):
     assert list(view.face_down) == [len(cards) for cards in model.face_down]
     assert shown(view.reserve) == known(model.reserve)
     assert shown(view.stock) == known(reversed(model.stock))
-    assert shown(view.waste) == model.waste
-    assert shown(view.packet) == model.packet
+    assert shown(view.waste) == known(model.waste)
+    assert shown(view.packet) == known(model.packet)
     assert shown(filter(None, [view.reserve_top])) == model.reserve[-1:]
     assert shown(filter(None, [view.waste_top])) == model.waste[-1:]
     assert view.pass_number == model.pass_number
 
     hidden = [
         card
-        for place in (model.reserve, model.stock, *model.face_down)
+        for place in (model.reserve, model.stock, model.waste, *model.face_down)
         for card in place
         if not card.seen
     ]
@@ -107,6 +107,17 @@ def test_every_position_agrees_on_the_presets(name):
 def test_every_position_agrees(rules, seed):
     for hand, model in positions(rules, Random(seed)):
         check_position(hand, model)
+
+
+@settings(max_examples=100)
+@given(any_rules(), seeds)
+def test_the_money_agrees_after_every_move(rules, seed):
+    wager, due = some_wager(Random(seed)), {}
+    for hand, model in positions(rules, Random(seed), wager=wager):
+        outlay = wager.outlay(hand.outcome, rules.decks)
+        assert outlay == model.outlay(wager) == due.get(hand.moves[-1:], outlay)
+        assert wager.net(wager.settled(hand.outcome, rules.decks), rules.decks) == model.net(wager)
+        due = {(move,): outlay + hand.view().price_of(move) for move in hand.legal_moves()}
 
 
 def test_every_position_agrees_where_cards_are_taken_back():

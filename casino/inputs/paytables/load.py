@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from casino.game.paytable import Paytable, step_tables
+from casino.game.paytable import WAGERS, Paytable, step_tables
 from casino.inputs import lenient_toml
 from casino.inputs.numbers import Number, parse_cents
 from casino.inputs.paytables.csv_form import read_csv
@@ -43,6 +43,8 @@ def read_paytable(
     """
     if isinstance(file, Paytable):
         base = file
+    elif isinstance(file, str) and file.strip().lower() in WAGERS:
+        base = WAGERS[file.strip().lower()]
     elif file is not None:
         base = replace(Paytable(price_cents=(base or Paytable).price_cents), **_read_file(file))
         if per_card is not None and step_tables(base):

@@ -162,7 +162,7 @@ class _TableLayout:
     def _waste(self, x: int, y: int) -> None:
         view, painter = self.view, self.painter
         self._label(x, y, "w", "w", f"waste {len(view.waste)}")
-        fan = (view.packet or view.waste[-1:])[-_FAN_CARDS:]
+        fan = [card for card in view.packet or view.waste[-1:] if card][-_FAN_CARDS:]
         left = x
         for card in fan[:-1]:
             painter.fanned(x, y, card)
