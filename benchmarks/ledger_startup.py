@@ -46,7 +46,7 @@ def copy_hand(file: sqlite3.Connection, row: tuple) -> None:
     original, created, *_ = row
     hand = file.execute(f"INSERT INTO hand VALUES (NULL{', ?' * len(row[1:])})", row[1:]).lastrowid
     for kind in ("stake", "payout"):
-        entry = file.execute("INSERT INTO entry VALUES (NULL, ?, ?, ?)", (created, kind, hand))
+        entry = file.execute("INSERT INTO entry VALUES (NULL, ?, ?, ?, 0)", (created, kind, hand))
         file.execute(
             """INSERT INTO posting SELECT NULL, ?, account_id, cents, cents + (
                    SELECT balance_cents FROM posting AS last

@@ -11,7 +11,7 @@ from typing import Any, cast
 from sqlalchemy import ColumnElement, SQLColumnExpression
 from sqlmodel import SQLModel
 
-from casino.game.paytable import Paytable, step_tables
+from casino.game.paytable import Paytable, play_terms, step_tables
 from casino.game.rules import Rules
 from casino.ledger.records import HandRecord, Hint, Mode
 from casino.ledger.schema import GameRow, HandRow
@@ -63,13 +63,14 @@ def between(
 
 def game_columns(rules: Rules, paytable: Paytable) -> dict[str, Any]:
     """Write a game's columns with every option, so that a preset may change and the row not."""
-    tables = step_tables(paytable)
+    tables, terms = step_tables(paytable), play_terms(paytable)
     return {
         "rules": to_json(rules.to_dict()),
         "price_cents": paytable.price_cents,
         "per_card_cents": paytable.per_card_cents,
         "clear_pays_cents": paytable.clear_pays_cents,
         "pay_steps": to_json(tables) if tables else None,
+        "play_terms": to_json(terms) if terms else None,
     }
 
 
@@ -79,11 +80,12 @@ def read_rules(text: str) -> Rules:
 
 
 def read_paytable(row: GameRow) -> Paytable:
+    further = json.loads(row.pay_steps or "{}") | json.loads(row.play_terms or "{}")
     return Paytable(
         price_cents=row.price_cents,
         per_card_cents=row.per_card_cents,
         clear_pays_cents=row.clear_pays_cents,
-        **{f"{name}_cents": steps for name, steps in json.loads(row.pay_steps or "{}").items()},
+        **{f"{name}_cents": cents for name, cents in further.items()},
     )
 
 

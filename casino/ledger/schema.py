@@ -25,6 +25,7 @@ class GameRow(BaseRow):
     per_card_cents: int
     clear_pays_cents: int | None
     pay_steps: str | None = None  # JSON: a paytable's tiers or counts
+    play_terms: str | None = None  # JSON: its instalments, redeal fee and suit bonus
 
 
 class RunRow(GameRow, table=True):
@@ -61,6 +62,7 @@ class TallyRow(SQLModel, table=True):
     histogram: str  # JSON: hands by cards home
     circled: int
     stakes: str = "none"
+    outcomes: str | None = None  # hands by all that happened in them; older runs have none
 
 
 class JointRow(SQLModel, table=True):
@@ -72,6 +74,7 @@ class JointRow(SQLModel, table=True):
     #: JSON: `counts[i][j]` hands brought the tally at position `a` i cards, and that at `b` j.
     #: Trailing zeros are left out.
     counts: str
+    outcomes: str | None = None  # as in a tally
 
 
 class AccountRow(BaseRow, table=True):
@@ -97,6 +100,10 @@ class HandRow(GameRow, table=True):
     settled: str | None = None
     cards: int | None = None
     payout_cents: int | None = None
+    #: The rest of its `Outcome` so far, if the wager depends on the play.
+    redeals: int | None = None
+    suits: int | None = None
+    instalments: int | None = None
 
 
 class EntryRow(BaseRow, table=True):
@@ -105,6 +112,7 @@ class EntryRow(BaseRow, table=True):
     created: str
     kind: str
     hand_id: int | None = Field(foreign_key="hand.id")  # one stake and one payout at most
+    number: int = 0  # which instalment, or which redeal
 
 
 class PostingRow(BaseRow, table=True):

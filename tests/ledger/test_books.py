@@ -171,21 +171,22 @@ def test_a_reader_holds_up_no_writer(ledger, play):
 def test_the_database_itself_refuses_to_rewrite_the_books(ledger, play, sql):
     play()
     play(settle=False)
-    sql("INSERT INTO entry VALUES (90, '', 'withdrawal', NULL)")
+    sql("INSERT INTO entry VALUES (90, '', 'withdrawal', NULL, 0)")
     held = ledger.accounts.player("Ada").balance_cents
     again = "SELECT NULL, created, version, player_id, mode, rules, 1, 1, 1, 1, pack, '', '', 0, 0"
     refusals = {
         "UPDATE posting SET cents = 1": "append-only",
         "UPDATE entry SET created = ''": "append-only",
         "UPDATE account SET name = 'Eve'": "append-only",
-        "REPLACE INTO entry VALUES (NULL, '', 'payout', 1)": "append-only",
+        "REPLACE INTO entry VALUES (NULL, '', 'payout', 1, 0)": "append-only",
         "REPLACE INTO account VALUES (NULL, 'player', 'Eve', 'ada')": "append-only",
         "UPDATE hand SET payout_cents = 26000 WHERE id = 1": "settled",
         "UPDATE hand SET pack = '' WHERE id = 2": "never change",
         "UPDATE hand SET position = '' WHERE id = 2": "never change",
         "UPDATE OR REPLACE hand SET id = 1 WHERE id = 2": "never change",
         "UPDATE hand SET pay_steps = '{}' WHERE id = 2": "never change",
-        f"INSERT INTO hand {again}{', NULL' * 5} FROM hand LIMIT 1": "open staked hand",
+        "UPDATE hand SET play_terms = '{}' WHERE id = 2": "never change",
+        f"INSERT INTO hand {again}{', NULL' * 9} FROM hand LIMIT 1": "open staked hand",
         "INSERT INTO posting VALUES (NULL, 90, 3, -1, 5)": "the one before",
         f"INSERT INTO posting VALUES (NULL, 90, 3, {-held - 1}, -1)": "no_overdraft",
         f"INSERT INTO posting VALUES (NULL, 90, 3, 0.5, {held + 0.5})": "whole_cents",

@@ -104,6 +104,34 @@ def test_the_tries_of_format_0009_are_read(ledger_path):
     assert tries == [("hand-6-move-2", False), ("look-first", True)]
 
 
+@pytest.mark.parametrize(
+    ("edit", "fault"),
+    [
+        ("DELETE FROM entry WHERE id = 2", "belongs to a row of entry that is gone"),
+        ("UPDATE sqlite_sequence SET seq = seq + 1 WHERE name = 'entry'", "has been deleted"),
+        ("UPDATE entry SET kind = 'gift' WHERE id = 1", "CHECK constraint failed"),
+    ],
+)
+def test_rebuilding_a_table_hides_no_fault_from_the_audit(ledger_path, edit, fault):
+    unguard = "DROP TRIGGER entry_no_delete; DROP TRIGGER entry_no_update"
+    database(f"{unguard}; PRAGMA ignore_check_constraints = ON; {edit}", "0009")(ledger_path)
+    with open_ledger() as ledger:
+        found = str(audit(ledger).faults)
+    assert fault in found and "entry_no_delete has been dropped" in found
+
+
+def test_an_upgrade_keeps_every_row_and_guard(ledger_path, sql):
+    restore(ledger_path, "0009")
+    tables = sql("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'alem%'")
+    before = {name: sql(f"SELECT * FROM {name}") for (name,) in tables}
+    guards = set(sql("SELECT name FROM sqlite_master WHERE type = 'trigger'"))
+    open_ledger(write=True).close()
+    for name, rows in before.items():
+        after = sql(f"SELECT * FROM {name}")
+        assert rows and sorted(row[: len(rows[0])] for row in after) == sorted(rows), name
+    assert guards < set(sql("SELECT name FROM sqlite_master WHERE type = 'trigger'"))
+
+
 def test_the_list_of_formats_is_alembics():
     script = ScriptDirectory(str(Path(migrations.__file__).parent))
     assert tuple(step.revision for step in script.walk_revisions())[::-1] == FORMATS

@@ -14,7 +14,7 @@ from pathlib import Path
 from casino.ledger.database import Database
 
 #: Oldest first. Listed here so that opening a current ledger need not import Alembic.
-FORMATS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008", "0009")
+FORMATS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008", "0009", "0010")
 
 
 def upgrade(database: Database) -> None:
