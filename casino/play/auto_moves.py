@@ -39,9 +39,15 @@ def move_between(view: View, source: str, target: str, count: int = 0) -> Move |
     return min(moves, key=lambda move: move.count != count, default=None)
 
 
-def why_no_move(hand: Hand, source: str) -> str:
+def obvious_move(view: View, source: str, count: int = 0) -> Move:
+    """Return the best move from a place, or raise the rule that leaves it none."""
+    if moves := moves_from(view, source, count):
+        return moves[0]
+    raise IllegalMoveError(_why_no_move(view, source))
+
+
+def _why_no_move(view: View, source: str) -> str:
     """Say why a place's cards cannot move, by the rule that bars their likeliest move."""
-    view = hand.view()
     cards = cards_at(view, source)
     near = [
         Move(source, str(number), count)
@@ -50,16 +56,16 @@ def why_no_move(hand: Hand, source: str) -> str:
         if str(number) != source and (not pile or pile[-1].rank == cards[-count].rank % 13 + 1)
     ]
     far = Move(source, "1" if source in FOUNDATIONS else "f")
-    reason = _refusal(hand, near[0] if near else far)
+    reason = _refusal(view, near[0] if near else far)
     if not cards:
         return reason
     return f"{cards[-1]} has no move: {reason}" + ("" if near else ", and no pile takes it")
 
 
-def _refusal(hand: Hand, move: Move) -> str:
+def _refusal(view: View, move: Move) -> str:
     """Return the rule that forbids an illegal move."""
     try:
-        hand.play(move)
+        view.after(move)
     except IllegalMoveError as error:
         return refusal_reason(error)
     raise AssertionError(f"{move} is legal")

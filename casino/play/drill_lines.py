@@ -1,6 +1,6 @@
 """Drills in line mode, for pipes and screen readers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TextIO
 
 from rich.console import Console
@@ -8,13 +8,13 @@ from rich.console import Console
 from casino.api.precompile import wait_for_precompile
 from casino.api.progress_bar import showing_progress
 from casino.drills.drill import judge, known_verdict
-from casino.game.cards import FOUNDATIONS, Card, Move
 from casino.play import words
 from casino.play.card_style import CardStyle
 from casino.play.drill_round import DrillRound
-from casino.play.line_mode import parse_turns, read_lines
+from casino.play.line_mode import read_lines
+from casino.play.typed_moves import typed_moves
 from casino.position import stock_reach
-from casino.support.errors import InputError, MalformedMoveError, quoted
+from casino.support.errors import InputError
 from casino.support.progress import progress_task
 
 HELP = """\
@@ -89,7 +89,7 @@ class DrillLines:
         return "\n".join(lines)
 
     def _play(self, line: str) -> str:
-        return self._round.play(self._moves(line)) or self._judge()
+        return self._round.play(typed_moves(self._round.view, line)) or self._judge()
 
     def _stop(self) -> str:
         self._round.attempt.stop()
@@ -102,21 +102,6 @@ class DrillLines:
                 wait_for_precompile()
         told = drills.settle(judge(drills.drill, drills.attempt.moves))
         return told if drills.is_answered else f"{told}\nTry again from the start, or type answer."
-
-    def _moves(self, line: str) -> Sequence[Move]:
-        if line in ("r", "w", *"123456789", *FOUNDATIONS):
-            return [self._round.obvious_move(line)]
-        if line.startswith("to"):
-            return stock_reach.find(self._round.view, Card.parse(line[2:])).moves
-        if line.startswith("turn"):
-            return [Move("d")] * parse_turns(line[4:])
-        try:
-            return [Move.parse(line)]
-        except MalformedMoveError:
-            raise InputError(
-                f"{quoted(line)} is neither a move, such as rf, w2 or d, nor a command; "
-                "type help to list them"
-            ) from None
 
     def _say(self, text: str) -> None:
         self._console.print(self._card_style.text(text))

@@ -8,10 +8,9 @@ from collections.abc import Sequence
 from casino.drills.deck import Deck
 from casino.drills.drill import Drill, Try, Verdict
 from casino.game.cards import Move
-from casino.play import auto_moves
 from casino.position.hand import View
 from casino.report import drill_report
-from casino.support.errors import IllegalMoveError, InputError
+from casino.support.errors import InputError
 
 
 class DrillRound:
@@ -53,12 +52,6 @@ class DrillRound:
     @property
     def comes_back(self) -> str:
         return drill_report.comes_back(self.deck, self.drill)
-
-    def obvious_move(self, source: str, count: int = 0) -> Move:
-        """Return the obvious move from a place, or raise the rule that leaves it none."""
-        if moves := auto_moves.moves_from(self.view, source, count):
-            return moves[0]
-        raise IllegalMoveError(auto_moves.why_no_move(self.view.sample(0), source))
 
     def play(self, moves: Sequence[Move]) -> str:
         """Add moves to the try. Once that is whole, it is for `settle` to say what came of it."""

@@ -1,6 +1,5 @@
 """The line front end, for pipes and screen readers: a move or a command in, whole lines out."""
 
-import re
 from collections.abc import Callable, Iterator
 from typing import TextIO
 
@@ -10,25 +9,22 @@ from casino.api.coach import review_with_progress
 from casino.api.precompile import wait_for_precompile
 from casino.api.progress_bar import showing_progress
 from casino.coach.findings import Review, first_of
-from casino.game.cards import FOUNDATIONS, Card, Move
 from casino.inputs.numbers import parse_count
 from casino.jit.compile_notice import functions_compiled
 from casino.ledger.records import ConflictError, HandRecord, InsufficientFundsError
-from casino.play import auto_moves, result_text, words
+from casino.play import result_text, words
 from casino.play.card_style import CardStyle
 from casino.play.hindsight import find_best_play
 from casino.play.hints import HintProvider, hint_lines
 from casino.play.session import Session
 from casino.play.tutor import Tutor
+from casino.play.typed_moves import typed_move, typed_moves
 from casino.position import stock_reach
 from casino.report.coach_report import review_blocks
 from casino.report.render_terminal import as_text
 from casino.support.errors import (
     CasinoError,
-    IllegalMoveError,
     InputError,
-    MalformedMoveError,
-    quoted,
 )
 from casino.support.progress import progress_task
 
@@ -67,7 +63,6 @@ After settling:
   rebuy        add play money, if you cannot pay for a hand"""
 
 LINE_LIMIT = 10_000
-_MOST_TURNS = 200
 _ALIASES = {"?": "help", "h": "hint", "u": "undo", "q": "quit", "exit": "quit", "f": "finish"}
 _ALIASES |= {"deal": "again", "dealagain": "again", "new": "again", "n": "no", "y": "yes"}
 _ALIASES |= {"bests": "record"}
@@ -113,10 +108,6 @@ class LineFrontEnd:
         }
         #: Each takes the rest of the line.
         self._prefixes: dict[str, Callable[[str], str]] = {
-            "to": lambda card: session.play_line(
-                stock_reach.find(session.view, Card.parse(card)).moves
-            ),
-            "turn": self._turn,
             "why": self._why_not,
             "from": self._practise_from,
         }
@@ -155,33 +146,8 @@ class LineFrontEnd:
         for word, command in self._prefixes.items():
             if line.startswith(word):
                 return command(line.removeprefix(word))
-        return session.play(self._move(line))
-
-    def _move(self, line: str) -> Move:
-        """Parse a legal move, or raise the reason why it is none."""
-        session = self._session
-        if line in ("r", "w", *"123456789", *FOUNDATIONS):
-            return session.obvious_move(line)
-        try:
-            move = Move.parse(line)
-        except MalformedMoveError:
-            if session.view.rules.take_back and re.fullmatch(r"f\w?\d+", line):
-                raise
-            raise InputError(
-                f"{quoted(line)} is neither a move, such as rf, w2, 13x4 or d, nor a command; "
-                "type help to list them"
-            ) from None
         session.hand.require_open()
-        try:
-            session.view.after(move)
-        except IllegalMoveError as error:
-            if meant := auto_moves.move_between(session.view, move.source, move.target):
-                raise IllegalMoveError(f"{error}; {meant} is legal") from None
-            raise
-        return move
-
-    def _turn(self, text: str) -> str:
-        return self._session.play_line([self._move("d")] * parse_turns(text))
+        return session.play_line(typed_moves(session.view, line))
 
     def _hint(self) -> str:
         if quick := self._hints.quick_hint():
@@ -204,7 +170,8 @@ class LineFrontEnd:
         text = text.removeprefix("not").rstrip("?")
         if not text:
             raise InputError("say which move, as in: why w2")
-        moves = [] if text == "stop" else [self._move(text)]
+        self._session.hand.require_open()
+        moves = [] if text == "stop" else [typed_move(self._session.view, text)]
         _wait_for_the_coach()
         return self._hints.give_why_not(self._hints.ask_why_not(moves)())
 
@@ -286,12 +253,6 @@ class LineFrontEnd:
 
     def _say(self, *lines: str) -> None:
         self._console.print(self._card_style.text("\n".join(lines)))
-
-
-def parse_turns(text: str) -> int:
-    """Read what follows `turn`: nothing, `once`, `twice` or `12 times`."""
-    times = {"": "1", "once": "1", "twice": "2"}.get(text, text.removesuffix("times").strip())
-    return parse_count(times, "the number of turns", 1, _MOST_TURNS)
 
 
 def review_text(record: HandRecord, review: Review, console: Console) -> str:

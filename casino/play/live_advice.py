@@ -13,8 +13,9 @@ from casino.game.cards import Card, Move
 from casino.play import words
 from casino.play.card_style import CardStyle
 from casino.play.hints import advise, brief_hint_lines, hint_lines
-from casino.play.line_mode import parse_turns, read_lines
+from casino.play.line_mode import read_lines
 from casino.play.real_hand import RealHand
+from casino.play.typed_moves import parse_turns
 from casino.position import stock_reach
 from casino.support.errors import InputError, MalformedMoveError, quoted
 

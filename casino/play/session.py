@@ -17,7 +17,7 @@ from casino.game.rules import Rules
 from casino.ledger import Ledger, open_ledger
 from casino.ledger.player_names import default_player
 from casino.ledger.records import OPENING_DEPOSIT_CENTS, TUTOR, HandRecord, InsufficientFundsError
-from casino.play import auto_moves, result_text, words
+from casino.play import result_text, words
 from casino.play.hand_in_play import HandInPlay
 from casino.play.play_options import PlayOptions, open_hand
 from casino.position.hand import Hand, View
@@ -25,7 +25,7 @@ from casino.position.move_text import describe
 from casino.position.visible_search import best_count, send_sure_cards_home
 from casino.report.render_terminal import as_text
 from casino.report.standings import Contest
-from casino.support.errors import IllegalMoveError, InputError
+from casino.support.errors import InputError
 from casino.support.phrases import counted
 
 
@@ -95,13 +95,6 @@ class Session:
             top = trial.view().waste_top or "the start of the stock"
             message = f"Turned {counted(len(played), 'time')}, to {top}."
         return self._commit(trial, message)
-
-    def obvious_move(self, source: str, count: int = 0) -> Move:
-        """Return the best move from a place, or raise the rule that leaves it none."""
-        trial = self.hand.trial()
-        if moves := auto_moves.moves_from(self.view, source, count):
-            return moves[0]
-        raise IllegalMoveError(auto_moves.why_no_move(trial, source))
 
     def toggle_auto(self) -> str:
         """Switch auto-move on or off, and remember the choice."""

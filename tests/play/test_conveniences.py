@@ -3,6 +3,7 @@
 import pytest
 
 from casino import Books, Hand, InputError, Rules
+from casino.play.auto_moves import obvious_move
 from casino.play.play_options import PlayOptions
 from casino.play.session import start_session
 from casino.position.stock_reach import in_reach
@@ -70,7 +71,7 @@ def test_a_new_move_ends_redo(sit):
     session.hand.undo()
     session.hand.undo()
     session.hand.redo()
-    session.play(session.obvious_move("r"))
+    session.play(obvious_move(session.view, "r"))
     with pytest.raises(InputError, match="no undo"):
         session.hand.redo()
 

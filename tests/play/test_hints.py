@@ -11,6 +11,7 @@ from casino.api.coach import cached_review
 from casino.coach.findings import Mistake, Review
 from casino.coach.messages import describe_plan, money, steps_of
 from casino.game.cards import with_tens
+from casino.play.auto_moves import obvious_move
 from casino.play.card_style import CardStyle
 from casino.play.hints import HintProvider
 from casino.play.line_mode import review_text
@@ -29,7 +30,7 @@ def test_a_hint_is_recorded_once_and_a_late_one_not_at_all(sit, ledger, greedy_h
         assert hints.give_hint(hints.ask_hint()())
     session.play(first)
     late = hints.ask_hint()
-    session.play(session.obvious_move("d"))
+    session.play(obvious_move(session.view, "d"))
     assert not hints.give_hint(late())
     assert ledger.hands.current("ann").hints == ((0, str(first)),)
 

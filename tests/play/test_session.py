@@ -8,6 +8,7 @@ from casino import CasinoError, Hand, IllegalMoveError, InputError, Move, Paytab
 from casino.game.matches import daily_deal
 from casino.ledger.records import ConflictError
 from casino.play import auto_moves
+from casino.play.auto_moves import obvious_move
 from casino.play.hints import HintProvider
 from casino.play.play_options import PlayOptions
 from casino.play.session import Session
@@ -198,7 +199,7 @@ def test_the_sure_cards_go_home_whatever_the_unseen_ones_are(greedy_hand, preset
 def test_a_card_with_no_move_is_refused_with_a_rule(sit, find):
     deal, moves = find(lambda view: not auto_moves.moves_from(view, "r"))
     with pytest.raises(IllegalMoveError, match=r"has no move: (piles|foundations) build"):
-        sit(deal, moves=moves).obvious_move("r")
+        obvious_move(sit(deal, moves=moves).view, "r")
 
 
 def test_two_windows_cannot_fork_a_hand_or_be_paid_twice(sit, ledger):

@@ -3,7 +3,7 @@
 import pytest
 
 from casino import Hand, IllegalMoveError, Move, Paytable, Rules, View
-from casino.play.auto_moves import sure_cards
+from casino.play.auto_moves import obvious_move, sure_cards
 from casino.play.hindsight import describe_best_play, find_best_play
 from casino.play.screen.canvas import HitTarget
 from casino.position.visible_search import is_dead, sure_line
@@ -58,7 +58,7 @@ async def test_the_pile_typed_after_a_refused_suit_moves_nothing(sit):
 def test_a_card_with_nowhere_to_go_is_told_why(sit):
     session = sit(pack("AH 9S 8S 9D"), RULES, ["1f", "d", "w1"])
     with pytest.raises(IllegalMoveError, match=r"AH has no move: .* no pile takes it"):
-        session.play(session.obvious_move("fh"))
+        session.play(obvious_move(session.view, "fh"))
 
 
 def test_auto_move_leaves_a_card_that_was_taken_back(sit):

@@ -8,6 +8,7 @@ import pytest
 from casino import Hand, Move, Paytable, Rules
 from casino.ledger.records import TUTOR
 from casino.play import winnable
+from casino.play.auto_moves import obvious_move
 from casino.play.play_options import PlayOptions
 from casino.play.session import Session
 from casino.play.tutor import Tutor, least_questioned
@@ -44,7 +45,7 @@ def checked(tutor):
 
 def test_an_earlier_slip_is_questioned_before_a_new_card_and_only_once(tutored, slip, ledger):
     session = tutored(*slip)
-    tutor, before, build = Tutor(session), session.view, session.obvious_move("w")
+    tutor, before, build = Tutor(session), session.view, obvious_move(session.view, "w")
     assert session.play(build) and not session.held
     assert session.play(Move("d")) == ""
     said = checked(tutor)
@@ -67,7 +68,7 @@ def test_a_question_is_the_same_whatever_is_unseen(tutored, slip):
     assert other.pack != hand.pack
     for player, pack in (("ann", hand.pack), ("bob", other.pack)):
         session = tutored(pack, slip[1], player=player)
-        session.play(session.obvious_move("w")), session.play(Move("d"))
+        session.play(obvious_move(session.view, "w")), session.play(Move("d"))
         said.add(checked(Tutor(session)))
     assert len(said) == 1 and said.pop().startswith("Tutor: ")
 

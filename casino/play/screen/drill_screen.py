@@ -2,17 +2,14 @@
 
 from functools import partial
 
-from textual import events
-
 from casino.coach.line_outcome import LineOutcome
 from casino.drills.drill import Try, Verdict, judge, known_verdict
 from casino.play import words
 from casino.play.card_style import CardStyle
 from casino.play.drill_round import DrillRound
-from casino.play.screen.base_screen import BaseScreen
-from casino.play.screen.canvas import HitTarget
 from casino.play.screen.layout import Highlights, highlight_move
-from casino.play.screen.move_input import MoveInput, Prompt, Response
+from casino.play.screen.move_input import Prompt, Response
+from casino.play.screen.move_screen import MoveScreen
 from casino.position.hand import View
 
 HELP = """\
@@ -37,15 +34,14 @@ q   End the round."""
 _COMMANDS = frozenset([*"asun", "backspace", "escape"])
 
 
-class DrillScreen(BaseScreen):
+class DrillScreen(MoveScreen):
     """Takes a try through `MoveInput`, and shows its verdict and the answer under the table."""
 
     message_rows = 7
 
     def __init__(self, drills: DrillRound, card_style: CardStyle) -> None:
-        super().__init__(card_style, drills.question)
-        self.round, self._input = drills, MoveInput(drills)
-        self._pressed_on: HitTarget | None = None
+        super().__init__(drills, card_style, drills.question)
+        self.round = drills
         #: How far the answer's plan has been stepped through.
         self._step = 0
 
@@ -113,25 +109,6 @@ class DrillScreen(BaseScreen):
             self._input.cursor, self.message = None, self.round.settle(verdict)
             if not verdict.is_right:
                 self.message += "\nTry again, or press a for the answer."
-
-    def _hit(self, event: events.MouseEvent) -> HitTarget | None:
-        table = self.table_widget
-        return table.canvas.hit_at(event.screen_x - table.region.x, event.screen_y - table.region.y)
-
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        self._pressed_on = self._hit(event)
-
-    def on_mouse_up(self, event: events.MouseUp) -> None:
-        """A click makes the obvious move, a right click picks cards up, and a drag moves them."""
-        start, hit, self._pressed_on = self._pressed_on, self._hit(event), None
-        if not (start and hit and self._takes_moves):
-            return
-        if hit.place != start.place:
-            if not words.cards_at(self.round.view, start.place):
-                return
-            self._input.drag(start, (event.screen_x, event.screen_y))
-        if self._input.held or hit.depth or hit.place == "d":
-            self.act(lambda: self._respond(self._input.select(hit, event.button != 1)))
 
     def redraw(self) -> None:
         drills = self.round

@@ -25,8 +25,6 @@ class MoveSource(Protocol):
     @property
     def view(self) -> View: ...
 
-    def obvious_move(self, source: str, count: int = 0) -> Move: ...
-
 
 class Mode(Enum):
     """How the next key is read."""
@@ -129,7 +127,7 @@ class MoveInput:
         if pick_up and (moves := auto_moves.moves_from(view, place, hit.depth)):
             self.cursor = self.cursor and moves[0].target
             return self._hold(HitTarget(place, moves[0].count))
-        return (self._session.obvious_move(place, hit.depth),)
+        return (auto_moves.obvious_move(view, place, hit.depth),)
 
     def drag(self, hit: HitTarget, pointer: tuple[int, int]) -> str:
         """Hold the cards at `hit` under the mouse pointer."""

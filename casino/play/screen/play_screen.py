@@ -3,18 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
-from textual import events
-
 from casino.api.precompile import is_precompiling
 from casino.coach.findings import Plan
 from casino.coach.messages import ON_WORTH
 from casino.play import result_text, words
 from casino.play.card_style import CardStyle
 from casino.play.hints import HintProvider, PendingHint, advise, brief_hint_lines, hint_lines
-from casino.play.screen.base_screen import BaseScreen
-from casino.play.screen.canvas import HitTarget
 from casino.play.screen.layout import Highlights, highlight_move
-from casino.play.screen.move_input import Mode, MoveInput, Prompt, Response
+from casino.play.screen.move_input import Mode, Prompt, Response
+from casino.play.screen.move_screen import MoveScreen
 from casino.play.screen.settled_keys import SettledKeys
 from casino.play.session import HeldAction, Session
 from casino.play.tutor import Question, Tutor
@@ -54,22 +51,20 @@ e   Replay. b shows the best that was possible with every card known.
 l   The standings of a match or the daily deal; or else your record.
 +   Rebuy, if you cannot pay for a hand."""
 
-_LEFT_BUTTON = 1
 _MOST_TYPED_AHEAD = 40
 _TAKE_BACK = ("u", "n", "backspace", "ctrl+z")
 _COMMANDS = frozenset([*"huafsnpoxyzl", "backspace", "ctrl+z", "ctrl+y", "escape"])
 
 
-class PlayScreen(BaseScreen):
+class PlayScreen(MoveScreen):
     """Runs the commands of an open hand. Moves go to `MoveInput`, later keys to `SettledKeys`."""
 
     def __init__(self, session: Session, card_style: CardStyle) -> None:
-        super().__init__(card_style, session.greeting)
+        super().__init__(session, card_style, session.greeting)
         self.session, self._hints = session, HintProvider(session)
-        self._input, self._settled_keys = MoveInput(session), SettledKeys(self, session)
+        self._settled_keys = SettledKeys(self, session)
         #: The next move is to be priced, and not played.
         self._asking_why_not = False
-        self._mouse_down_on: HitTarget | None = None
         self._tutor = Tutor(session)
         #: The held action that the tutor was last asked about, and the keys pressed meanwhile.
         self._checked: HeldAction | None = None
@@ -81,6 +76,10 @@ class PlayScreen(BaseScreen):
             greeting = self.message
             self.run_in_background("", partial(advise, self.session.view, ()), lambda _: None)
             self.message = greeting
+
+    @property
+    def _takes_moves(self) -> bool:
+        return not (self.session.hand.settled or self.session.held)
 
     def press(self, key: str) -> None:
         session = self.session
@@ -209,36 +208,6 @@ class PlayScreen(BaseScreen):
 
     def _show_why_not(self, answer: tuple[PendingHint, Plan]) -> None:
         self.message = self._hints.give_why_not(answer) or self.message
-
-    def _locate(self, event: events.MouseEvent) -> tuple[tuple[int, int], HitTarget | None]:
-        """Return the pointer's cell on the table, and what is drawn there."""
-        table = self.table_widget
-        cell = event.screen_x - table.region.x, event.screen_y - table.region.y
-        return cell, table.canvas.hit_at(*cell)
-
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        is_free = not (self.session.hand.settled or self.session.held)
-        self._mouse_down_on = self._locate(event)[1] if is_free else None
-
-    def on_mouse_move(self, event: events.MouseMove) -> None:
-        start = self._mouse_down_on
-        if not (start and event.button and words.cards_at(self.session.view, start.place)):
-            return
-        pointer, hit = self._locate(event)
-        if self._input.pointer or hit is None or hit.place != start.place:
-            self.message = self._input.drag(start, pointer)
-            self.redraw()
-
-    def on_mouse_up(self, event: events.MouseUp) -> None:
-        start, self._mouse_down_on = self._mouse_down_on, None
-        hit, move_input = self._locate(event)[1], self._input
-        # A stray click on the felt below a pile must not move its cards.
-        meant = hit and (move_input.held or hit.depth or hit.place == "d")
-        if start and hit and meant and (move_input.pointer or hit.place == start.place):
-            move_input.cursor, pick_up = None, event.button != _LEFT_BUTTON
-            self.act(lambda: self._respond(move_input.select(hit, pick_up)))
-        elif move_input.pointer:
-            self.act(lambda: self._command("escape"))
 
     def redraw(self) -> None:
         hand = self.session.hand
