@@ -33,11 +33,12 @@ def known_talon(table: Table) -> int:
 
 @inline
 def passes_are_free(table: Table) -> bool:
-    """Return whether the passes left are as good as unlimited.
+    """Return whether the passes left are as good as unlimited, and cost nothing.
 
     A pass is only worth making to play a card, so more passes than cards are enough.
     """
-    return not table.passes or table.passes - table.pass_number > table.talon_size
+    are_plenty = not table.passes or table.passes - table.pass_number > table.talon_size
+    return are_plenty and not table.pass_cost
 
 
 @inline
@@ -63,3 +64,20 @@ def packet_tops(table: Table, next_pass: bool) -> int:
 def reachable(table: Table) -> int:
     """Return the cards that turning can bring up without showing an unseen one."""
     return packet_tops(table, has_passes_left(table))
+
+
+@inline
+def unseen_tops(table: Table, turned: int) -> int:
+    """Count the unseen cards that top a packet in the rest of a pass, from so many turned."""
+    unseen = 0
+    while turned < table.talon_size:
+        turned = min(turned + table.draw, table.talon_size)
+        unseen += table.talon[(turned - 1) & 127] < 0
+    return unseen
+
+
+@inline
+def next_turn_shows(table: Table) -> bool:
+    """Return whether one turn of the stock would bring up an unseen card."""
+    top = min(table.waste_size + table.draw, table.talon_size) - 1
+    return stock_size(table) > 0 and table.talon[top & 127] < 0

@@ -29,6 +29,7 @@ SPELLED_OUT = {
     "variegated": "decks=2 piles=5 base=A base_laid=true build_on_base=false passes=3",
     "klondike": KLONDIKE,
     "klondike-1911": f"{KLONDIKE} moves=pile",
+    "bsd": "moves=pile packet=top",
     "vegas": f"{KLONDIKE} draw=3 passes=3 take_back=true",
 }
 
