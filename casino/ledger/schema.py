@@ -74,7 +74,7 @@ class JointRow(SQLModel, table=True):
     #: JSON: `counts[i][j]` hands brought the tally at position `a` i cards, and that at `b` j.
     #: Trailing zeros are left out.
     counts: str
-    outcomes: str | None = None  # as in a tally
+    outcomes: str | None = None  # JSON: hands by the gap in cents, if the wager depends on play
 
 
 class AccountRow(BaseRow, table=True):
