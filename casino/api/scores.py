@@ -12,7 +12,13 @@ from casino.report.game_sections import policy_entry
 from casino.report.model import Block, Paragraph
 from casino.stats import risk
 from casino.stats.analysis import Analysis
-from casino.stats.estimates import CEILING_KEY, ESTIMATES, FURTHER_ESTIMATES, PlayerEstimates
+from casino.stats.estimates import (
+    CEILING_KEY,
+    ESTIMATES,
+    FURTHER_ESTIMATES,
+    PLAY_ESTIMATES,
+    PlayerEstimates,
+)
 from casino.stats.fair_ceiling import FairCeiling
 from casino.stats.intervals import Estimate
 from casino.stats.player_mix import Mix
@@ -45,6 +51,9 @@ class Score(Displayable):
     house_edge = _Measure[Estimate]()
     clear_rate = _Measure[Estimate]()
     fair_price = _Measure[Estimate]()
+    outlay = _Measure[Estimate]()
+    bought_rate = _Measure[Estimate | None]()
+    mean_redeals = _Measure[Estimate | None]()
     return_to_player = _Measure[Estimate]()
     standard_deviation = _Measure[Estimate]()
     volatility_index = _Measure[Estimate]()
@@ -94,7 +103,8 @@ class Score(Displayable):
 
     def to_records(self) -> list[Json]:
         game, missing = self._game, dict.fromkeys(("value", "low", "high"))
-        found = {name: getattr(self, name) for name in (*ESTIMATES, *FURTHER_ESTIMATES)}
+        names = ESTIMATES + FURTHER_ESTIMATES + PLAY_ESTIMATES * game.paytable.depends_on_play
+        found = {name: getattr(self, name) for name in names}
         row = {"rules": game.rules.name, "policy": self.name, "hands": self.hands}
         row |= {"swept": game.runs[-1].swept}
         row |= {name: asdict(each) if each else missing for name, each in found.items()}
@@ -136,6 +146,7 @@ class MixScore(Displayable):
     def __init__(self, mix: Mix) -> None:
         self._mix = mix
         self.shares, self.ev, self.house_edge = dict(mix.shares), mix.ev, mix.house_edge
+        self.outlay = mix.outlay
 
     def price_for_edge(self, edge: Number) -> Estimate:
         """The price of a pack that gives the house this edge."""

@@ -12,6 +12,7 @@ from casino.api.results import Result, Results
 from casino.game.paytable import Paytable
 from casino.game.rules import PRESETS, Rules
 from casino.inputs.rules import RulesLike
+from casino.stats import outcomes
 from casino.stats.analysis import analyse
 from casino.stats.runs import Deals, FairTally, Run, Tally
 from casino.support.errors import InputError, suggest
@@ -49,7 +50,6 @@ def read_run(path: Path) -> Run:
     """Read a run from its file. It gets no number, which would pass for one of a ledger."""
     protect(path, "a tally of the study")
     fields = json.loads(path.read_text(encoding="utf-8"))
-    tallies = (tally | {"histogram": tuple(tally["histogram"])} for tally in fields["tallies"])
     stored = (fields.get("fair") or {}).items()
     fair: dict[str, Any] = {k: dict(v) if isinstance(v, list) else v for k, v in stored}
     fields |= {
@@ -59,22 +59,32 @@ def read_run(path: Path) -> Run:
         "rules": Rules(**fields["rules"]),
         "paytable": Paytable(**fields["paytable"]),
         "deals": Deals(**fields["deals"]),
-        "tallies": tuple(Tally(**tally) for tally in tallies),
+        "tallies": tuple(map(_read_tally, fields["tallies"])),
         "joints": {(i, j): {(a, b): n for a, b, n in cells} for i, j, cells in fields["joints"]},
+        "gaps": {(i, j): dict(cells) for i, j, cells in fields.get("gaps", ())},
         "fair": FairTally(**fair) if fair else None,
     }
     return Run(**fields)
 
 
+def _read_tally(fields: dict[str, Any]) -> Tally:
+    kept = outcomes.from_text(fields["outcomes"]) if fields.get("outcomes") else None
+    return replace(Tally(**fields), histogram=tuple(fields["histogram"]), outcomes=kept)
+
+
 def run_as_json(run: Run) -> str:
     """Write a run as JSON. Counts are lists of rows, since JSON's keys cannot be numbers."""
-    fields: dict[str, Any] = asdict(replace(run, joints={}, fair=None))
+    fields: dict[str, Any] = asdict(replace(run, joints={}, gaps={}, fair=None))
     del fields["published"]
     fields["created"] = run.created.isoformat(timespec="seconds")
     fields["joints"] = [
         (*pair, sorted((*cards, hands) for cards, hands in joint.items()))
         for pair, joint in sorted(run.joints.items())
     ]
+    fields["gaps"] = [(*pair, sorted(gaps.items())) for pair, gaps in sorted(run.gaps.items())]
+    for tally in fields["tallies"]:
+        kept = tally.pop("outcomes")
+        tally |= {} if kept is None else {"outcomes": outcomes.to_text(kept)}
     if run.fair:
         fair = vars(run.fair).items()
         fields["fair"] = {k: sorted(v.items()) if isinstance(v, Mapping) else v for k, v in fair}

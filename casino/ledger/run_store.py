@@ -3,7 +3,7 @@
 import json
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any, cast
@@ -15,7 +15,8 @@ from casino.ledger import columns
 from casino.ledger.database import Database, by_number
 from casino.ledger.records import ConflictError
 from casino.ledger.schema import JointRow, RunRow, TallyRow
-from casino.stats.runs import Deals, FairTally, Joint, Run, Sweep, Tally
+from casino.stats import outcomes
+from casino.stats.runs import Deals, FairTally, Gaps, Joint, Run, Sweep, Tally
 from casino.support.errors import InputError
 
 
@@ -118,8 +119,19 @@ def _run_row(run: Run) -> RunRow:
 def _sweep_column(run: Run) -> str | None:
     if run.sweep is None:
         return None
-    cards = {n: b64encode(zlib.compress(each, 1)).decode() for n, each in run.sweep.cards.items()}
-    return columns.to_json(vars(run.sweep) | {"cards": cards})
+    stored = vars(run.sweep) | {"cards": _compressed(run.sweep.cards)}
+    del stored["outcomes"]
+    if run.sweep.outcomes:
+        stored["outcomes"] = _compressed(run.sweep.outcomes)
+    return columns.to_json(stored)
+
+
+def _compressed(kept: Mapping[int, bytes]) -> dict[int, str]:
+    return {n: b64encode(zlib.compress(each, 1)).decode() for n, each in kept.items()}
+
+
+def _expanded(stored: Mapping[str, str]) -> dict[int, bytes]:
+    return {int(n): zlib.decompress(b64decode(each)) for n, each in stored.items()}
 
 
 def _fair_column(run: Run) -> str | None:
@@ -137,13 +149,20 @@ def _tally_rows(run: Run, id: int) -> list[TallyRow | JointRow]:
             spec=tally.spec,
             source_hash=tally.source_hash,
             histogram=columns.to_json(list(tally.histogram)),
+            outcomes=None if tally.outcomes is None else outcomes.to_text(tally.outcomes),
             circled=int(tally.circled),
             stakes=tally.stakes,
         )
         for position, tally in enumerate(run.tallies)
     ]
     joints = [
-        JointRow(run_id=id, a=int(a), b=int(b), counts=columns.to_json(_as_rows(joint)))
+        JointRow(
+            run_id=id,
+            a=int(a),
+            b=int(b),
+            counts=columns.to_json(_as_rows(joint)),
+            outcomes=columns.to_json(sorted(run.gaps[a, b].items())) if run.gaps else None,
+        )
         for (a, b), joint in run.joints.items()
     ]
     return [*tallies, *joints]
@@ -167,7 +186,7 @@ def read_run(session: Session, row: RunRow) -> Run:
     """Decode a run's row, with its tallies and joint histograms."""
     tallies = select(TallyRow).where(TallyRow.run_id == row.id).order_by(col(TallyRow.position))
     joints = select(JointRow).where(JointRow.run_id == row.id)
-    tally_rows = session.exec(tallies).all()
+    tally_rows, joint_rows = session.exec(tallies).all(), session.exec(joints).all()
     with columns.decoding(f"run {row.id}", row, *tally_rows):
         first, *others = map(_read_tally, tally_rows)
         return Run(
@@ -188,7 +207,8 @@ def read_run(session: Session, row: RunRow) -> Run:
             precision_cents=row.precision_cents,
             complete=row.complete,
             tallies=(first, *others),
-            joints={(j.a, j.b): _from_rows(json.loads(j.counts)) for j in session.exec(joints)},
+            joints={(j.a, j.b): _from_rows(json.loads(j.counts)) for j in joint_rows},
+            gaps={(j.a, j.b): _read_gaps(j.outcomes) for j in joint_rows if j.outcomes},
             sweep=None if row.sweep is None else _read_sweep(row.sweep, len(first.histogram)),
             fair=None if row.fair is None else _read_fair(row.fair),
         )
@@ -196,16 +216,19 @@ def read_run(session: Session, row: RunRow) -> Run:
 
 def _read_sweep(text: str, counts: int) -> Sweep:
     stored = dict(json.loads(text))
-    cards = {
-        int(n): zlib.decompress(b64decode(each)) for n, each in stored.pop("cards", {}).items()
-    }
+    cards, kept = (_expanded(stored.pop(key, {})) for key in ("cards", "outcomes"))
     kinds = {"place": int, "games": int, "base": str, "options": dict, "params": dict}
     sweep = Sweep(**{key: kinds.get(key, tuple)(value) for key, value in stored.items()})
     known = sweep.base.partition(" ")[0] in PRESETS and set(sweep.options) <= set(Rules().to_dict())
     impossible = any(each.translate(None, bytes(range(counts))) for each in cards.values())
+    impossible |= any(each[::4] != cards.get(n) or len(each) % 4 for n, each in kept.items())
     if impossible or not (known and 0 <= sweep.place < sweep.games):
         raise ValueError(text)
-    return replace(sweep, cards=cards)
+    return replace(sweep, cards=cards, outcomes=kept)
+
+
+def _read_gaps(text: str) -> Gaps:
+    return {int(cents): int(hands) for cents, hands in json.loads(text)}
 
 
 def _read_fair(text: str) -> FairTally:
@@ -226,6 +249,7 @@ def _read_tally(row: TallyRow) -> Tally:
         spec=row.spec,
         source_hash=row.source_hash,
         histogram=tuple(map(int, json.loads(row.histogram))),
+        outcomes=None if row.outcomes is None else outcomes.from_text(row.outcomes),
         circled=row.circled,
         stakes=cast(Any, row.stakes),
     )

@@ -16,6 +16,8 @@ from casino.engine.table import (
     NO_BASE,
     TABLE,
     Table,
+    finished_suits,
+    instalments_due,
     reserve_bit,
     stock_size,
 )
@@ -23,6 +25,7 @@ from casino.jit.decorators import inline, kernel
 from casino.jit.intrinsics import copy_record, same_record
 from casino.jit.structs import IntArray, IntMatrix, Records, field, record_dtype
 from casino.policy.compiled import DRAW_UNTIL, MIND, STOP, Choose, Mind
+from casino.stats.outcomes import INSTALMENTS_AT, REDEALS_AT, SUITS_AT
 
 #: A hand is ended after this many moves in a row in which no card goes home, leaves the reserve
 #: or the waste, or turns up in a pile.
@@ -103,6 +106,16 @@ def _play_hand(choose: Choose, state: LoopState) -> bool:
     return True
 
 
+@inline
+def _outcome_code(table: Table) -> int:
+    return (
+        table.cards_home
+        | instalments_due(table) << INSTALMENTS_AT
+        | finished_suits(table) << SUITS_AT
+        | (table.pass_number - 1) << REDEALS_AT
+    )
+
+
 @kernel
 def _play_batch(
     choose: Choose,
@@ -110,11 +123,11 @@ def _play_batch(
     face_down: Records,
     first: int,
     packs: IntMatrix,
-    cards: IntArray,
+    outcomes: IntArray,
 ) -> None:
-    """Fill `cards` with each hand's result: from `packs` or, if `first` is a number, from it up."""
+    """Fill `outcomes` with their codes: from `packs` or, if `first` is a number, from it up."""
     state: LoopState = states[0]
-    for hand in range(len(cards)):
+    for hand in range(len(outcomes)):
         if first >= 0:
             fill_pack(state.dealt, face_down[0].decks, first + hand)
         else:
@@ -124,7 +137,7 @@ def _play_batch(
         reset_mind(state.mind, state.table)
         if not _play_hand(choose, state):
             return
-        cards[hand] = state.table.cards_home
+        outcomes[hand] = _outcome_code(state.table)
         state.played += 1
 
 
@@ -139,7 +152,7 @@ def batch_player() -> Any:
             from_dtype(TABLE)[::1],
             types.int64,
             types.int8[:, ::1],
-            types.uint8[::1],
+            types.uint32[::1],
         )
     )
 

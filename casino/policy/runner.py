@@ -20,6 +20,7 @@ from casino.policy.compiled_loop import CIRCLE_LIMIT, LOOP_STATE, batch_player
 from casino.policy.loading import Policy
 from casino.policy.tracebacks import describe_fault, own_lines
 from casino.position.hand import Hand
+from casino.stats.outcomes import Codes, pack
 from casino.support.errors import IllegalMoveError, MalformedMoveError, PolicyError, quoted
 
 
@@ -42,12 +43,17 @@ DealBatch = Sequence[int] | Packs
 
 @dataclass(frozen=True)
 class BatchOutcome:
-    #: The cards home, hand by hand.
-    cards: NDArray[np.uint8]
+    #: Hand by hand, with the instalments that fell due.
+    outcomes: Codes
     #: How many hands were ended at CIRCLE_LIMIT.
     circled: int
     #: How much of the paytable the policy looked at.
     stakes: PaytableUse = "none"
+
+    @property
+    def cards(self) -> NDArray[np.uint8]:
+        """The cards home, hand by hand."""
+        return self.outcomes.astype(np.uint8)
 
 
 def play_deals(
@@ -56,13 +62,13 @@ def play_deals(
     """Play the deals in turn. A compiled policy does so without holding the GIL."""
     if policy.compiled:
         return _play_compiled(policy, rules, deals, paytable or Paytable())
-    cards, circled, watch = np.empty(len(deals), np.uint8), 0, PaytableSpy(paytable or Paytable())
+    codes, circled, watch = np.empty(len(deals), np.uint32), 0, PaytableSpy(paytable or Paytable())
     with policy.running():
         for i in range(len(deals)):
             hand = _play_singly(policy, rules, watch.paytable, deals, i)
-            cards[i] = hand.cards_home
+            codes[i] = pack(*hand.outcome)
             circled += hand.stalled >= CIRCLE_LIMIT
-    return BatchOutcome(cards, circled, watch.stakes)
+    return BatchOutcome(codes, circled, watch.stakes)
 
 
 def play_hand(policy: Policy, hand: Hand, label: str = "the hand") -> Iterator[Move]:
@@ -113,8 +119,8 @@ def deal_numbers(deals: DealBatch) -> Sequence[int]:
 
 def deal_hand(rules: Rules, paytable: Paytable | None, deals: DealBatch, i: int) -> Hand:
     """Deal the hand at index `i` of a batch."""
-    pack = [CARDS[c] for c in deals.cards[i].tolist()] if isinstance(deals, Packs) else deals[i]
-    return Hand(rules, pack, paytable)
+    deal = [CARDS[c] for c in deals.cards[i].tolist()] if isinstance(deals, Packs) else deals[i]
+    return Hand(rules, deal, paytable)
 
 
 def label_of(deals: DealBatch, i: int) -> str:
@@ -160,13 +166,13 @@ def _play_compiled(
 ) -> BatchOutcome:
     policy.prepare()
     first, packs = _as_arguments(deals, rules)
-    cards, state = np.empty(len(deals), np.uint8), np.zeros(1, LOOP_STATE)
+    codes, state = np.empty(len(deals), np.uint32), np.zeros(1, LOOP_STATE)
     state["mind"]["params"][0, : len(policy.params)] = list(policy.params.values())
     load_paytable(state["mind"][0], policy.entry.choose, rules, paytable)
     state["guarded"] = policy.needs_guard
     play_batch = batch_player()
     with suppress(Exception):  # the policy's own; playing the hand again below reports it
-        play_batch(policy.entry.choose, state, face_down_table(rules), first, packs, cards)
+        play_batch(policy.entry.choose, state, face_down_table(rules), first, packs, codes)
     played = int(state["played"][0])
     if played < len(deals):
         _play_singly(policy, rules, paytable, deals, played)
@@ -174,7 +180,7 @@ def _play_compiled(
             f"policy {policy.name} failed on {label_of(deals, played)}, but not when that was "
             "played again; it must depend only on its view and on what it wrote in this hand"
         )
-    return BatchOutcome(cards, int(state["circled"][0]), paytable_use(policy.entry.choose))
+    return BatchOutcome(codes, int(state["circled"][0]), paytable_use(policy.entry.choose))
 
 
 def _as_arguments(deals: DealBatch, rules: Rules) -> tuple[int, NDArray[np.int8]]:
@@ -184,6 +190,6 @@ def _as_arguments(deals: DealBatch, rules: Rules) -> tuple[int, NDArray[np.int8]
     if isinstance(deals, range) and deals.step == 1:
         return deals.start, np.empty((0, 0), np.int8)
     packs = np.empty((len(deals), rules.cards), np.int8)
-    for pack, number in zip(packs, deals, strict=True):
-        fill_pack(pack, rules.decks, number)
+    for row, number in zip(packs, deals, strict=True):
+        fill_pack(row, rules.decks, number)
     return -1, packs

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 
 from casino.game.cards import Card
+from casino.game.paytable import Paytable
 from casino.game.rules import Rules
 from casino.simulation.deal_sources import DealRange, DealSource, from_packs, numbered
 from casino.simulation.run import Simulation
@@ -21,10 +22,13 @@ def simulate(
     *,
     hands: int,
     seed: int = 0,
+    paytable: Paytable | None = None,
     jobs: int | None = None,
 ) -> Run:
     """Play the first `hands` deals of a seed with each policy, and record nothing."""
-    simulation = Simulation.start(policies, rules or Rules(), numbered(seed, hands))
+    simulation = Simulation.start(
+        policies, rules or Rules(), numbered(seed, hands), paytable=paytable
+    )
     with closing(WorkerPool(jobs, None, hands)) as pool:
         for batch in filter(None, simulation.batches(pool)):
             simulation.count(batch)

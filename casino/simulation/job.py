@@ -19,6 +19,7 @@ from casino.policy.runner import DealBatch, deal_hand, deal_numbers, play_deals
 from casino.position.hand import Hand, hand_from_position
 from casino.position.state import Position
 from casino.simulation.histograms import Histograms, SparseCounts
+from casino.stats.outcomes import Codes, pack, price
 from casino.stats.runs import FairTally, SolverLimits, Tally
 
 FOUND = "solver (best found)"
@@ -44,12 +45,17 @@ class Batch:
     numbers: Sequence[int]
     counts: SparseCounts
     seconds: float
-    #: In a `detailed` job: a row of cards home for each tally, and the solver's lines.
-    cards: list[NDArray[np.uint8]]
+    #: In a `detailed` job: a row of outcomes for each tally, and the solver's lines.
+    outcomes: list[Codes]
     solved: list[SolvedDeal]
     #: How much of the paytable each policy looked at.
     stakes: Sequence[PaytableUse] = ()
     fair: FairTally | None = None
+
+    @property
+    def cards(self) -> list[NDArray[np.uint8]]:
+        """The cards home of those outcomes."""
+        return [row.astype(np.uint8) for row in self.outcomes]
 
 
 @dataclass(frozen=True)
@@ -82,6 +88,7 @@ class Job:
                 spec=policy.spec,
                 source_hash=policy.source_hash,
                 histogram=empty,
+                outcomes={},
             )
             for name, policy in zip(unique_names(self.policies), self.policies, strict=True)
         ]
@@ -99,9 +106,8 @@ class Job:
     def play(self, deals: DealBatch, dropped: Callable[[], bool] | None = None) -> Batch:
         """Play a batch. The solver gives up once `dropped` says that nobody wants it."""
         started = time.perf_counter()
-        outcomes = [play_deals(each, self.rules, deals, self.paytable) for each in self.policies]
-        cards = [outcome.cards for outcome in outcomes]
-        circled = [outcome.circled for outcome in outcomes]
+        played = [play_deals(each, self.rules, deals, self.paytable) for each in self.policies]
+        rows, circled = [each.outcomes for each in played], [each.circled for each in played]
         solved = []
         if self.ceiling:
             solved = [
@@ -110,16 +116,20 @@ class Job:
             ]
             # A line that a policy played is as good as one that the solver found.
             found = np.array([deal.cards for deal in solved], np.uint8)
-            cards.append(np.maximum.reduce([*cards, found]))
-            cards.append(np.array([deal.upper for deal in solved], np.uint8))
+            rows.append(
+                pack(np.maximum.reduce([*(p.cards for p in played), found], dtype=np.uint32))
+            )
+            rows.append(pack(np.array([deal.upper for deal in solved], np.uint32)))
             circled += [0, 0]
-        counts = Histograms(len(cards), self.rules.cards)
-        counts.count(cards, circled)
+        counts = Histograms(len(rows), self.rules.cards)
+        counts.count(rows, circled)
+        if self.paytable.depends_on_play and len(rows) > 1:
+            counts.count_gaps([price(row, self.paytable, self.rules.decks).net for row in rows])
         if not self.detailed:
-            cards, solved = [], []
+            rows, solved = [], []
         fair = self._fair_samples(deals, dropped)
-        seconds, stakes = time.perf_counter() - started, [each.stakes for each in outcomes]
-        return Batch(deal_numbers(deals), counts.sparse(), seconds, cards, solved, stakes, fair)
+        seconds, stakes = time.perf_counter() - started, [each.stakes for each in played]
+        return Batch(deal_numbers(deals), counts.sparse(), seconds, rows, solved, stakes, fair)
 
     def _fair_samples(self, deals: DealBatch, stop: Callable[[], bool] | None) -> FairTally | None:
         if not (self.ceiling and self.worlds):

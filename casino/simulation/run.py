@@ -1,9 +1,12 @@
 """The state of a run under way: it is started or resumed, yields batches, and counts them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Protocol
+
+import numpy as np
+from numpy.typing import DTypeLike
 
 from casino.game.paytable import Paytable
 from casino.game.paytable_use import widest_use
@@ -15,6 +18,7 @@ from casino.simulation.deal_sources import DealRange, DealSource, reopen
 from casino.simulation.histograms import Histograms
 from casino.simulation.job import Batch, Job
 from casino.simulation.worker_pool import WorkerPool
+from casino.stats.outcomes import KEPT_CODE, Codes
 from casino.stats.runs import FairTally, Run, SolverLimits, Sweep, Tally
 from casino.support.errors import InputError, quoted
 from casino.support.limits import MOST_LISTED
@@ -105,12 +109,14 @@ class Simulation:
     @property
     def run(self) -> Run:
         """The run as it stands."""
-        return replace(self.run_without_joints, joints=self._histograms.joints())
+        counts = self._histograms
+        return replace(self.run_without_joints, joints=counts.joints(), gaps=counts.gaps())
 
     @property
     def run_without_joints(self) -> Run:
         """As `run`, but quicker, for what needs only each player's own histogram."""
-        return replace(self._run, tallies=self._histograms.fill(self._run.tallies), joints={})
+        tallies = self._histograms.fill(self._run.tallies)
+        return replace(self._run, tallies=tallies, joints={}, gaps={})
 
     @property
     def is_complete(self) -> bool:
@@ -149,8 +155,11 @@ class Simulation:
             self._run = replace(self._run, fair=self._run.fair + batch.fair)
         if (sweep := self._run.sweep) and (keeping := self._keeping_cards()):
             room = sweep.deals_kept - self.hands
-            more = {n: sweep.cards.get(n, b"") + batch.cards[n][:room].tobytes() for n in keeping}
-            self._run = replace(self._run, sweep=replace(sweep, cards={**sweep.cards, **more}))
+            rows = {n: batch.outcomes[n][:room] for n in keeping}
+            sweep = replace(sweep, cards=_extended(sweep.cards, rows, np.uint8))
+            if self._run.paytable.depends_on_play:
+                sweep = replace(sweep, outcomes=_extended(sweep.outcomes, rows, KEPT_CODE))
+            self._run = replace(self._run, sweep=sweep)
         self.hands += len(batch.numbers)
         if self.hands == self._run.deals.count:
             self.finish()
@@ -184,6 +193,12 @@ def stopping_points() -> Iterator[int]:
     while True:
         yield hands
         hands = round(hands * 11 // 10, 2 - len(str(hands)))
+
+
+def _extended(
+    kept: Mapping[int, bytes], rows: Mapping[int, Codes], form: DTypeLike
+) -> dict[int, bytes]:
+    return {**kept, **{n: kept.get(n, b"") + row.astype(form).tobytes() for n, row in rows.items()}}
 
 
 def _load_again(tally: Tally, given: Sequence[Policy], run: Run) -> Policy:

@@ -7,15 +7,18 @@ from itertools import combinations
 from operator import attrgetter
 from typing import Any
 
-from casino.game.paytable import Paytable
+from casino.game.paytable import Paytable, play_terms
 from casino.game.rules import Rules, cards_home_at_once
 from casino.stats import pooling
 from casino.stats.control_variate import LONGER, ControlVariate, best_control
 from casino.stats.estimates import PlayerEstimates
 from casino.stats.fair_ceiling import FairCeiling
-from casino.stats.paired_comparison import PairedComparison, PairedSample, ranks
-from casino.stats.runs import Run
+from casino.stats.outcomes import differ_only_in_price
+from casino.stats.paired_comparison import PairedComparison, PairedSample, gaps_by_cards, ranks
+from casino.stats.runs import Gaps, Run
 from casino.stats.verdict import Verdict
+from casino.support.errors import InputError
+from casino.support.phrases import listed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,10 +39,11 @@ class Analysis:
     def stopper(self) -> PlayerEstimates | None:
         """The best player who follows a policy and stops at a set count, if that beats them all.
 
-        Anybody may stop, so where more cards can pay less the house must expect it.
+        Anybody may stop, so where more cards can pay less the house must expect it. A run does not
+        say what a hand had cost by then, so this is for a flat wager.
         """
         falls, better = self.falls_in_pay, []
-        for policy in self.policies if falls else ():
+        for policy in self.policies if falls and not self.paytable.depends_on_play else ():
             stopped = (policy.stopping_at(cards, len(falls)) for cards in falls)
             best = max(policy, *stopped, key=lambda each: each.counts @ each.net_cents)
             if best is not policy and best.ev.value > max(p.ev.value for p in self.policies):
@@ -134,6 +138,8 @@ class Analysis:
 
     def at(self, paytable: Paytable) -> "Analysis":
         """The same hands, priced differently."""
+        if not _same_best_lines(self.paytable, paytable, self.rules):
+            return analyse(self.runs, paytable, self.level)
         return replace(
             self,
             paytable=paytable,
@@ -165,8 +171,8 @@ class Analysis:
     @cached_property
     def counting(self) -> list[Run]:
         """The runs on which some figure rests. The others only repeat their deals."""
-        pools = [self._pool(player) for player in self.everyone]
-        pools += [self._pool(c.a, c.b) for c in self.comparisons if c.evidence != "unpaired"]
+        pools = [self.pool(player) for player in self.everyone]
+        pools += [self.pool(c.a, c.b) for c in self.comparisons if c.evidence != "unpaired"]
         pools += [
             pooling.pool(_fixed(self.runs), self.level, *keys)
             for p in self.policies
@@ -182,7 +188,7 @@ class Analysis:
         """The ceiling's deals on which the solver did not settle what it was asked, if known."""
         if self.fair and self._ceiling_is_of_plain_deals:
             return self.fair.plain_undecided
-        return self._deals_above_found(pooling.UPPER)
+        return self._deals_above_found(pooling.UPPER) if self.ceiling else 0
 
     @property
     def _ceiling_is_of_plain_deals(self) -> bool:
@@ -191,7 +197,7 @@ class Analysis:
     @cached_property
     def passed_solver(self) -> dict[str, int]:
         """The deals on which each policy beat the best line found in the same run, if it did."""
-        if self._ceiling_is_of_plain_deals:
+        if self.ceiling is None or self._ceiling_is_of_plain_deals:
             return {}
         deals = {p.name: self._deals_above_found(pooling.key(p.tally)) for p in self.ranked}
         return {name: count for name, count in deals.items() if count}
@@ -209,23 +215,46 @@ class Analysis:
         """Whether the two are measured on the very same deals, in one run or in several."""
         if a.narrowed_by or b.narrowed_by:
             return False
-        runs = [*self._pool(a).runs, *self._pool(b).runs]
+        runs = [*self.pool(a).runs, *self.pool(b).runs]
         return pooling.distinct_hands(runs) == a.hands == b.hands
+
+    def pool(self, *players: PlayerEstimates) -> pooling.Pool:
+        """The runs that count for a player, or for two on the same deals."""
+        serving = self._paired_runs if len(players) > 1 else self.runs
+        runs = _solved_for(self.runs, self.paytable) if players[0].sees_every_card else serving
+        return pooling.pool(runs, self.level, *(pooling.key(p.tally) for p in players))
+
+    @cached_property
+    def lacks_pairs(self) -> bool:
+        """Whether policies shared a run that cannot pair them at this paytable."""
+        unpaired = [run for run in self.runs if not _keeps_pairs(run, self.paytable)]
+        return any(len(run.policies) > 1 for run in unpaired)
+
+    @property
+    def _paired_runs(self) -> list[Run]:
+        return [run for run in self.runs if _keeps_pairs(run, self.paytable)]
 
     def _deals_above_found(self, player: pooling.Key) -> int:
         """Where only clears were asked for, only a clear counts as more."""
-        runs = pooling.pool(self.runs, self.level, player, pooling.FOUND).runs
-        least = self.rules.cards if self.ceiling and self.ceiling.clears_only else 0
+        assert self.ceiling
+        solved = _solved_for(self.runs, self.paytable)
+        runs = pooling.pool(solved, self.level, player, pooling.FOUND).runs
+        if self.paytable.depends_on_play and not self.ceiling.clears_only:
+            gaps = pooling.total_gaps(runs, player, pooling.FOUND)
+            return sum(deals for cents, deals in gaps.items() if cents > 0)
+        least = self.rules.cards if self.ceiling.clears_only else 0
         joint = pooling.total_joint(runs, player, pooling.FOUND)
         return sum(n for (cards, found), n in joint.items() if cards > found and cards >= least)
 
-    def _pool(self, *players: PlayerEstimates) -> pooling.Pool:
-        return pooling.pool(self.runs, self.level, *(pooling.key(p.tally) for p in players))
-
     def _pairing(self, a: PlayerEstimates, b: PlayerEstimates) -> PairedSample:
-        pool, keys = self._pool(a, b), (pooling.key(a.tally), pooling.key(b.tally))
-        joint, basis = (pooling.total_joint(runs, *keys) for runs in (pool.runs, pool.basis))
-        return PairedSample(joint, basis, pool.confidence)
+        pool, keys = self.pool(a, b), (pooling.key(a.tally), pooling.key(b.tally))
+
+        def gaps(runs: Sequence[Run]) -> Gaps:
+            if self.paytable.depends_on_play:
+                return pooling.total_gaps(runs, *keys)
+            return gaps_by_cards(pooling.total_joint(runs, *keys), a.net_cents)
+
+        return PairedSample(gaps(pool.runs), gaps(pool.basis), pool.confidence)
 
 
 def analyse(
@@ -236,19 +265,59 @@ def analyse(
         raise ValueError("only runs of the same rules can be analysed together")
     paytable, level = paytable or runs[-1].paytable, level or runs[-1].confidence
     policies = dict.fromkeys(pooling.key(tally) for run in runs for tally in run.policies)
+    _refuse_without_outcomes(runs, paytable)
     fair = FairCeiling.of(runs, paytable, level)
-    solved = any(run.bounds for run in runs)
+    solved = _solved_for(runs, paytable)
+    if not (policies or solved):
+        raise InputError(
+            f"the solver's lines in {_named(runs[-1])} were found for another wager, and bound "
+            "nothing at this one; solve again with this --paytable"
+        )
     return Analysis(
         runs=tuple(runs),
         rules=runs[0].rules,
         paytable=paytable,
         level=level,
         policies=tuple(_player_estimates(runs, policy, paytable, level) for policy in policies),
-        ceiling=_narrower_ceiling(_player_estimates(runs, pooling.FOUND, paytable, level), fair)
+        ceiling=_narrower_ceiling(_player_estimates(solved, pooling.FOUND, paytable, level), fair)
         if solved
         else None,
         fair=fair,
     )
+
+
+def _refuse_without_outcomes(runs: Sequence[Run], paytable: Paytable) -> None:
+    for run in runs if paytable.depends_on_play else ():
+        if any(tally.outcomes is None for tally in run.policies):
+            raise InputError(
+                f"{_named(run)} kept only the cards of its hands, so it cannot be priced with "
+                f"{listed(list(play_terms(paytable)))}; simulate again with this --paytable"
+            )
+
+
+def _named(run: Run) -> str:
+    return "the study" if run.published else "the run" if run.id is None else f"run {run.id}"
+
+
+def _keeps_pairs(run: Run, paytable: Paytable) -> bool:
+    """Whether it knows by how much one player beat another on each deal, at this paytable."""
+    is_own = differ_only_in_price(run.paytable, paytable, run.rules.decks)
+    return is_own or not paytable.depends_on_play
+
+
+def _same_best_lines(a: Paytable, b: Paytable, rules: Rules) -> bool:
+    """The most cards serve any flat wager, and the best net result only its own, at any price."""
+    return not (a.depends_on_play or b.depends_on_play) or differ_only_in_price(a, b, rules.decks)
+
+
+def _solved_for(runs: Sequence[Run], paytable: Paytable) -> list[Run]:
+    """The solver's runs whose bounds hold at this paytable."""
+    return [
+        run
+        for run in runs
+        if run.bounds
+        and (run.bounds.settings.winnable or _same_best_lines(run.paytable, paytable, run.rules))
+    ]
 
 
 def _narrower_ceiling(own: PlayerEstimates, fair: FairCeiling | None) -> PlayerEstimates:
@@ -257,7 +326,7 @@ def _narrower_ceiling(own: PlayerEstimates, fair: FairCeiling | None) -> PlayerE
     Those are many more, but each had less of the budget. The choice is made in cards, so that no
     paytable changes it, and each is allowed half the chance of a miss.
     """
-    plain = fair and fair.plain_deals
+    plain = fair and not own.paytable.depends_on_play and fair.plain_deals
     if not (fair and plain) or sum(plain.found.histogram) <= own.hands:
         return own
     many = replace(own, tally=plain.found, bounds=plain, confidence=fair.confidence, basis=None)
@@ -272,9 +341,9 @@ def _player_estimates(
 
     def of(runs: Sequence[Run]) -> PlayerEstimates:
         bounds = pooling.total_bounds(runs) if player == pooling.FOUND else None
-        tally, least = pooling.total_tally(runs, player), cards_home_at_once(runs[0].rules)
-        return PlayerEstimates(
-            tally, paytable, pool.confidence, bounds, played_at=runs[0].paytable, least=least
+        tally, then = pooling.total_tally(runs, player), runs[0]
+        return PlayerEstimates.of(
+            tally, then.rules, paytable, pool.confidence, bounds=bounds, played_at=then.paytable
         )
 
     whole, basis = of(pool.runs), of(pool.basis)

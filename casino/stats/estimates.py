@@ -8,10 +8,13 @@ from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from casino.game.outcome import Outcome
 from casino.game.paytable import Paytable, best_payouts, step_tables
 from casino.game.paytable_use import indistinguishable
+from casino.game.rules import Rules, cards_home_at_once
+from casino.stats import outcomes
 from casino.stats.control_variate import ControlVariate
 from casino.stats.intervals import CeilingEstimate, Confidence, Estimate, Floats
 from casino.stats.runs import SolverBounds, Tally
@@ -24,7 +27,9 @@ VOLATILITY_Z = 1.645
 _NOT_BOUNDED = ("push_rate", "standard_deviation", "volatility_index")
 
 #: The estimates of a run's summary, and those that a full report adds.
-ESTIMATES = ("mean_cards", "ev", "house_edge", "clear_rate", "fair_price")
+ESTIMATES = ("mean_cards", "ev", "house_edge", "clear_rate", "fair_price", "outlay")
+#: These are given only under a wager that depends on the play.
+PLAY_ESTIMATES = ("bought_rate", "mean_redeals")
 FURTHER_ESTIMATES = (
     "return_to_player",
     "standard_deviation",
@@ -50,20 +55,51 @@ class PricedEstimates(ABC):
 
     @property
     def stake(self) -> float:
+        """The whole price of a hand."""
         return self.paytable.stake(self.decks) / 100
 
     @property
+    def outlay_varies(self) -> bool:
+        """Whether one hand may cost more than another."""
+        return False
+
+    @property
+    def outlay(self) -> Estimate:
+        """All that the player pays for a hand, on average."""
+        return Estimate(self.stake, self.stake, self.stake)
+
+    def surplus(self, share: float) -> Estimate:
+        """The mean payout, less this share of the mean outlay."""
+        return self.ev.map(lambda ev: ev + (1 - share) * self.stake)
+
+    @cached_property
     def house_edge(self) -> Estimate:
-        return self.ev.map(lambda ev: (0 - ev) / self.stake)
+        """1 - mean payout / mean outlay, and 0 for a player who has paid nothing.
+
+        Where the outlay varies, the interval is Fieller's: the returns at which the `surplus` may
+        be 0. No hand wins without paying the whole price, which limits the return.
+        """
+        if not self.outlay_varies:
+            return self.ev.map(lambda ev: (0 - ev) / self.stake)
+        surplus, most = cache(self.surplus), top_prize(self.paytable, self.decks) / self.stake
+        returned = 1 + self.ev.value / self.outlay.value if self.outlay.value else 1.0
+        low = _root(lambda share: -surplus(share).low, 0, returned) if surplus(0).low > 0 else 0
+        high = _root(lambda share: -surplus(share).high, min(returned, most), most)
+        return type(self.ev)(1 - returned, 1 - high, 1 - low).around(1 - returned)
 
     @property
     def fair_price(self) -> Estimate:
-        """The price of one pack at which neither side is ahead."""
+        """The price of one pack at which neither side is ahead.
+
+        Any change of price falls on the first instalment, which every hand pays.
+        """
         return self.ev.map(lambda ev: (ev + self.stake) / self.decks)
 
     def price_for_edge(self, edge: float) -> Estimate:
-        """The price of one pack at which the house keeps this share of it, at the same pays."""
-        return self.fair_price.map(lambda paid: paid / (1 - edge))
+        """The price of one pack at which the house keeps this share of the outlay."""
+        if not self.outlay_varies:
+            return self.fair_price.map(lambda paid: paid / (1 - edge))
+        return self.surplus(1 - edge).map(lambda x: (self.stake + x / (1 - edge)) / self.decks)
 
     def estimates(self, *names: str) -> dict[str, Any]:
         """The estimates of these names, as JSON gives them."""
@@ -71,9 +107,18 @@ class PricedEstimates(ABC):
         return {name: estimate and asdict(estimate) for name, estimate in found.items()}
 
 
+def top_prize(paytable: Paytable, decks: int, least: int = 0) -> float:
+    """The most that a paytable offers for a hand that starts with `least` cards home."""
+    pays = list(enumerate(paytable.payouts(decks)))[least:]
+    return max(cents + cards // 13 * paytable.suit_bonus_cents for cards, cents in pays) / 100
+
+
 @dataclass(frozen=True)
 class PlayerEstimates(PricedEstimates):
     """Estimates from one tally, each worked out when it is first asked for.
+
+    Its arrays have an entry for each outcome that some hand had, and for the extremes that one
+    could have had. At a flat wager those are just the counts of cards, from 0 up.
 
     For the ceiling, `tally` is the best that the solver found. A value and its low end come from
     that and the high end from what it could not rule out, so an undecided deal counts as its worst
@@ -95,6 +140,19 @@ class PlayerEstimates(PricedEstimates):
     guide: ControlVariate | None = None
     #: The cards at which every hand is stopped, in place of where the policy went on to.
     stops_at: int | None = None
+    #: The redeals that the rules allow, if they set a limit.
+    redeal_limit: int | None = None
+    #: The rest of the price is bought unless that loses. A person makes that choice themselves.
+    settles: bool = True
+
+    @classmethod
+    def of(
+        cls, tally: Tally, rules: Rules, paytable: Paytable, confidence: Confidence, **more: Any
+    ) -> "PlayerEstimates":
+        """With the bounds that these rules set on a hand."""
+        limit = rules.passes - 1 if isinstance(rules.passes, int) else None
+        least = cards_home_at_once(rules)
+        return cls(tally, paytable, confidence, least=least, redeal_limit=limit, **more)
 
     @property
     def name(self) -> str:
@@ -117,6 +175,8 @@ class PlayerEstimates(PricedEstimates):
         """Whether the estimate of that name means anything for this player."""
         if self.clears_only:
             return measure == "clear_rate"
+        if measure in PLAY_ESTIMATES:
+            return self.paytable.depends_on_play
         return not (self.sees_every_card and measure in _NOT_BOUNDED)
 
     @property
@@ -128,23 +188,46 @@ class PlayerEstimates(PricedEstimates):
         return len(self.tally.histogram) // 52
 
     @cached_property
-    def counts(self) -> Floats:
-        return np.array(self.tally.histogram, dtype=float)
+    def codes(self) -> outcomes.Codes:
+        """The outcomes, in the order of every other array."""
+        if not self._by_outcome:
+            return outcomes.extremes(self.decks, None)
+        sides = [side for each in (self, self.basis) if each for side in (each, each.at_best)]
+        seen = np.concatenate([outcomes.codes_of(side._hands) for side in sides])
+        # Passes without a limit have no useful bound: see "Passes without a limit" in the manual.
+        redeals = max(52 * self.decks, 2 * int(outcomes.unpack(seen)[1].max(initial=0)))
+        redeals = redeals if self.redeal_limit is None else min(redeals, self.redeal_limit)
+        return np.union1d(seen, outcomes.extremes(self.decks, redeals))
 
     @cached_property
-    def payouts(self) -> list[int]:
-        """What a hand is paid in cents, by cards home."""
-        if self.sees_every_card:
-            return best_payouts(self.paytable, self.decks, self.least)
-        payouts = self.paytable.payouts(self.decks)
-        if self.stops_at is None:
-            return payouts
-        return [payouts[min(cards, self.stops_at)] for cards in range(len(payouts))]
+    def cards(self) -> NDArray[np.int64]:
+        """The cards home of each outcome."""
+        return self.codes.astype(np.uint8).astype(np.int64)
+
+    @cached_property
+    def counts(self) -> Floats:
+        """The hands that had each outcome."""
+        return self._counts_of(self)
+
+    @cached_property
+    def prices(self) -> outcomes.Prices:
+        """What each outcome is paid and costs, in cents."""
+        pays = self.paytable.payouts(self.decks)
+        if self.sees_every_card and not self._by_outcome:
+            pays = best_payouts(self.paytable, self.decks, self.least)
+        elif self.stops_at is not None:
+            pays = [pays[min(cards, self.stops_at)] for cards in range(len(pays))]
+        return outcomes.price(self.codes, self.paytable, self.decks, pays, settle=self.settles)
+
+    @property
+    def payouts(self) -> Floats:
+        """What each outcome is paid, in cents."""
+        return self.prices.payouts
 
     @property
     def top_prize(self) -> float:
         """The most that the paytable offers for a hand, whether or not this player would win it."""
-        return max(self.paytable.payouts(self.decks)[self.least :]) / 100
+        return top_prize(self.paytable, self.decks, self.least)
 
     @property
     def played_for(self) -> Paytable | None:
@@ -156,18 +239,18 @@ class PlayerEstimates(PricedEstimates):
 
     @cached_property
     def net_cents(self) -> Floats:
-        """What a hand wins, less the stake, by cards home."""
-        paid: Floats = np.array(self.payouts, dtype=float)
-        return paid - self.paytable.stake(self.decks)
+        """What each outcome is paid, less its outlay."""
+        return self.prices.net
 
     def to_dict(self) -> dict[str, Any]:
         """Its entry in a run's JSON."""
         if self.clears_only:
             return {"sees_every_card": True, "hands": self.hands} | self.estimates("clear_rate")
         counts = {"hands": self.hands, "histogram": list(self.tally.histogram)}
+        estimates = self.estimates(*ESTIMATES, *filter(self.has, PLAY_ESTIMATES))
         if self.sees_every_card:
             upper = {"upper_histogram": list(self.at_best.tally.histogram)}
-            return {"sees_every_card": True} | counts | upper | self.estimates(*ESTIMATES)
+            return {"sees_every_card": True} | counts | upper | estimates
         return {
             "name": self.name,
             **counts,
@@ -175,7 +258,7 @@ class PlayerEstimates(PricedEstimates):
             "stakes": self.tally.stakes,
             "played_for": self.played_for and self.played_for.in_dollars(),
             "stops_at": self.stops_at,
-            **self.estimates(*ESTIMATES),
+            **estimates,
             "narrowed": self.narrowing(),
         }
 
@@ -192,7 +275,7 @@ class PlayerEstimates(PricedEstimates):
 
     def at(self, paytable: Paytable) -> "PlayerEstimates":
         """The same hands, priced differently."""
-        return replace(self, paytable=paytable)
+        return replace(self, paytable=paytable, basis=self.basis and self.basis.at(paytable))
 
     def stopping_at(self, cards: int, choices: int) -> "PlayerEstimates":
         """The same hands, each stopped once so many cards are home.
@@ -203,7 +286,7 @@ class PlayerEstimates(PricedEstimates):
         stopped = (*played[:cards], sum(played[cards:]), *[0] * len(played[cards + 1 :]))
         return replace(
             self,
-            tally=replace(self.tally, histogram=stopped),
+            tally=replace(self.tally, histogram=stopped, outcomes=None),
             confidence=self.confidence.shared_by(choices),
             basis=self.basis and self.basis.stopping_at(cards, choices),
             guide=None,
@@ -218,7 +301,7 @@ class PlayerEstimates(PricedEstimates):
     @cached_property
     def narrowed_by(self) -> ControlVariate | None:
         """The guide, unless it is no help at this paytable. Rates never use it."""
-        if self.guide is None:
+        if self.guide is None or self.paytable.depends_on_play:
             return None
         width = self.guide.mean(self.net_cents, self.confidence).width
         return self.guide if width < 100 * self.plain.ev.width else None
@@ -231,15 +314,38 @@ class PlayerEstimates(PricedEstimates):
 
     @cached_property
     def mean_cards(self) -> Estimate:
-        return self._mean(np.arange(len(self.counts)))
+        return self._mean(self.cards)
 
     @cached_property
     def ev(self) -> Estimate:
-        """The player's mean result for a hand, after paying the stake."""
+        """The player's mean result for a hand, after paying for it."""
         return self._mean(self.net_cents).map(lambda cents: cents / 100)
 
     @property
+    def outlay_varies(self) -> bool:
+        return bool(np.ptp(self.prices.outlays))
+
+    @cached_property
+    def outlay(self) -> Estimate:
+        return self._mean(self.prices.outlays / 100) if self.outlay_varies else super().outlay
+
+    def surplus(self, share: float) -> Estimate:
+        return self._mean((self.payouts - share * self.prices.outlays) / 100)
+
+    @cached_property
+    def bought_rate(self) -> Estimate:
+        """The share of deals whose whole price was paid."""
+        bought = self.prices.bought
+        return Estimate(1.0, 1.0, 1.0) if bought.all() else self.rate(bought)
+
+    @cached_property
+    def mean_redeals(self) -> Estimate:
+        return self._mean(outcomes.unpack(self.codes)[1])
+
+    @property
     def return_to_player(self) -> Estimate:
+        if self.outlay_varies:
+            return self.house_edge.map(lambda edge: 1 - edge)
         return self.ev.map(lambda ev: 1 + ev / self.stake)
 
     @cached_property
@@ -251,14 +357,17 @@ class PlayerEstimates(PricedEstimates):
         """
         if step_tables(self.paytable):
             return None
-        if self.paytable.clear_pays_cents is None:
+        prize = self.paytable.clear_pays_cents
+        if prize is None and not self._by_outcome:
             known = self.mean_cards.low >= 0.01
             return self.mean_cards.map(lambda mean: self.stake / mean) if known else None
-        prize = self.paytable.clear_pays_cents / 100
 
         def net(pay: float) -> Floats:
-            paid = np.append(pay * np.arange(52 * self.decks), prize)
-            return (np.maximum.accumulate(paid) if self.sees_every_card else paid) - self.stake
+            pays = 100 * pay * np.arange(52 * self.decks + 1.0)
+            pays[-1] = pays[-1] if prize is None else prize
+            if self.sees_every_card and not self._by_outcome:
+                pays = np.maximum.accumulate(pays)
+            return outcomes.price(self.codes, self.paytable, self.decks, pays).net / 100
 
         @cache
         def ev(pay: float) -> Estimate:
@@ -284,11 +393,12 @@ class PlayerEstimates(PricedEstimates):
 
     @property
     def volatility_index(self) -> Estimate:
-        return self.standard_deviation.map(lambda spread: VOLATILITY_Z * spread / self.stake)
+        staked = self.outlay.value or self.stake
+        return self.standard_deviation.map(lambda spread: VOLATILITY_Z * spread / staked)
 
     @cached_property
     def clear_rate(self) -> Estimate:
-        return self.rate(np.arange(len(self.counts)) == 52 * self.decks)
+        return self.rate(self.cards == 52 * self.decks)
 
     @cached_property
     def profit_rate(self) -> Estimate:
@@ -299,31 +409,58 @@ class PlayerEstimates(PricedEstimates):
         return self.rate(self.net_cents == 0)
 
     def payout_table(self) -> list["PayoutRow"]:
-        """A row for each number of cards that some hand ended on."""
-        payouts, histogram = self.payouts, self.tally.histogram
-        as_found = replace(self, bounds=None)  # the bounds do not enclose one count's share
-        paid = sum(hits * cents for hits, cents in zip(histogram, payouts, strict=True))
-        return [
-            PayoutRow(
-                cards=cards,
+        """A row for each number of cards that some hand ended on, and each payout for it."""
+        cards, payouts, counts = self.cards, self.payouts, self.counts
+        paid, rows = float(counts @ payouts), []
+        for count, cents in sorted(set(zip(cards[counts > 0], payouts[counts > 0], strict=True))):
+            chosen = (cards == count) & (payouts == cents)
+            hits = int(counts @ chosen)
+            # Not by `rate`, as the solver's bounds do not enclose one row's share.
+            share = self._share(chosen, self._basis_counts).around(hits / self.hands)
+            row = PayoutRow(
+                cards=int(count),
                 hits=hits,
-                probability=as_found.rate(np.arange(len(histogram)) == cards),
-                payout=payouts[cards] / 100,
-                share_of_return=hits * payouts[cards] / paid if paid else 0.0,
+                probability=share,
+                payout=float(cents) / 100,
+                share_of_return=hits * float(cents) / paid if paid else 0.0,
             )
-            for cards, hits in enumerate(histogram)
-            if hits
-        ]
+            rows.append(row)
+        return rows
 
     def rate(self, chosen: ArrayLike) -> Estimate:
-        """The share of hands that end on any of the chosen counts of cards."""
-        if not np.any(chosen):  # no hand can, such as a push at $52 and $5 a card
+        """The share of hands that have any of the chosen outcomes."""
+        if not (np.any(chosen) or self._by_outcome):  # such as a push at $52 and $5 a card
             return Estimate(0.0, 0.0, 0.0)
-
-        def interval(counts: Floats) -> Estimate:
-            return self.confidence.rate(int(counts @ np.asarray(chosen)), int(counts.sum()))
-
+        interval = partial(self._share, chosen)
         return self._estimate(chosen, interval, lambda counts: interval(counts).high)
+
+    def _share(self, chosen: ArrayLike, counts: Floats) -> Estimate:
+        return self.confidence.rate(int(counts @ np.asarray(chosen)), int(counts.sum()))
+
+    @property
+    def _by_outcome(self) -> bool:
+        """Whether its hands must be told apart by more than their cards."""
+        return self.paytable.depends_on_play and not self.clears_only
+
+    @property
+    def _hands(self) -> outcomes.OutcomeCounts:
+        if not self._by_outcome:
+            return {Outcome(cards): hands for cards, hands in enumerate(self.tally.histogram)}
+        assert self.tally.outcomes is not None
+        return self.tally.outcomes
+
+    def _counts_of(self, other: "PlayerEstimates") -> Floats:
+        hands, counts = other._hands, np.zeros(len(self.codes))
+        counts[np.searchsorted(self.codes, outcomes.codes_of(hands))] = list(hands.values())
+        return counts
+
+    @cached_property
+    def _basis_counts(self) -> Floats:
+        return self._counts_of(self.basis) if self.basis else self.counts
+
+    @cached_property
+    def _best_counts(self) -> Floats:
+        return self._counts_of((self.basis or self).at_best)
 
     def _mean(self, values: ArrayLike) -> Estimate:
         if self.narrowed_by:
@@ -337,17 +474,16 @@ class PlayerEstimates(PricedEstimates):
         interval: Callable[[Floats], Estimate],
         proven_most: Callable[[Floats], float],
     ) -> Estimate:
-        basis = self.basis or self
-        estimate = interval(basis.counts)
+        estimate = interval(self._basis_counts)
         if self.bounds:
-            high = proven_most(basis.at_best.counts)
+            high = max(proven_most(self._best_counts), estimate.high)
             estimate = CeilingEstimate(estimate.value, estimate.low, high)
         return estimate.around(float(np.asarray(values, dtype=float) @ self.counts / self.hands))
 
 
 @dataclass(frozen=True, kw_only=True)
 class PayoutRow:
-    """How often hands ended on one count of cards, and what they were paid."""
+    """How often hands ended on one count of cards with one payout."""
 
     cards: int
     hits: int

@@ -11,7 +11,8 @@ import numpy as np
 
 from casino.stats.estimates import PlayerEstimates
 from casino.stats.intervals import Confidence, Estimate, Floats, bisect_threshold
-from casino.stats.runs import Joint
+from casino.stats.outcomes import distinct
+from casino.stats.runs import Gaps, Joint
 
 #: The chance of a verdict that `hands_to_decide` plans for.
 POWER = 0.8
@@ -19,16 +20,22 @@ POWER = 0.8
 
 @dataclass(frozen=True)
 class PairedSample:
-    """The deals that two policies played in one run, by (cards of a, cards of b)."""
+    """The deals that two policies played in one run, by how much more they netted a than b."""
 
-    joint: Joint
+    gaps: Gaps
     #: Those from which the interval is made, and its kind. See `pooling.pool`.
-    basis: Joint
+    basis: Gaps
     confidence: Confidence
 
     def reversed(self) -> "PairedSample":
-        joint, basis = ({(b, a): n for (a, b), n in j.items()} for j in (self.joint, self.basis))
-        return PairedSample(joint, basis, self.confidence)
+        gaps, basis = ({-cents: n for cents, n in each.items()} for each in (self.gaps, self.basis))
+        return PairedSample(gaps, basis, self.confidence)
+
+
+def gaps_by_cards(joint: Joint, net_cents: Floats) -> Gaps:
+    """Price a joint histogram at a flat wager, whose results are given by cards home."""
+    a, b = np.array(list(joint), np.intp).reshape(-1, 2).T
+    return distinct(net_cents[a] - net_cents[b], list(joint.values()))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,7 +75,7 @@ class PairedComparison:
 
     @property
     def paired_hands(self) -> int:
-        return sum(self.pairing.joint.values())
+        return sum(self.pairing.gaps.values())
 
     @property
     def all_paired(self) -> bool:
@@ -89,22 +96,16 @@ class PairedComparison:
     @cached_property
     def won_lost_drawn(self) -> tuple[int, int, int]:
         """The paired deals that paid `a` more than `b`, less, and the same."""
-        return self._by_outcome(self.pairing.joint)
+        return _by_sign(self.pairing.gaps)
 
     @cached_property
     def wins_more_often(self) -> PlayerEstimates | None:
         """By a sign test, corrected like `better`. It says nothing of the size of the wins."""
-        won, lost, _ = self._by_outcome(self.pairing.basis)
+        won, lost, _ = _by_sign(self.pairing.basis)
         if not won + lost:
             return None
         share = self.pairing.confidence.shared_by(self.pairs).rate(won, won + lost)
         return self.a if share.low > 0.5 else self.b if share.high < 0.5 else None
-
-    def _by_outcome(self, joint: Joint) -> tuple[int, int, int]:
-        net = self.a.net_cents.tolist()
-        won = sum(deals for (a, b), deals in joint.items() if net[a] > net[b])
-        lost = sum(deals for (a, b), deals in joint.items() if net[a] < net[b])
-        return won, lost, sum(joint.values()) - won - lost
 
     @cached_property
     def difference(self) -> Estimate:
@@ -157,7 +158,7 @@ class PairedComparison:
         """
         if self.better or self.evidence != "paired":
             return None
-        gaps, counts = self._gaps(self.pairing.joint)
+        gaps, counts = self._gaps(self.pairing.gaps)
         shares, confidence = counts / counts.sum(), self.pairing.confidence.shared_by(self.pairs)
         if gaps @ counts == 0:
             return None
@@ -203,7 +204,7 @@ class PairedComparison:
         return replace(separate, low=low, high=high).around(separate.value)
 
     def _paired(self, among: int) -> Estimate:
-        gaps, counts = self._gaps(self.pairing.joint)
+        gaps, counts = self._gaps(self.pairing.gaps)
         cents = self.pairing.confidence.shared_by(among).mean(*self._gaps(self.pairing.basis))
         return cents.around(float(gaps @ counts / counts.sum())).map(lambda amount: amount / 100)
 
@@ -219,13 +220,16 @@ class PairedComparison:
         )
         return Estimate(a.value - b.value, a.low - b.high, a.high - b.low).around(self._own_gap)
 
-    def _gaps(self, joint: Joint) -> tuple[Floats, Floats]:
+    def _gaps(self, hands: Gaps) -> tuple[Floats, Floats]:
         """Each difference in cents with its hands, after the two extremes that could occur."""
-        net = self.a.net_cents
-        cards_a, cards_b = np.array(list(joint)).T
-        gaps, cell = np.unique(net[cards_a] - net[cards_b], return_inverse=True)
-        counts = np.bincount(cell, weights=list(joint.values()))
-        return np.append([-np.ptp(net), np.ptp(net)], gaps), np.append([0.0, 0.0], counts)
+        a, b, gaps = self.a.net_cents, self.b.net_cents, sorted(hands)
+        cents = np.array([a.min() - b.max(), a.max() - b.min(), *gaps])
+        return cents, np.array([0, 0, *map(hands.__getitem__, gaps)], float)
+
+
+def _by_sign(gaps: Gaps) -> tuple[int, int, int]:
+    won, drawn = sum(deals for cents, deals in gaps.items() if cents > 0), gaps.get(0, 0)
+    return won, sum(gaps.values()) - won - drawn, drawn
 
 
 def ranks(

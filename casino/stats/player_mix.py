@@ -1,13 +1,14 @@
 """The house edge against a mix of players."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from casino.game.paytable import Paytable
+from casino.stats import pooling
 from casino.stats.analysis import Analysis
 from casino.stats.estimates import PlayerEstimates, PricedEstimates
 from casino.stats.intervals import Estimate
@@ -37,7 +38,12 @@ class Mix(PricedEstimates):
 
     @cached_property
     def pair(self) -> PairedComparison | None:
-        """If it is of two policies, whose figures rest only on deals played side by side."""
+        """If it is of two policies, whose figures rest only on deals played side by side.
+
+        A run keeps both results of a deal only as cards, so this is for a flat wager.
+        """
+        if self.paytable.depends_on_play:
+            return None
         if len(self.players) != 2 or any(p.stops_at is not None for p, _ in self.players):
             return None
         pair = self.game.compare(*(policy for policy, _ in self.players))
@@ -51,20 +57,33 @@ class Mix(PricedEstimates):
         A run knows how two fared on each deal, but not how three did. Without that the margins are
         added, which is what the errors do at worst.
         """
-        value, low, high = (
-            sum(share * getattr(policy.ev, part) for policy, share in self.players)
-            for part in ("value", "low", "high")
-        )
+        added = self._weighted(lambda policy: policy.ev)
         if self.pair is None:
-            return Estimate(value, low, high)
-        (_, first), (_, second) = self.players
-        net, pairing = self.pair.a.net_cents / 100, self.pair.pairing
-        a, b = np.array(list(pairing.basis)).T
-        results = np.append(first * net[a] + second * net[b], [net.min(), net.max()])
-        return pairing.confidence.mean(results, [*pairing.basis.values(), 0, 0]).around(value)
+            return added
+        (a, first), (b, second) = self.players
+        net, pool = a.net_cents / 100, self.game.pool(a, b)
+        joint = pooling.total_joint(pool.basis, pooling.key(a.tally), pooling.key(b.tally))
+        x, y = np.array(list(joint)).T
+        results = np.append(first * net[x] + second * net[y], [net.min(), net.max()])
+        return pool.confidence.mean(results, [*joint.values(), 0, 0]).around(added.value)
+
+    @property
+    def outlay_varies(self) -> bool:
+        return any(policy.outlay_varies for policy, _ in self.players)
+
+    @property
+    def outlay(self) -> Estimate:
+        return self._weighted(lambda p: p.outlay) if self.outlay_varies else super().outlay
+
+    def surplus(self, share: float) -> Estimate:
+        return self._weighted(lambda policy: policy.surplus(share))
+
+    def _weighted(self, figure: Callable[[PlayerEstimates], Estimate]) -> Estimate:
+        parts = [(astuple(figure(policy)), share) for policy, share in self.players]
+        return Estimate(*(sum(share * ends[n] for ends, share in parts) for n in range(3)))
 
     def to_dict(self) -> dict[str, Any]:
-        estimates = self.estimates("ev", "house_edge")
+        estimates = self.estimates("ev", "house_edge", "outlay")
         return {"shares": dict(self.shares), **estimates, "paired": self.pair is not None}
 
 

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
+from casino.game.outcome import Outcome
 from casino.game.paytable_use import indistinguishable, widest_use
 from casino.stats.intervals import Confidence
-from casino.stats.runs import Joint, Run, SolverBounds, Tally
+from casino.stats.outcomes import OutcomeCounts
+from casino.stats.runs import Gaps, Joint, Run, SolverBounds, Tally
 from casino.support.errors import InputError, quoted
 
 #: What makes two tallies the same player: a policy's name, or one side of the ceiling.
@@ -66,6 +68,7 @@ def total_tally(runs: Sequence[Run], player: Key) -> Tally:
     return replace(
         parts[0],
         histogram=tuple(map(sum, zip(*(part.histogram for part in parts), strict=True))),
+        outcomes=_total_outcomes(parts),
         circled=sum(part.circled for part in parts),
         stakes=widest_use(*(part.stakes for part in parts)),
     )
@@ -86,6 +89,16 @@ def total_joint(runs: Sequence[Run], a: Key, b: Key) -> Joint:
     return total
 
 
+def total_gaps(runs: Sequence[Run], a: Key, b: Key) -> Gaps:
+    """Hands by how much more they netted a than b, in runs of a pool that keep that."""
+    total: Counter[int] = Counter()
+    for run in runs:
+        i, j = _keys(run).index(a), _keys(run).index(b)
+        for cents, hands in run.gaps[min(i, j), max(i, j)].items():
+            total[cents if i < j else -cents] += hands
+    return total
+
+
 def distinct_hands(runs: Sequence[Run]) -> int:
     """The deals that some run played."""
     total = 0
@@ -94,6 +107,15 @@ def distinct_hands(runs: Sequence[Run]) -> int:
         span, source = _span(run), _source(run)
         total += len(range(max(span.start, reached.get(source, 0)), span.stop))
         reached[source] = max(span.stop, reached.get(source, 0))
+    return total
+
+
+def _total_outcomes(parts: Sequence[Tally]) -> OutcomeCounts | None:
+    total: Counter[Outcome] = Counter()
+    for part in parts:
+        if part.outcomes is None:
+            return None
+        total.update(part.outcomes)
     return total
 
 

@@ -1,6 +1,6 @@
-"""A run as plain data: what was played and how many cards came home.
+"""A run as plain data: what was played and what came of it.
 
-Simulation makes runs, the ledger keeps them and reports read them. A run holds cards, not
+Simulation makes runs, the ledger keeps them and reports read them. A run holds outcomes, not
 dollars, so it can be priced at any paytable, and its size does not grow with its hands.
 """
 
@@ -14,6 +14,7 @@ from casino.game.deal_numbers import DEALS_PER_SEED
 from casino.game.paytable import Paytable
 from casino.game.paytable_use import PaytableUse
 from casino.game.rules import Rules, name_showing
+from casino.stats.outcomes import OutcomeCounts
 from casino.support.limits import DEFAULT_BUDGET, DEFAULT_MEMORY_MB
 
 Parameter = bool | int | float | str
@@ -61,6 +62,8 @@ class Tally:
     source_hash: str = ""
     #: Hands with 0 cards home, with 1, and so on up to a clear.
     histogram: tuple[int, ...]
+    #: The same hands by outcome. An older run has none, and nor has the solver at a flat wager.
+    outcomes: OutcomeCounts | None = field(default=None, repr=False)
     #: Hands that were ended because the policy went in circles.
     circled: int = 0
     #: How much of the run's paytable the policy looked at, and so may have played for.
@@ -143,6 +146,8 @@ class FairTally:
 
 #: Hands by (cards of one tally, cards of the other). Empty cells are left out.
 Joint = Mapping[tuple[int, int], int]
+#: Hands by how many cents more they netted one player than another.
+Gaps = Mapping[int, int]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -162,6 +167,8 @@ class Sweep:
     #: By a swept policy's place in the run: its cards home on each of the first `deals_kept`
     #: deals, a byte a deal. Each value is a run of its own, so only this can pair two of them.
     cards: Mapping[int, bytes] = field(default_factory=dict, repr=False)
+    #: Under a wager that depends on the play, the same deals as the bytes of their `Codes`.
+    outcomes: Mapping[int, bytes] = field(default_factory=dict, repr=False)
 
     @property
     def deals_kept(self) -> int:
@@ -189,6 +196,9 @@ class Run:
     tallies: tuple[Tally, ...]
     #: A joint histogram for each pair (i, j) of indexes into `tallies`, i < j.
     joints: Mapping[tuple[int, int], Joint] = field(default_factory=dict)
+    #: For the same pairs, at the run's own wager, if that depends on the play. Pairs of outcomes
+    #: would serve any wager, but new ones still turn up after millions of hands.
+    gaps: Mapping[tuple[int, int], Gaps] = field(default_factory=dict)
     sweep: Sweep | None = None
     #: With a sample for each hand, if the fair ceiling was asked for.
     fair: FairTally | None = None

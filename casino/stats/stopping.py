@@ -38,4 +38,5 @@ def _shortfalls(run: Run) -> Iterator[float]:
         raise ValueError("the run has no precision to reach")
     confidence = Confidence(run.confidence, anytime=True)
     for tally in run.policies:
-        yield 100 * PlayerEstimates(tally, run.paytable, confidence).ev.margin / run.precision_cents
+        ev = PlayerEstimates.of(tally, run.rules, run.paytable, confidence).ev
+        yield 100 * ev.margin / run.precision_cents

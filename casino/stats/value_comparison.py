@@ -14,7 +14,8 @@ from casino.game.rules import Rules, format_options
 from casino.stats import pooling
 from casino.stats.analysis import Analysis
 from casino.stats.estimates import PlayerEstimates
-from casino.stats.intervals import Confidence
+from casino.stats.intervals import Confidence, Floats
+from casino.stats.outcomes import KEPT_CODE, distinct, price
 from casino.stats.paired_comparison import PairedComparison, PairedSample
 from casino.stats.runs import Run
 
@@ -59,7 +60,7 @@ def _against_best(policy: str, values: Mapping[str, _Value]) -> ValueComparison:
 
 
 def _pairing(first: _Value, second: _Value) -> PairedSample:
-    joint: Counter[tuple[int, int]] = Counter()
+    gaps: Counter[int] = Counter()
     anytime = False
     for (ours, a), (theirs, b) in product(_kept(*first), _kept(*second)):
         if (ours.deals.first, ours.deals.packs_hash) == (
@@ -67,16 +68,18 @@ def _pairing(first: _Value, second: _Value) -> PairedSample:
             theirs.deals.packs_hash,
         ):
             both = min(len(a), len(b))
-            x, y = (np.frombuffer(cards, np.uint8, both).astype(np.intp) for cards in (a, b))
-            counts = np.bincount(256 * x + y)
-            joint.update({divmod(int(at), 256): int(counts[at]) for at in counts.nonzero()[0]})
+            gaps.update(distinct(a[:both] - b[:both]))
             anytime |= bool(ours.precision_cents or theirs.precision_cents)
-    return PairedSample(joint, joint, Confidence(first.game.level, anytime))
+    return PairedSample(gaps, gaps, Confidence(first.game.level, anytime))
 
 
-def _kept(game: Analysis, player: PlayerEstimates) -> Iterator[tuple[Run, bytes]]:
-    """The runs that count for it, no two with a deal in common, and the cards that they kept."""
+def _kept(game: Analysis, player: PlayerEstimates) -> Iterator[tuple[Run, Floats]]:
+    """The runs that count for it, no two with a deal in common, and the net of each deal kept."""
     for run in pooling.pool(game.runs, game.level, pooling.key(player.tally)).runs:
         place = [tally.name for tally in run.policies].index(player.name)
-        if run.sweep and (cards := run.sweep.cards.get(place)):
-            yield run, cards
+        if run.sweep is None:
+            continue
+        if not game.paytable.depends_on_play:
+            yield run, player.net_cents[np.frombuffer(run.sweep.cards.get(place, b""), np.uint8)]
+        elif kept := run.sweep.outcomes.get(place):
+            yield run, price(np.frombuffer(kept, KEPT_CODE), game.paytable, game.rules.decks).net
