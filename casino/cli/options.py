@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import casino
+from casino.game.paytable import WAGERS
 from casino.game.rules import PRESETS, Rules
 from casino.inputs.packs import FORMS
 from casino.inputs.rules import load_rules
@@ -27,6 +28,10 @@ RULES_HELP = "A preset (see 'casino rules') or a file of options."
 
 def complete_rules(incomplete: str) -> list[str]:
     return [name for name in PRESETS if name.startswith(incomplete)]
+
+
+def complete_paytable(incomplete: str) -> list[str]:
+    return [name for name in WAGERS if name.startswith(incomplete)]
 
 
 def complete_policy(incomplete: str) -> list[str]:
@@ -56,7 +61,10 @@ SetOption = Annotated[
 PaytableOption = Annotated[
     str | None,
     typer.Option(
-        "--paytable", metavar="FILE", help="Pay by tiers or by count, from a TOML or CSV file."
+        "--paytable",
+        metavar="NAME|FILE",
+        autocompletion=complete_paytable,
+        help="The wager: bsd, a TOML or CSV file, or settings, as in 'redeal_fee=5; per_card=6'.",
     ),
 ]
 PriceOption = Annotated[

@@ -23,6 +23,10 @@ PLAY_TERMS = ("instalments", "redeal_fee", "suit_bonus")
 Steps = tuple[tuple[int, int], ...]
 
 
+class _UsualPrice(int):
+    """The type of a price that was left out, which instalments replace."""
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Paytable:
     """The price of one pack, and the pay for each count of cards home.
@@ -31,12 +35,12 @@ class Paytable:
     `tiers_cents` is the pay for each card from that one on, and `pays_cents` is the whole pay from
     that count up. `clear_pays_cents` is the whole pay for a clear, whatever the rest says.
 
-    Three terms depend on the play. `instalments_cents` is the price in three parts, which add up to
-    it. `redeal_fee_cents` is due each time that the waste is turned over, and `suit_bonus_cents` is
-    paid for each finished foundation.
+    Three terms depend on the play. `instalments_cents` is the price in three parts, so the price
+    may be left out. `redeal_fee_cents` is due each time that the waste is turned over, and
+    `suit_bonus_cents` is paid for each finished foundation.
     """
 
-    price_cents: int = 50_00
+    price_cents: int = _UsualPrice(50_00)
     per_card_cents: int = 5_00
     clear_pays_cents: int | None = None
     tiers_cents: Steps = ()
@@ -46,7 +50,7 @@ class Paytable:
     suit_bonus_cents: int = 0
 
     def __post_init__(self) -> None:
-        price = _cents("the price", self.price_cents, least=1)
+        price, parts = _price_and_parts(self.price_cents, self.instalments_cents)
         per_card = _cents("the pay per card", self.per_card_cents)
         clear = self.clear_pays_cents
         clear = None if clear is None else _cents("the pay for a clear", clear)
@@ -63,7 +67,7 @@ class Paytable:
         if len(tiers) == 1:  # so that tables which pay alike are equal
             per_card, tiers = tiers[0][1], ()
         terms = (
-            _instalments(self.instalments_cents, price),
+            parts,
             _cents("the redeal fee", self.redeal_fee_cents),
             _cents("the suit bonus", self.suit_bonus_cents),
         )
@@ -151,7 +155,7 @@ class Paytable:
         """List the command-line options that give this paytable."""
         if self.depends_on_play:
             named = next((name for name, wager in WAGERS.items() if wager == self), None)
-            return ["--paytable", named or "; ".join(map("=".join, settings(self).items()))]
+            return ["--paytable", named or inline_settings(self)]
         usual = settings(Paytable())
         return [
             word
@@ -214,6 +218,11 @@ def settings(paytable: Paytable) -> dict[str, str]:
         for name, cents in amounts.items()
         if cents is not None
     } | {name: f"{{{format_steps(steps)}}}" for name, steps in tables.items()}
+
+
+def inline_settings(paytable: Paytable) -> str:
+    """Write all of a paytable as `--paytable` takes it: `price=47.50; per_card=5`."""
+    return "; ".join(map("=".join, settings(paytable).items()))
 
 
 def format_steps(steps: Steps) -> str:
@@ -289,7 +298,7 @@ def _steps(name: str, given: Mapping[int, int] | Iterable[tuple[int, int]], leas
     return tuple(next(same) for _, same in groupby(sorted(steps.items()), lambda step: step[1]))
 
 
-def _instalments(given: Iterable[int], price: int) -> tuple[int, ...]:
+def _price_and_parts(price: int, given: Iterable[int]) -> tuple[int, tuple[int, ...]]:
     parts = tuple(given) if isinstance(given, Iterable) else (given,)
     if parts and len(parts) != INSTALMENTS:
         raise InputError(
@@ -297,12 +306,14 @@ def _instalments(given: Iterable[int], price: int) -> tuple[int, ...]:
             "for the deal, the first move and the stock"
         )
     parts = tuple(_cents("an instalment", cents) for cents in parts)
+    price = sum(parts) if parts and isinstance(price, _UsualPrice) else price
+    price = _cents("the price", price, least=1)
     if parts and sum(parts) != price:
         raise InputError(
             f"the instalments add up to {dollars(sum(parts), short=True)}, and the price is "
             f"{dollars(price, short=True)}; change the instalments, or leave out the price"
         )
-    return parts
+    return price, parts
 
 
 def _is_whole(number: object) -> bool:
@@ -323,7 +334,5 @@ def _cents(what: str, cents: int, least: int = 0) -> int:
 
 #: The wagers that `--paytable` knows by name.
 WAGERS: Mapping[str, Paytable] = {
-    "bsd": Paytable(
-        price_cents=52_00, instalments_cents=(13_00, 13_00, 26_00), redeal_fee_cents=5_00
-    )
+    "bsd": Paytable(instalments_cents=(13_00, 13_00, 26_00), redeal_fee_cents=5_00)
 }

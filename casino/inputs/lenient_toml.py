@@ -18,6 +18,8 @@ QUOTES = str.maketrans("“”„‘’\u00a0\u202f", '"""\'\'  ', "\ufeff\u200b
 _SETTING = re.compile(r"""(\w[\w +-]{0,60})[=:](?:\s*"([^"]*)"\s*|([^"\[{#=]*))(?:#.*)?""")
 #: A key and a table in braces, which may run over several lines.
 _BRACES = re.compile(r"^(\w[\w -]{0,60})[=:] *\{([^{}]*)\}", re.MULTILINE)
+#: A key and a list in square brackets, which may too.
+_BRACKETS = re.compile(r"^(\w[\w -]{0,60})[=:] *\[([^\[\]]*)\]", re.MULTILINE)
 #: A comma parts two settings only if a key follows it, so `1,000` stays whole.
 _BETWEEN = re.compile(r"\n|,(?=[^,=:\n]*[=:])")
 
@@ -41,7 +43,7 @@ def read_lines(path: str | Path, what: str) -> list[str]:
 def load(lines: Sequence[str]) -> dict[str, Any]:
     """Parse the lines. Errors are `tomllib`'s, with the lines numbered as they were given."""
     bare = (re.sub(r"^```\w*$", "", line.strip()) for line in lines)  # as copied from a page
-    text = _BRACES.sub(_inline_table, "\n".join(bare))
+    text = _BRACKETS.sub(_list_as_text, _BRACES.sub(_inline_table, "\n".join(bare)))
     return tomllib.loads("".join(f"{_as_toml(line)}\n" for line in text.split("\n")))
 
 
@@ -49,6 +51,12 @@ def _inline_table(match: re.Match[str]) -> str:
     parts = (part.strip(", \t") for part in _BETWEEN.split(re.sub("#.*(?=\n)", "", match[2])))
     table = ", ".join(map(_as_toml, filter(None, parts)))
     return f"{json.dumps(match[1].strip())} = {{{table}}}" + "\n" * match[2].count("\n")
+
+
+def _list_as_text(match: re.Match[str]) -> str:
+    """Make a list's contents one string, since its reader knows best what `[$1,000, 5]` holds."""
+    items = json.dumps(" ".join(re.sub("#.*(?=\n)", "", match[2]).split()), ensure_ascii=False)
+    return f"{json.dumps(match[1].strip())} = [{items}]" + "\n" * match[2].count("\n")
 
 
 def _as_toml(line: str) -> str:

@@ -123,10 +123,13 @@ def test_compiling_is_announced_once_on_standard_error(capsys):
     assert capsys.readouterr().err == "Compiling (first start only)...\n"
 
 
-def test_the_shell_completes_presets():
-    words = {"COMP_WORDS": "casino simulate --rules kl", "COMP_CWORD": "3"}
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("--rules kl", ["klondike", "klondike-1911"]), ("--paytable b", ["bsd"])]
+)
+def test_the_shell_completes_presets_and_wagers(typed, offered):
+    words = {"COMP_WORDS": f"casino simulate {typed}", "COMP_CWORD": "3"}
     result = python("-m", "casino", _CASINO_COMPLETE="complete_bash", **words)
-    assert result.stdout.split() == ["klondike", "klondike-1911"]
+    assert result.stdout.split() == offered
 
 
 @pytest.mark.parametrize("text", ["0.999", "99.9%", "99.9", " 99.9 % "])

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 from casino import Hand, InputError, Paytable, View, load_paytable
 from casino.inputs.paytables.load import read_paytable
+from casino.inputs.paytables.toml_form import toml_lines
 
 TIERS = Paytable(
     price_cents=47_50, tiers_cents={1: 4_00, 11: 5_00, 21: 7_00}, clear_pays_cents=1000_00
@@ -74,6 +76,92 @@ def test_a_sheet_gives_its_own_price_and_prize(load, text):
     assert load("a.csv", text) == Paytable(
         price_cents=30_00, pays_cents={10: 50_00, 15: 100_00}, clear_pays_cents=1000_00
     )
+
+
+BSD = Paytable(price_cents=52_00, instalments_cents=(13_00, 13_00, 26_00), redeal_fee_cents=5_00)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.toml", "instalments = [13, 13, 26]\nredeal_fee = 5\nper_card = 5"),
+        (
+            "a.toml",
+            "price = 52\ninstalments = [\n  13,  # deal\n  13.0,\n  '26',\n]\nredeal_fee = 5",
+        ),
+        ("a.txt", "Installments: [$13, $13, $26]  # BSD\nRe-deal fee: $5\nSuit bonus: 0"),
+        ("a.txt", "Instalments: $13, $13 and $26\nredeal-fee = 5"),
+        ("a.toml", "instalment = 13 + 13 + 26\nredeal_fee = 5"),
+        ("a.toml", "instalments = 13,13,26\nredeal_fee = 5"),
+        ("a.toml", "instalments = $13 $13 $26\nredeal_fee = 5"),
+        ("a.csv", "BSD\nInstalments,13,13,26,as in the manual\nRedeal fee,$5.00,,\nPer card,5,,"),
+        ("a.csv", 'Setting,Value\ninstallments,"[13, 13, 26]",paid,in turn\nredeal_fee,5'),
+        ("a.csv", "Instalments;13/13/26\nFee per redeal;5\nPrice;52"),
+    ],
+)
+def test_terms_as_people_type_them(load, name, text):
+    assert load(name, text) == BSD == load_paytable(" BSD")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Instalments,13,13,26\nSuit bonus,$20\nCards,Pays\n10,50",
+        "Cards,Pays\n10,50\nInstalments,13,13,26\nSuit bonus,20",
+        "Cards,Pays,,Instalments,13,13,26\n10,50,,Suit bonus,20",
+    ],
+)
+def test_terms_may_stand_anywhere_on_a_sheet(load, text):
+    assert load("a.csv", text) == Paytable(
+        instalments_cents=BSD.instalments_cents, suit_bonus_cents=20_00, pays_cents={10: 50_00}
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("[13,100,260]", (13, 100, 260)),
+        ("[1,300, 1,300, 2,600]", (1300, 1300, 2600)),
+        ("$1,000 $0 $500", (1000, 0, 500)),
+    ],
+)
+def test_a_comma_parts_instalments_or_marks_thousands(text, parts):
+    assert load_paytable(f"instalments={text}").in_dollars()["instalments"] == list(parts)
+
+
+def test_terms_alone_amend_a_wager_and_a_pay_for_cards_replaces_it():
+    def repriced(base, text):
+        return read_paytable(None, None, None, base, text)
+
+    assert repriced(None, "redeal_fee=2") == Paytable(redeal_fee_cents=2_00)
+    assert repriced(TIERS, "suit_bonus=9") == replace(TIERS, suit_bonus_cents=9_00)
+    assert repriced(BSD, "redeal_fee=2") == replace(BSD, redeal_fee_cents=2_00)
+    assert repriced(BSD, "instalments=[]") == replace(BSD, instalments_cents=())
+    assert repriced(BSD, "instalments=[1,2,3]").describe(1).startswith("$6 a pack in parts of $1")
+    assert repriced(BSD, "price=9; redeal_fee=0") == Paytable(price_cents=9_00)
+    assert repriced(BSD, "per_card=5") == Paytable(price_cents=52_00)
+    assert read_paytable(52, 6, 500, TIERS, "bsd") == replace(
+        BSD, per_card_cents=6_00, clear_pays_cents=500_00
+    )
+
+
+@pytest.mark.parametrize("price", [50, 20])
+def test_a_price_against_the_instalments_is_refused_with_a_fix_that_works(price):
+    with pytest.raises(InputError, match=r"add up to \$52") as refusal:
+        read_paytable(price, None, None, BSD)
+    fixed = load_paytable(str(refusal.value).split("'")[1])
+    assert (fixed.price_cents, fixed.redeal_fee_cents) == (100 * price, 5_00)
+
+
+def test_a_wagers_name_never_hides_a_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match=r"no wager or file named 'bds'; .* bsd"):
+        load_paytable("bds")
+    (tmp_path / "bsd").write_text("per_card = 7")
+    with pytest.raises(InputError, match=r"write \./bsd for the file") as refusal:
+        load_paytable("bsd")
+    assert load_paytable(str(refusal.value).split("'")[1]) == BSD
+    assert load_paytable("./bsd") == Paytable(per_card_cents=7_00)
 
 
 def test_a_row_may_name_the_clear(load):
@@ -146,6 +234,22 @@ def test_a_row_may_name_the_clear(load):
         ("a.toml", "price = 50", "does not say what cards pay"),
         ("a.toml", "price = 50\ntiers = { 1 = 4", "not TOML"),
         ("a.toml", "x" * 1_000_001, "over the limit"),
+        ("a.toml", "price = 50\ninstalments = [13, 13, 26]", "line 2: .* leave out the price"),
+        ("a.toml", "instalments = [13, 39]", "line 1: .* give three amounts"),
+        ("a.toml", "instalments = [1,000, 39]", "line 1: .* give three amounts"),
+        ("a.toml", "instalments = 13,50 13,50 25,00", "line 1: .* ambiguous"),
+        ("a.toml", "instalments = [13, -1, 26]", "line 1: .* negative"),
+        ("a.toml", "instalments = [0, 0, 0]", "line 1: the price cannot be"),
+        ("a.toml", "instalments =", "line 1: .* give three amounts"),
+        ("a.toml", "redeal_fee = [5, 10]", "line 1: redeal_fee cannot be"),
+        ("a.toml", "redeal_fee = 5\nper_crad = 6", "line 2: .* did you mean per_card"),
+        ("a.csv", "Instalments,13,13,26,5", "line 1: '5', in column 5"),
+        ("a.csv", "Instalments,13,39", "line 1: .* give three amounts"),
+        ("a.csv", "Redeal fee,5\n10,50", "line 2: '10', in column 1"),
+        ("a.csv", "Redeal fee,5\ncards,pays", "no rows"),
+        ("a.csv", "Redeal fee,5\nSuit bonus,", "line 2: 'Suit bonus'"),
+        ("a.csv", "Per card,5\ncards,pays\n10,50", "both say what cards pay"),
+        ("a.csv", "Instalments of 13 13 26\ncards,pays\n10,50", "line 1: .* left out"),
         ("a.xlsx", "PK", "save its sheet as CSV"),
     ],
     ids=lambda value: value[:30],
@@ -178,12 +282,15 @@ SHEETS = [
     "Pack price,$30\nClear pays,$900\n\n# Cards,Pays\n10,50\n# a remark\n15,100\nThe end",
     "Cards,Pays,,Price,$30\n10,50,,Clear,900\n15,100,,,",
     "Name,Pays,Cards,Note\n#top,900,40,rare\n#next,100,15,\nlast,50,10,push",
+    "Instalments,13,14,26\nRedeal fee,5\nPer card,6",
+    "Cards,Pays\n10,50\nInstalments,13,14,26\nSuit bonus,20",
     "Pays\n" + "\n".join(str(5 * cards + 1) for cards in range(53)),
 ]
 SETTINGS = [
     "price = 30\nclear_pays = 900  # rare\npays = { 5 = 10, 10 = 50, 15 = 100 }",
     "Title: Mine\nPrice: $30\n[tiers]\n1-10 = 4\n11-20 = 5\n21+ = 7\nclear_pays = 900",
     "[paytable]\ntiers = {\n  1 = 4,  # low\n  11 = 5\n}\nprice = 30",
+    "instalments = [13, $14, 26]\nredeal_fee = 5\nsuit_bonus = 20",
 ]
 FILES = [("a.csv", sheet.replace(",", mark)) for sheet in SHEETS for mark in ",;\t"]
 FILES += [("a.toml", text) for text in SETTINGS]
@@ -227,10 +334,12 @@ def test_an_amount_in_any_cell_changes_the_paytable_or_is_refused(load, text, fo
 cents = st.integers(0, 5000_00)
 steps = st.dictionaries(st.integers(1, 104), cents, max_size=60)
 paytables = st.builds(
-    lambda price, clear, kind, first, rest: Paytable(
-        price_cents=price, clear_pays_cents=clear, **{kind: {**rest, 1: first}}
+    lambda price, terms, clear, kind, first, rest: Paytable(
+        **price, **terms, clear_pays_cents=clear, **{kind: {**rest, 1: first}}
     ),
-    st.integers(1, 100_00),
+    st.fixed_dictionaries({"price_cents": st.integers(1, 100_00)})
+    | st.fixed_dictionaries({"instalments_cents": st.tuples(cents, st.integers(1, 99_00), cents)}),
+    st.dictionaries(st.sampled_from(["redeal_fee_cents", "suit_bonus_cents"]), cents),
     st.none() | cents,
     st.sampled_from(["tiers_cents", "pays_cents"]),
     cents,
@@ -245,4 +354,10 @@ def test_a_paytable_comes_back_from_all_that_prints_it(paytable):
     amounts = map(given.get, ("--price", "--per-card", "--clear-pays"))
     assert read_paytable(*amounts, Paytable(), given.get("--paytable")) == paytable
     assert eval(repr(paytable)) == paytable
+    assert read_paytable(None, None, None, BSD, "\n".join(toml_lines(paytable))) == paytable
+    in_json = {key: value for key, value in paytable.in_dollars().items() if value is not None}
+    assert (
+        load_paytable("; ".join(f"{k}={v}".replace("'", "") for k, v in in_json.items()))
+        == paytable
+    )
     assert View.parse(Hand("casino", 1, paytable).view().to_text()).paytable == paytable

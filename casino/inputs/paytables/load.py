@@ -2,26 +2,28 @@
 
 import os
 import re
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from casino.game.paytable import WAGERS, Paytable, step_tables
+from casino.game.paytable import WAGERS, Paytable, dollars, inline_settings
 from casino.inputs import lenient_toml
 from casino.inputs.numbers import Number, parse_cents
+from casino.inputs.paytables.amounts import PAY_FIELDS, PRICE_FIELDS, setting_key
 from casino.inputs.paytables.csv_form import read_csv
-from casino.inputs.paytables.toml_form import AMOUNTS, TABLES, read_toml
+from casino.inputs.paytables.toml_form import KEYS, read_toml
 from casino.support.errors import InputError, quoted
+from casino.support.phrases import listed
 
-#: The paytable itself, a file, or the settings of one: `tiers = {1 = 4, 11 = 5}; price = 47.50`.
+#: The paytable itself, a wager's name, a file, or its settings: `per_card = 4; price = 47.50`.
 PaytableLike = Paytable | str | os.PathLike[str]
 
-_SETTING = re.compile(rf"\W*({'|'.join((*AMOUNTS, *TABLES))})\W*[=:\]]".replace("_", "[ _-]"), re.I)
+_SETTING = re.compile(r"\W*+(\w[\w -]{0,60}?)\W*[=:\]]")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
 
 def load_paytable(source: str | os.PathLike[str], price: Number | None = None) -> Paytable:
-    """Load a TOML or CSV paytable. `price` is in dollars, and overrides the file's."""
+    """Load a named wager, or a TOML or CSV file. `price`, in dollars, overrides the file's."""
     return read_paytable(price, None, None, file=source) or Paytable()
 
 
@@ -39,17 +41,18 @@ def read_paytable(
 ) -> Paytable | None:
     """Apply a file, and then these dollar amounts, to `base` or else the standard paytable.
 
-    A file replaces all but the price, unless it gives that too. With no change, `base` is returned.
+    With no change, `base` is returned.
     """
     if isinstance(file, Paytable):
         base = file
     elif isinstance(file, str) and file.strip().lower() in WAGERS:
-        base = WAGERS[file.strip().lower()]
+        base = _named_wager(file)
     elif file is not None:
-        base = replace(Paytable(price_cents=(base or Paytable).price_cents), **_read_file(file))
-        if per_card is not None and step_tables(base):
+        fields = _read_file(file)
+        if per_card is not None and fields.keys() & {"tiers_cents", "pays_cents"}:
             raise InputError("--per-card and --paytable both say what cards pay; leave one out")
-    given = dict(zip(AMOUNTS, (price, per_card, clear_pays), strict=True))
+        base = _with_file(base or Paytable(), fields)
+    given = {"price": price, "per_card": per_card, "clear_pays": clear_pays}
     amounts: dict[str, Any] = {
         f"{key}_cents": parse_cents(amount, f"--{key.replace('_', '-')}")
         for key, amount in given.items()
@@ -57,14 +60,50 @@ def read_paytable(
     }
     if per_card is not None:
         amounts |= {"tiers_cents": (), "pays_cents": ()}
+    if base and base.instalments_cents and price is not None:
+        _check_price(base, amounts["price_cents"])
     return replace(base or Paytable(), **amounts) if amounts else base
+
+
+def _named_wager(name: str) -> Paytable:
+    wager = WAGERS[name.strip().lower()]
+    if Path(name).is_file():
+        raise InputError(
+            f"{name} is both a wager and a file here; write ./{name} for the file, "
+            f"or '{inline_settings(wager)}' for the wager"
+        )
+    return wager
+
+
+def _with_file(base: Paytable, fields: dict[str, Any]) -> Paytable:
+    """A file that says what cards pay keeps only the old price. Any other amends `base`."""
+    kept = {"price_cents": base.price_cents} if fields.keys() & PAY_FIELDS else asdict(base)
+    if any(map(fields.get, PRICE_FIELDS)):
+        kept = {name: value for name, value in kept.items() if name not in PRICE_FIELDS}
+    return Paytable(**kept | fields)
+
+
+def _check_price(wager: Paytable, price: int) -> None:
+    """Refuse a price that the instalments contradict, and show some that would give it."""
+    if price and price != wager.price_cents:
+        _, *later = wager.instalments_cents
+        parts = (price - sum(later), *later) if price >= sum(later) else (price, 0, 0)
+        other = replace(wager, price_cents=price, instalments_cents=parts)
+        raise InputError(
+            f"the instalments add up to {dollars(wager.price_cents, short=True)}; in place of "
+            f"--price, change them: --paytable '{inline_settings(other)}'"
+        )
 
 
 def _read_file(source: str | os.PathLike[str]) -> dict[str, Any]:
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"{quoted(source)} is no paytable; give a Paytable or a file, or price=52")
     name, suffix = os.fspath(source), Path(source).suffix.lower()
-    if isinstance(source, str) and _SETTING.match(name) and not os.path.exists(name):  # noqa: PTH110 (never raises)
+    is_text = isinstance(source, str) and not os.path.exists(name)  # noqa: PTH110 (never raises)
+    if is_text and name.isalpha():
+        fix = listed(["a file's path", *WAGERS], "or")
+        raise InputError(f"there is no wager or file named {quoted(name)}; give {fix}")
+    if is_text and any(map(_is_setting, name.split(";"))):
         if len(name) > lenient_toml.MAX_LINE:
             raise InputError(
                 f"--paytable is over {lenient_toml.MAX_LINE:,} characters; give a file"
@@ -74,10 +113,14 @@ def _read_file(source: str | os.PathLike[str]) -> dict[str, Any]:
         raise InputError(f"{name} is a workbook; save its sheet as CSV, and give that")
     else:
         lines = lenient_toml.read_lines(name, "paytable")
-    is_toml = suffix == ".toml" or (suffix != ".csv" and any(map(_SETTING.match, lines)))
+    is_toml = suffix == ".toml" or (suffix != ".csv" and any(map(_is_setting, lines)))
     try:
         return read_toml(lines) if is_toml else read_csv(lines)
     except InputError as error:
         raise InputError(
             f"{name}{',' if str(error).startswith('line ') else ':'} {error}"
         ) from None
+
+
+def _is_setting(line: str) -> bool:
+    return bool((match := _SETTING.match(line)) and setting_key(match[1]) in KEYS)

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from casino.game.paytable import MOST_CARDS, Paytable
-from casino.inputs.numbers import Number, parse_cents, parse_count
+from casino.game.paytable import MOST_CARDS
+from casino.inputs.numbers import Number, parse_count
+from casino.inputs.paytables.amounts import read_pay
 from casino.support.errors import InputError, quoted
 from casino.support.phrases import counted
 
@@ -17,9 +18,6 @@ _CARDS = re.compile(
           | (?:cards?)? \s* (?: \+ | (?:or|and)\s(?:more|up|over|above) ) )? \s* (?:cards?)?""",
     re.VERBOSE,
 )
-#: How accountants' formats write nothing, and less than nothing.
-_NIL = re.compile(r"\$?\s*[-–—]\s*\$?")
-_BRACKETED = re.compile(r"\$?\s*\((.*)\)")
 
 
 class TierRow(NamedTuple):
@@ -48,24 +46,7 @@ def read_row(line: int, cards: str, pay: Number) -> TierRow:
         first = parse_count(match["first"], "a count of cards", 0, MOST_CARDS)
         end = match["last"]
         last = parse_count(end, "a range's end", first, MOST_CARDS) if end else None
-        return TierRow(line, first, last, _read_pay(pay, f"the pay for {counted(first, 'card')}"))
-
-
-def read_amount(key: str, amount: Number, fields: dict[str, Any]) -> None:
-    """Add the `price`, `per_card` or `clear_pays` to the fields of a `Paytable`."""
-    if (field := f"{key}_cents") in fields:
-        raise InputError(f"{key} is set twice; keep one")
-    fields[field] = _read_pay(amount, key)
-    Paytable(**{field: fields[field]})
-
-
-def _read_pay(pay: Number, what: str) -> int:
-    text = str(pay).strip()
-    if not text:
-        raise InputError(f"{what} is empty, which leaves a gap; fill it in, with 0 for no pay")
-    if _BRACKETED.fullmatch(text):
-        raise InputError(f"{what} cannot be {quoted(text)}: it is negative; give $0 or more")
-    return 0 if _NIL.fullmatch(text) else parse_cents(pay, what)
+        return TierRow(line, first, last, read_pay(pay, f"the pay for {counted(first, 'card')}"))
 
 
 def read_steps(rows: Sequence[TierRow], name: str, sheet: bool = False) -> dict[int, int]:
