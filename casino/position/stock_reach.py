@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from casino.game.cards import Card, Move
+from casino.game.paytable import dollars
+from casino.game.rules import hides_packets
 from casino.support.errors import IllegalMoveError
 
 if TYPE_CHECKING:
@@ -20,7 +23,10 @@ class InReach(NamedTuple):
     card: Card
     turns: int
     can_play: bool
+    #: It lies in the next pass, and passes are counted or paid for.
     costs_a_pass: bool
+    #: The cents that those turns make due.
+    price: int
 
     @property
     def moves(self) -> tuple[Move, ...]:
@@ -33,18 +39,24 @@ class InReach(NamedTuple):
 def in_reach(view: View) -> list[InReach]:
     """List the cards in reach, nearest first.
 
-    Where passes are counted, none that lies beyond an unseen card is listed.
+    None that lies beyond an unseen card is listed, unless a look through the stock is free and
+    shows all of it.
     """
     found: dict[Card, InReach] = {}
-    start, is_counted, turns = view, isinstance(view.rules.passes, int), 0
-    while _TURN in view.legal_moves() and not (is_counted and None in view.stock):
+    start, paytable, turns, price = view, view.paytable, 0, 0
+    is_counted = isinstance(view.rules.passes, int) or bool(paytable.redeal_fee_cents)
+    is_unpaid = any(paytable.instalments_cents[view.outcome.instalments :])
+    may_look = not (is_counted or is_unpaid or hides_packets(view.rules))
+    while _TURN in view.legal_moves():
+        price += view.price_of(_TURN) if paytable.depends_on_play else 0
         view, turns = view.after(_TURN), turns + 1
-        if view.pass_number > start.pass_number + 1:
+        is_unseen = view.waste_top is None and view.waste
+        if view.pass_number > start.pass_number + 1 or (is_unseen and not may_look):
             break
         if (card := view.waste_top) and card != start.waste_top:
             can_play = any(move.source == "w" for move in view.legal_moves())
             costs = is_counted and view.pass_number > start.pass_number
-            found.setdefault(card, InReach(card, turns, can_play, costs))
+            found.setdefault(card, InReach(card, turns, can_play, costs, price))
     return list(found.values())
 
 
@@ -59,17 +71,17 @@ def find(view: View, card: Card) -> InReach:
     raise IllegalMoveError(f"{card} cannot be turned to; {others}")
 
 
-def in_words(cards: Sequence[InReach | str], later: int) -> str:
-    """Join the cards into a phrase. The last `later` of them cost a pass."""
-    now, then = (
-        " ".join(map(str, part))
-        for part in (cards[: len(cards) - later], cards[len(cards) - later :])
-    )
-    return "; ".join(filter(None, [now, then and f"in the next pass {then}"]))
+def in_words(cards: Sequence[InReach], chosen: InReach | None = None) -> str:
+    """Join the cards into a phrase that says what each costs. Any `chosen` is in brackets."""
+    phrases = []
+    for (is_later, price), same in groupby(cards, lambda card: (card.costs_a_pass, card.price)):
+        terms = "in the next pass " * is_later + f"for {dollars(price, short=True)}, " * bool(price)
+        phrases.append(terms + " ".join(f"[{c}]" if c is chosen else str(c) for c in same))
+    return "; ".join(phrases)
 
 
 def listing(view: View) -> str:
     """Say which cards are in reach, and which of them can play."""
     if not (cards := in_reach(view)):
         return "No seen card can be turned to."
-    return f"In reach (* can play): {in_words(cards, sum(c.costs_a_pass for c in cards))}."
+    return f"In reach (* can play): {in_words(cards)}."

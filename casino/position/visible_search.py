@@ -1,12 +1,13 @@
 """Search every legal move on a `View`, to tell whether a hand is dead and what is sure to go home.
 
-A card that turns up on the way stays blank, and so it neither moves nor takes another.
+A card that turns up on the way stays blank, and so it neither moves nor takes another. That holds
+for a covered card of the waste too, and for a packet's top that has not been seen.
 
 This does not use `strategy.plan_tree`. That prunes moves and merges positions that are nearly
 alike, so it can prove nothing, and the first table would have to wait for it to compile.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from heapq import heappop, heappush
 from itertools import count, islice
 from typing import Any
@@ -15,6 +16,7 @@ from casino.engine.game_buffer import step
 from casino.game.cards import Move, decode_move
 from casino.game.paytable import best_stop
 from casino.position.hand import Hand, View, blank_game
+from casino.position.table_conversion import outcome_of
 
 #: The moves tried before giving up. The first keeps the answer within any key press, and the
 #: second within a short pause.
@@ -38,21 +40,32 @@ def is_dead(view: View, move_limit: int = MOVE_LIMIT) -> bool:
 def best_count(view: View) -> int:
     """Return the count that pays best, if every card could go home and, where allowed, back."""
     least = 0 if view.rules.take_back else view.cards_home
-    return best_stop(view.paytable.payouts(view.rules.decks), least, view.rules.cards)
+    bonus, pays = view.paytable.suit_bonus_cents, view.paytable.payouts(view.rules.decks)
+    most = [pay + bonus * (cards // 13) for cards, pay in enumerate(pays)]
+    return best_stop(most, least, view.rules.cards)
 
 
 def sure_line(view: View) -> list[Move]:
     """Find the line that pays most whatever the unseen cards are; of equals, with most cards.
 
-    Where more cards can pay less, it may stop early or end by taking cards back.
+    No move of it costs anything. Where more cards can pay less, it may stop early or end by taking
+    cards back.
     """
-    worth = [(pay, cards) for cards, pay in enumerate(view.paytable.payouts(view.rules.decks))]
-    home, best, goal = view.cards_home, None, best_count(view)
-    for table, line in islice(_traverse(view), SURE_MOVE_LIMIT):
-        if home == goal:
+    bonus, pays = view.paytable.suit_bonus_cents, view.paytable.payouts(view.rules.decks)
+
+    def worth(table: Any) -> tuple[int, int]:
+        return pays[table.cards_home] + (
+            bonus and bonus * outcome_of(table).suits
+        ), table.cards_home
+
+    cards = best_count(view)
+    goal = pays[cards] + bonus * (cards // 13), cards
+    most, best = worth(blank_game(view).fields.table), None
+    for table, line in islice(_traverse(view, _is_free(view)), SURE_MOVE_LIMIT):
+        if most == goal:
             break
-        if worth[table.cards_home] > worth[home]:
-            home, best = table.cards_home, line
+        if (reached := worth(table)) > most:
+            most, best = reached, line
     moves = []
     while best:
         code, best = best
@@ -65,7 +78,7 @@ def moves_home(view: View) -> list[Move]:
 
 
 def send_sure_cards_home(hand: Hand) -> None:
-    """Play the best line that needs no unseen card, and search again as new cards turn up."""
+    """Play the `sure_line`, and search again as new cards turn up."""
     while line := sure_line(hand.view()):
         for move in line:
             if move not in hand.legal_moves():  # a new card is forced home first
@@ -74,7 +87,18 @@ def send_sure_cards_home(hand: Hand) -> None:
             hand.play(move)
 
 
-def _traverse(view: View) -> Iterator[tuple[Any, _Line]]:
+def _is_free(view: View) -> Callable[[Any], bool] | None:
+    """Make a test of whether a later table has cost nothing more. None if nothing can cost."""
+    paytable, decks = view.paytable, view.rules.decks
+    if not paytable.depends_on_play:
+        return None
+    outlay = paytable.outlay(view.outcome, decks)
+    return lambda table: paytable.outlay(outcome_of(table), decks) == outlay
+
+
+def _traverse(
+    view: View, allowed: Callable[[Any], bool] | None = None
+) -> Iterator[tuple[Any, _Line]]:
     """Yield the table after each move tried, and its line: most cards home first, then nearest."""
     game = blank_game(view)
     fields, table = game.fields, game.fields.table
@@ -89,6 +113,8 @@ def _traverse(view: View) -> Iterator[tuple[Any, _Line]]:
         for code in codes:
             game.buffer[:] = state
             step(game.records, code)
+            if allowed and not allowed(table):
+                continue
             yield table, (code, line)
             position = _position(table)
             if table.pass_number < earliest_pass.get(position, table.pass_number + 1):

@@ -233,6 +233,4 @@ class _StockPicker:
             self._at = (self._at + (1 if key == "right" else -1)) % len(cards)
 
     def __str__(self) -> str:
-        cards = [f"[{card}]" if card is self.chosen else str(card) for card in self._cards]
-        later = sum(card.costs_a_pass for card in self._cards)
-        return f"Turn to (* can play): {stock_reach.in_words(cards, later)}"
+        return f"Turn to (* can play): {stock_reach.in_words(self._cards, self.chosen)}"
