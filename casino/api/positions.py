@@ -31,7 +31,8 @@ def as_position(
     """
     game = None if rules is None else as_rules(rules)
     if isinstance(given, View | Hand):
-        given = read_position(given.to_text(), game, sees_all=True)
+        paid = given.outcome.instalments  # which the text of a flat wager leaves out
+        given = replace(read_position(given.to_text(), game, sees_all=True), instalments=paid)
     elif isinstance(given, str) and ("\n" in given or ";" in given or '":' in given):
         given = read_position(given, game, sees_all=True, needs_faces=needs_faces)
     elif isinstance(given, str | os.PathLike):

@@ -110,8 +110,10 @@ class View:
 
     def price_of(self, move: Move | str) -> int:
         """Return the cents that a legal move makes due, in instalments or as a redeal fee."""
-        outlay, decks = self.paytable.outlay, self.rules.decks
-        return outlay(self.after(move).outcome, decks) - outlay(self.outcome, decks)
+        before, after = self.outcome, self.after(move).outcome
+        parts = self.paytable.instalments_cents[before.instalments : after.instalments]
+        fees = self.paytable.redeal_fee_cents * (after.redeals - before.redeals)
+        return sum(parts) * self.rules.decks + fees
 
     @property
     def base(self) -> int | None:
@@ -213,6 +215,7 @@ class View:
         """List the legal moves that send a safe card home.
 
         Where packets are turned, none is from the waste: taking a card shifts the packets after it.
+        The first move of a hand may still cost an instalment: see `price_of`.
         """
         return [
             move
@@ -230,7 +233,12 @@ class View:
         return self._known
 
     def __eq__(self, other: object) -> bool:
-        return self._position == other._position if isinstance(other, View) else NotImplemented
+        if not isinstance(other, View):
+            return NotImplemented
+        # The paytable is asked last, since a run notes what a policy reads of it.
+        return self._position == other._position and (
+            self._table.stage == other._table.stage or not self.paytable.instalments_cents
+        )
 
     def __hash__(self) -> int:
         return hash(self._position)
@@ -276,9 +284,9 @@ def position_of_view(view: View) -> Position:
 
 
 def check_faces_known(view: View, fix: str) -> None:
-    """Refuse a view in which a face-up card is unknown, as after `View.after`."""
+    """Refuse a view in which a card that has been face up is unknown, as after `View.after`."""
     if len(view.unseen) > view.rules.cards - view.table.cards_seen:
-        raise InputError(f"a card that lies face up is unknown; {fix}")
+        raise InputError(f"a card that has been face up is unknown; {fix}")
 
 
 def is_successor(before: View, move: Move, view: View) -> bool:

@@ -4,21 +4,24 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from casino.game.cards import RANKS, SUITS, Card
+from casino.game.outcome import INSTALMENTS
 from casino.game.paytable import Paytable, dollars, format_steps, step_tables
 from casino.game.rules import UNLIMITED, Rules, hides_packets
-from casino.inputs.numbers import parse_cents, parse_count
+from casino.inputs.numbers import parse_count
 from casino.inputs.packs import json_forms
 from casino.inputs.packs.tokenizer import DOWN, read_label
+from casino.inputs.paytables.amounts import AMOUNTS, read_amount, setting_key
 from casino.inputs.paytables.toml_form import TABLES, read_table
 from casino.inputs.rules import rules_named
 from casino.inputs.text_files import open_text
 from casino.position.state import Cards, Position
-from casino.position.validation import find_impossibility
+from casino.position.validation import find_impossibility, least_instalments
 from casino.support.errors import InputError, quoted, suggest
 from casino.support.phrases import counted, listed
 
@@ -30,8 +33,11 @@ MAX_CHARACTERS = 100_000
 _MOST_PASSES = 10**9
 #: More unknown cards in a row than this are counted, as in `?x12`.
 _MOST_MARKS = 3
-#: The paytable's fields, by their labels in the text.
-_AMOUNTS = {"price": "price_cents", "per card": "per_card_cents", "clear pays": "clear_pays_cents"}
+#: The keys of a paytable's amounts, by their labels in the text.
+_AMOUNTS = {key.replace("_", " "): key for key in AMOUNTS}
+_PAID = "instalments paid"
+#: An unknown card that has been face up, where a `?` would be one that has not.
+_SHOWN = "!"
 
 _PILES = tuple(f"pile {number}" for number in range(1, 10))
 _LABELS = (
@@ -45,14 +51,15 @@ _LABELS = (
     *_PILES,
     *_AMOUNTS,
     *TABLES,
+    _PAID,
 )
 _SYNONYMS = {"foundation": "home", "foundations": "home", "game": "rules", "talon": "stock"}
 _LINE = re.compile(r"(?P<label>[^:=]*)[:=](?P<text>.*)")
 _COMMENT = re.compile(r"#(?!\d+ ?[:=])")
 #: A bracket, unknown cards with their count (`?x12`, `12?`), or a word that must be a card.
 _WORD = re.compile(
-    r"[<>()]|\? ?[x×*] ?(?P<after>\d+)|(?P<before>\d+) ?[x×*]? ?\?|\?|\w+ ?[♠-♧]\S??(?![^\s,<>()?])"
-    r"|[^\s,<>()?]+",
+    r"[<>()!]|\? ?[x×*] ?(?P<after>\d+)|(?P<before>\d+) ?[x×*]? ?\?|\?"
+    r"|\w+ ?[♠-♧]\S??(?![^\s,<>()?!])|[^\s,<>()?!]+",
     re.IGNORECASE,
 )
 _SECOND_PASS = "that an earlier pass has shown; name each, or write pass: 1"
@@ -65,6 +72,8 @@ class _CardRow(NamedTuple):
     #: The indexes of the cards written in angle brackets, and of those in round ones.
     covered: tuple[int, ...] = ()
     packet: tuple[int, ...] = ()
+    #: The indexes of those written as `_SHOWN`.
+    shown: tuple[int, ...] = ()
 
 
 def read_position(
@@ -118,6 +127,9 @@ def _json_lines(text: str, given: Rules | None) -> Iterator[_LabelledLine]:
         (name, number), cards = group.label, group.cards
         label = f"pile {number}" if number else name
         row = re.sub(rf"{DOWN}(\w+)", r"<\1>", " ".join(cards)).replace(json_forms.HIDDEN, "?")
+        if hides_packets(rules) and name in ("waste", "stock") and "?" not in row:
+            # The form cannot say which of these have been seen, so only the top one has.
+            row = re.sub(r"\S+(?= )" if name == "waste" else r"\S+", r"<\g<0>>", row)
         yield f"the JSON's {label}", label, row
         if name == "home" and cards and "base" not in layout and rules.base in ("dealt", "chosen"):
             yield "the JSON's first card home", "base", cards[0][:-1]
@@ -135,7 +147,7 @@ class _PositionReader:
         self._lines: dict[str, tuple[str, str]] = {}
         for where, written, text in lines:
             name, number = read_label(written)
-            label = re.sub(r"[\s_-]+", " ", written.lower()).strip()
+            label = " ".join(setting_key(written).replace("_", " ").split())
             is_pile = number is not None and name in ("", "piles")
             label = f"pile {number}" if is_pile else _SYNONYMS.get(label, label)
             if label not in _LABELS:
@@ -181,14 +193,20 @@ class _PositionReader:
         if base and rules.base in ("dealt", "chosen"):
             base_card = self._base_card(position)
             position = replace(position, base_card=base_card if rules.take_back else None)
-        position = replace(position, unseen_talon=_unseen_talon(position, waste, stock))
+        least = least_instalments(position)
+        position = replace(
+            position,
+            unseen_talon=_unseen_talon(position, waste, stock),
+            instalments=self._read(_PAID, lambda t: parse_count(t, _PAID, 1, INSTALMENTS), least),
+        )
         in_talon = position.hidden_in_waste, position.hidden_in_stock
         hidden_rows = (position.hidden_in_reserve, *in_talon, *map(range, position.face_down))
         for label, row, hidden in zip(labels, rows, hidden_rows, strict=True):
             self._check_brackets(label, row, hidden, sees_all)
             unknown = sum(not card and i not in hidden for i, card in enumerate(row.cards))
             if needs_faces and unknown:
-                why = _SECOND_PASS if label == "stock" else "that must have been seen; name each"
+                is_stock = label == "stock" and not row.shown
+                why = _SECOND_PASS if is_stock else "that must have been seen; name each"
                 place = label if label in _PILES else f"the {label}"
                 raise self._refuse(label, f"{place} has {counted(unknown, 'unknown card')} {why}")
         return position
@@ -204,17 +222,13 @@ class _PositionReader:
     def _paytable(self) -> Paytable:
         if len(kinds := sorted(self._lines.keys() & {"per card", *TABLES})) > 1:
             raise self._refuse(kinds[0], f"{listed(kinds)} each say what cards pay; keep one")
-        paytable = Paytable()
-        for label in (*_AMOUNTS, *TABLES):
-
-            def changed(text: str, label: str = label, base: Paytable = paytable) -> Paytable:
-                value: Any = (
-                    read_table(label, text) if label in TABLES else parse_cents(text, label)
-                )
-                return replace(base, **{_AMOUNTS.get(label, f"{label}_cents"): value})
-
-            paytable = self._read(label, changed, paytable)
-        return paytable
+        fields: dict[str, Any] = {}
+        for label, key in _AMOUNTS.items():
+            self._read(label, partial(read_amount, key, fields=fields), None)
+        for key in TABLES:
+            if key in self._lines:
+                fields[f"{key}_cents"] = self._read(key, partial(read_table, key), None)
+        return Paytable(**fields)
 
     def _base(self, rules: Rules) -> tuple[int | None, tuple[Card, ...]]:
         if "base" not in self._lines and rules.base in ("dealt", "chosen"):
@@ -243,23 +257,30 @@ class _PositionReader:
         for index, card in enumerate(row.cards):
             if card and index not in hidden and index in row.covered:
                 raise self._refuse(label, f"{card} lies where it has been seen; drop its < >")
+            if index in hidden and index in row.shown:
+                raise self._refuse(label, f"{_SHOWN} lies where no player has seen a card; write ?")
             if card and index in hidden and index not in row.covered and not sees_all:
                 raise self._refuse(label, f"{card} lies where no player has seen it; write ?")
 
 
 def _unseen_talon(position: Position, waste: _CardRow, stock: _CardRow) -> frozenset[int]:
     """Find the cards never seen: the first pass's stock, and any that a packet has kept hidden."""
+    rules, is_first = position.rules, position.pass_number == 1
     top, talon = len(waste.cards) - 1, waste.cards + stock.cards
-    unseen = set(range(top + 1, len(talon)) if position.pass_number == 1 else ())
-    if hides_packets(position.rules):
-        unseen |= {index for index, card in enumerate(talon) if not card}
-        unseen |= {*waste.covered, *(top + 1 + index for index in stock.covered)}
+    unseen = set(range(top + 1, len(talon)) if is_first else ())
+    if hides_packets(rules):
+        for start, row in ((0, waste), (top + 1, stock)):
+            unknown = {index for index, card in enumerate(row.cards) if not card}
+            unseen |= {start + index for index in unknown.difference(row.shown).union(row.covered)}
+        unseen.update(waste.packet if is_first else ())
+        if len(talon) == rules.stock:  # none has left, so every pass has had the same tops
+            unseen |= {index for index in range(len(talon) - 1) if (index + 1) % rules.draw}
     return frozenset(unseen - {top})
 
 
 def _row(text: str) -> _CardRow:
     cards: list[Card | None] = []
-    inside: dict[str, list[int]] = {"<": [], "(": []}
+    inside: dict[str, list[int]] = {"<": [], "(": [], _SHOWN: []}
     opened = ""  # the brackets that are open: a packet may hold hidden cards
     for match in _WORD.finditer("" if text.lower() in _NOTHING else text):
         word, start = match[0], len(cards)
@@ -267,6 +288,9 @@ def _row(text: str) -> _CardRow:
             opened += word
         elif opened[-1:] + word in ("<>", "()"):
             opened = opened[:-1]
+        elif word == _SHOWN:
+            inside[word].append(start)
+            cards.append(None)
         elif "?" in word:
             count = match["after"] or match["before"] or "1"
             cards += [None] * parse_count(count, "a count of unseen cards", 0, 104)
@@ -276,7 +300,7 @@ def _row(text: str) -> _CardRow:
             inside[bracket].extend(range(start, len(cards)))
     if opened:
         raise InputError(f"{opened[-1]} is never closed; close it")
-    return _CardRow(tuple(cards), tuple(inside["<"]), tuple(inside["("]))
+    return _CardRow(tuple(cards), *map(tuple, inside.values()))
 
 
 def _named(text: str) -> tuple[Card, ...]:
@@ -331,12 +355,7 @@ def write_position(position: Position) -> str:
 
 def _format_lines(position: Position) -> Iterator[tuple[str, object]]:
     yield "rules", position.rules.name
-    tables = step_tables(position.paytable)
-    usual = Paytable(per_card_cents=0) if tables else Paytable()
-    for label, field in _AMOUNTS.items():
-        if (cents := getattr(position.paytable, field)) != getattr(usual, field):
-            yield label, dollars(cents, short=True)
-    yield from ((name, format_steps(steps)) for name, steps in tables.items())
+    yield from _format_paytable(position.paytable)
     if position.base is None:
         yield "base", f"pick from {_format_row(position.base_choices)}"
     else:
@@ -347,23 +366,39 @@ def _format_lines(position: Position) -> Iterator[tuple[str, object]]:
     if position.rules.reserve:
         yield "reserve", _format_row(position.reserve, position.hidden_in_reserve)
     yield "waste", _format_waste(position)
-    yield "stock", _format_row(position.stock, position.hidden_in_stock)
+    shown = _SHOWN if hides_packets(position.rules) else "?"
+    yield "stock", _format_row(position.stock, position.hidden_in_stock, shown)
     yield "pass", position.pass_number
+    if position.paytable.instalments_cents:
+        yield _PAID, position.instalments
+
+
+def _format_paytable(paytable: Paytable) -> Iterator[tuple[str, str]]:
+    """Write the settings that are not the usual ones."""
+    tables = step_tables(paytable)
+    usual = Paytable(per_card_cents=0) if tables else Paytable()
+    for label, key in _AMOUNTS.items():
+        cents = getattr(paytable, f"{key}_cents")
+        if cents != getattr(usual, f"{key}_cents"):
+            parts = cents if key == "instalments" else [cents]
+            yield label, ", ".join(dollars(part, short=True) for part in parts)
+    yield from ((name, format_steps(steps)) for name, steps in tables.items())
 
 
 def _format_waste(position: Position) -> str:
     start, hidden = len(position.waste) - position.packet_size, position.hidden_in_waste
-    under = _format_row(position.waste[:start], hidden)
+    shown = _SHOWN if hides_packets(position.rules) else "?"
+    under = _format_row(position.waste[:start], hidden, shown)
     if not position.packet_size:
         return under
-    packet = _format_row(position.waste[start:], {index - start for index in hidden})
+    packet = _format_row(position.waste[start:], {index - start for index in hidden}, shown)
     return f"{under} ({packet})" if start else f"({packet})"
 
 
-def _format_row(cards: Cards, hidden: Collection[int] = ()) -> str:
-    """Write a row of cards, with any at a `hidden` index that is named in angle brackets."""
+def _format_row(cards: Cards, hidden: Collection[int] = (), shown: str = "?") -> str:
+    """Write a row of cards. `shown` stands for an unknown one that is not at a `hidden` index."""
     names = [
-        "?" if card is None else f"<{card}>" if index in hidden else str(card)
+        (f"<{card}>" if card else "?") if index in hidden else str(card or shown)
         for index, card in enumerate(cards)
     ]
     words: list[str] = []

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 from casino.game.cards import CARDS, Card
-from casino.game.outcome import INSTALMENTS
 from casino.game.paytable import Paytable
 from casino.game.rules import Rules
 
@@ -38,8 +37,9 @@ class Position:
     base_card: Card | None = None
     #: The cards that have never been face up, as indexes into `waste + stock`.
     unseen_talon: frozenset[int] = frozenset()
-    #: Those that have fallen due. A text leaves them out unless its wager has any.
-    instalments: int = field(default=INSTALMENTS, compare=False)
+    #: The parts of the price paid. They count only under a wager that has any, so `View` compares
+    #: them apart.
+    instalments: int = field(default=1, compare=False)
 
     @property
     def hidden_in_reserve(self) -> range:

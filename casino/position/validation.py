@@ -9,14 +9,15 @@ from itertools import pairwise
 
 from casino.engine.table import FITS_ON
 from casino.game.cards import RANKS, Card
-from casino.game.rules import CHOICES, Rules
+from casino.game.outcome import INSTALMENTS
+from casino.game.rules import CHOICES, Rules, cards_dealt_home, hides_packets
 from casino.position.state import Cards, Position
 from casino.support.phrases import counted
 
 
 def find_impossibility(position: Position) -> str | None:
     """Return the first reason why no hand could reach the position, or None."""
-    checks = (_base, _repeats, _piles, _reserve, _count, _talon, _unpicked)
+    checks = (_base, _repeats, _piles, _reserve, _count, _talon, _covered, _unpicked, _instalments)
     return next((fault for check in checks for fault in check(position)), None)
 
 
@@ -118,6 +119,18 @@ def _talon(position: Position) -> Iterator[str]:
         yield f"a packet has at most {counted(rules.draw, 'card')}; mend the waste's brackets"
 
 
+def _covered(position: Position) -> Iterator[str]:
+    """In the first pass, a packet shows just one card at a time."""
+    rules = position.rules
+    packets = -((len(position.stock) - rules.stock) // rules.draw)
+    seen = len(position.waste) - len(position.hidden_in_waste)
+    if hides_packets(rules) and position.pass_number == 1 and seen > packets:
+        yield (
+            f"{seen} cards of the waste have been seen, and {counted(packets, 'packet')} turned "
+            "under packet=top; write ? for each that has never been on top"
+        )
+
+
 def _unpicked(position: Position) -> Iterator[str]:
     rules = position.rules
     as_dealt = (rules.piles + 1, rules.reserve, rules.stock, 1)
@@ -127,3 +140,32 @@ def _unpicked(position: Position) -> Iterator[str]:
             f"no card moves until the base is picked; give {rules.piles + 1} cards to pick from, "
             f"a reserve of {rules.reserve} and a stock of {rules.stock}, in pass 1"
         )
+
+
+def _instalments(position: Position) -> Iterator[str]:
+    paid, least = position.instalments, least_instalments(position)
+    # While the reserve fills spaces, no move can be made and unmade without a trace.
+    moves_show = position.base is None or (position.rules.auto_fill and position.reserve)
+    if paid < least:
+        why = "a card has moved" if least == 2 else "the stock was turned onto a card of the waste"
+        yield f"{why}, so {least} instalments are due; write instalments paid: {least}"
+    elif (paid, least) == (2, 1) and moves_show:
+        yield "no card has moved, so the second instalment is not due; write instalments paid: 1"
+
+
+def least_instalments(position: Position) -> int:
+    """Count the parts of the price that must have fallen due, by what lies on the table."""
+    rules, waste, stock = position.rules, len(position.waste), len(position.stock)
+    # Until the third is due, each packet is turned onto an empty waste. So only the last is left.
+    is_first = position.pass_number == 1
+    last_packet = (rules.stock - stock * is_first - 1) % rules.draw + 1
+    if (waste if is_first else waste + stock) > last_packet or 0 < position.packet_size < waste:
+        return INSTALMENTS
+    heights = [number if rules.layout == "staircase" else 1 for number in range(1, rules.piles + 1)]
+    is_as_dealt = (
+        waste + stock == rules.stock
+        and sum(map(len, position.foundations)) == cards_dealt_home(rules)
+        and [len(pile) for pile in position.piles] == heights
+        and [down + 1 for down in position.face_down] == heights
+    )
+    return 1 if is_as_dealt or position.base is None else 2

@@ -13,7 +13,9 @@ from hypothesis import strategies as st
 from casino import Card, Hand, IllegalMoveError, InputError, Move, Paytable, Rules, View, advise
 from casino.api.positions import as_position
 from casino.game.cards import CARDS
-from tests.random_games import any_rules, some_pack
+from casino.game.paytable import WAGERS
+from casino.game.paytable_use import PaytableSpy
+from tests.random_games import any_rules, some_pack, some_wager
 
 MEMBERS = (
     *("rules", "paytable", "cards_home", "base", "base_choices", "foundations", "piles"),
@@ -21,6 +23,7 @@ MEMBERS = (
     *("pass_number", "unseen"),
 )
 PAYTABLES = [None, Paytable(price_cents=1047_50, per_card_cents=0, clear_pays_cents=500_00)]
+BSD = WAGERS["bsd"]
 seeds = st.integers(0, 2**32).map(Random)
 
 TYPED = """\
@@ -39,7 +42,13 @@ pass: 1
 
 
 def answers(view):
-    return [view.legal_moves(), *(getattr(view, member) for member in MEMBERS)]
+    outlay = view.paytable.outlay(view.outcome, view.rules.decks)
+    return [
+        view.legal_moves(),
+        view.table.cards_seen,
+        outlay,
+        *(getattr(view, member) for member in MEMBERS),
+    ]
 
 
 def wander(hand, random, moves):
@@ -54,7 +63,9 @@ def wander(hand, random, moves):
 
 
 def some_hand(rules, random):
-    hand = Hand(rules, some_pack(rules, random), random.choice(PAYTABLES))
+    hand = Hand(
+        rules, some_pack(rules, random), random.choice([*PAYTABLES, some_wager(random), BSD])
+    )
     list(wander(hand, random, random.choice([0, 3, 30, 300])))
     return hand
 
@@ -220,6 +231,80 @@ def test_an_impossible_position_is_refused_with_the_reason(old, new, reason):
     assert "\n" not in str(refusal.value)
 
 
+@given(any_rules(), seeds)
+def test_the_prices_of_the_moves_add_up_and_a_text_never_infers_too_much(rules, random):
+    hand = Hand(rules, some_pack(rules, random), wager := some_wager(random))
+    view, due = hand.view(), wager.outlay(hand.outcome, rules.decks)
+    for _ in wander(hand, random, 12):
+        due, view = due + view.price_of(hand.moves[-1]), hand.view()
+        assert due == wager.outlay(view.outcome, rules.decks)
+        inferred = View.parse(re.sub("instalments paid.*", "", view.to_text()))
+        assert inferred.outcome.instalments <= view.outcome.instalments
+
+
+@pytest.mark.parametrize(
+    ("moves", "least", "impossible"),
+    [("", 1, [2]), ("d", 1, [2]), ("r4", 2, [1]), ("r4 d", 2, [1]), ("d d", 3, [1, 2])],
+)
+def test_the_instalments_paid_are_inferred_or_checked(moves, least, impossible):
+    hand = next(h for n in range(99) if "r4" in (h := Hand("bsd", n, "bsd")).legal_moves())
+    for move in moves.split():
+        hand.play(move)
+    text, paid = str(hand).rsplit("\n", 1)
+    assert paid == f"instalments paid: {least}"
+    assert View.parse(text) == hand.view()
+    assert (View.parse(f"{text}; Installments paid: 3") == hand.view()) == (least == 3)
+    for count in impossible:
+        with pytest.raises(InputError, match=f"write instalments paid: {least}"):
+            View.parse(f"{text}; instalments paid: {count}")
+
+
+def test_a_text_gives_its_wager_as_a_file_does():
+    assert View.parse(f"{TYPED}installments: 13 13 26; redeal_fee: $5").paytable == BSD
+    with pytest.raises(InputError, match=r"line 13: the instalments add up to \$52"):
+        View.parse(f"{TYPED}price: 50\ninstalments: $13, $13, $26")
+
+
+def test_reading_a_position_reads_none_of_the_paytable_and_a_price_only_its_terms():
+    spy = PaytableSpy(BSD)
+    view = Hand("bsd", 1, spy.paytable).view()
+    world, ahead = view.sample(), view.after("d").after("d")
+    assert len({view, world.view(), ahead, world.branch().view()}) == 2
+    assert (len(view.unseen), ahead.outcome.instalments, spy.stakes) == (46, 3, "none")
+    assert (view.after("d").price_of("d"), spy.stakes) == (39_00, "terms")
+
+
+COVERED = TYPED.replace("canfield", "bsd").replace("3C (4D JH)", "3C (? JH)")
+
+
+def test_covered_cards_stay_unseen_and_one_that_would_show_is_marked():
+    view = View.parse(COVERED)
+    assert view.waste == (Card.parse("3C"), None, Card.parse("JH"))
+    assert {world.view() for world in map(view.sample, range(5))} == {view}
+    assert len({world.to_text() for world in map(view.sample, range(5))}) == 5
+    named = COVERED.replace("(? JH)", "(4D JH)")
+    assert Hand.parse(named).view() == View.parse(named.replace("4D", "<4D>")) == view
+    ahead = view.after("d").after("d")
+    assert "waste: 3C ? JH ? ? ! (? ? !)" in str(ahead)
+    assert ahead.sample().view().waste.count(None) == 5
+    with pytest.raises(InputError, match="2 unknown cards that must have been seen"):
+        advise(str(ahead))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("(? JH)", "(4D JH)", "4D lies where no player has seen it"),
+        ("(? JH)", "4D JH", "3 cards of the waste have been seen, and 2 packets turned"),
+        ("(? JH)", "(? <JH>)", "JH lies where it has been seen"),
+        ("?x28", "! ?x27", "! lies where no player has seen a card"),
+    ],
+)
+def test_a_covered_card_cannot_have_been_seen(old, new, reason):
+    with pytest.raises(InputError, match=reason):
+        View.parse(COVERED.replace(old, new))
+
+
 def test_under_take_back_the_text_says_which_base_card_stays_home():
     typed = TYPED.replace("canfield", "canfield take_back=true").replace("9S", "8D")
     assert "fc4" in View.parse(typed.replace("base: 7", "base: 7H")).legal_moves()
@@ -274,6 +359,17 @@ def test_a_hand_in_progress_reads_from_solvitaires_json(name, random):
     assert Hand.parse(text, name).to_text() == without_packet(hand.to_text())
     assert View.parse(text, name).to_text() == without_packet(hand.view().to_text())
     assert as_position(text, name) == as_position(without_packet(hand.to_text()))
+
+
+@given(seeds)
+def test_json_shows_no_card_that_a_packet_may_have_covered(random):
+    hand = Hand("bsd", random.randrange(1000))
+    list(wander(hand, random, 40))
+    real = hand.view()
+    text = json.dumps(as_solvitaire(hand) | {"pass": real.pass_number})
+    view = View.parse(text, "bsd")
+    assert {*view.waste, *view.stock} - {None} == {real.waste_top} - {None}
+    assert Hand.parse(text, "bsd").pack == Hand.parse(hand.to_text()).pack
 
 
 def test_json_may_hide_cards_and_leave_out_the_pass():
