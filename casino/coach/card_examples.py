@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from casino.coach.card_rule import cards_before
 from casino.coach.messages import describe_plan
 from casino.engine.moves import unpack
 from casino.game.cards import CARDS, RANKS, SUITS, Card, Move
@@ -10,7 +11,7 @@ from casino.game.rules import Rules
 from casino.policy.card_player import card_move
 from casino.position.hand import Hand, View
 from casino.strategy.card.cards import RuleCard
-from casino.strategy.card.conditions import KEY, awaited, left_in_reach
+from casino.strategy.card.conditions import KEY, left_in_reach
 from casino.strategy.card.vocabulary import TIMES, Condition, Rule
 from casino.support.phrases import counted, listed
 
@@ -102,22 +103,19 @@ class _Example:
                 return "that turns up a card"
         return self._hinders()
 
-    def _awaited(self, card: Card) -> list[Card]:
-        return _cards(awaited(self.view.table, card.code))
-
     def _waits(self, card: Card | None) -> str:
         if card is None:
             return "a space covers nothing"
-        wait = len(self._awaited(card))
+        wait = len(cards_before(card, self.view))
         return (
             f"the {card} waits for {counted(wait, 'card')}" if wait else f"the {card} can go home"
         )
 
     def _lacks(self, card: Card | None) -> str:
-        if card is None or not self._awaited(card):
+        if card is None or not cards_before(card, self.view):
             return self._waits(card)
         shown = {self.view.reserve_top, *(each for pile in self.view.piles for each in pile)}
-        gap = [each for each in self._awaited(card) if each not in shown]
+        gap = [each for each in cards_before(card, self.view) if each not in shown]
         return f"the {card} has a gap of {len(gap)}" + (f", the {gap[0]}" if len(gap) == 1 else "")
 
     def _steps(self, low: Card, high: Card) -> int:
@@ -163,7 +161,7 @@ class _Example:
             return f"it is on top of the {'reserve' if self.move.source == 'r' else 'waste'}"
         if under is None:
             return "it is its pile's only face-up card"
-        if not self._awaited(under):
+        if not cards_before(under, view):
             return f"the {under} under it can go home"
         for each in filter(None, [*self._movers(), view.waste_top]):
             for holder in (self.card, under):

@@ -94,15 +94,6 @@ class LineOutcome:
         return bool(self.end.table.cards_seen > self.start.table.cards_seen)
 
 
-def cards_before(card: Card, view: View) -> list[Card]:
-    """List the cards that must go home before this one can, in their order."""
-    base, decks = view.base or card.rank, view.rules.decks
-    place = (card.rank - base) % 13
-    heights = [len(cards) for cards in view.foundations[card.code % 4 * decks :][:decks]]
-    height = max((each for each in heights if each <= place), default=place)
-    return [Card((base - 1 + n) % 13 + 1, card.suit) for n in range(height, place)]
-
-
 def reachable(view: View) -> set[Card]:
     """The seen cards that are on top of the waste, or come there by turning alone."""
     return {each.card for each in in_reach(view)} | set(filter(None, [view.waste_top]))

@@ -83,7 +83,7 @@ def why_not(view: "View", plan: Plan, best: Plan, staked: bool) -> str:
     if plan.is_worse:
         why = plan.reason.text if plan.reason else NO_REASON
         price = f"{why} It is worth {ranged(plan.cost, staked)} less than the hint."
-        price += _citing(best.rule)
+        price += citing(best.rule)
     elif plan.cost.high:
         price = f"That is too close to call: any loss is at most {money(plan.cost.high, staked)}."
     else:
@@ -105,10 +105,11 @@ def describe_mistake(view: "View", error: Mistake, staked: bool, most: int = 8) 
     return (
         f"{error.reason.text if error.reason else NO_REASON} It cost {ranged(error.cost, staked)} "
         f"to {describe_plan(view, played)}. Better to {better.removeprefix('to ')}."
-    ) + _citing(rule_for(view, plan))
+    ) + citing(rule_for(view, plan))
 
 
-def _citing(rule: CitedRule | None) -> str:
+def citing(rule: CitedRule | None) -> str:
+    """Name a rule of the card, in a sentence to follow another."""
     return f" Rule {rule.number} of the strategy card: {rule.text}" if rule else ""
 
 

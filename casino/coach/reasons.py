@@ -8,14 +8,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
+from casino.coach.card_rule import cards_before
 from casino.coach.findings import Reason, Review
-from casino.coach.line_outcome import (
-    LineOutcome,
-    Play,
-    cards_before,
-    moves_to_a_new_card,
-    reachable,
-)
+from casino.coach.line_outcome import LineOutcome, Play, moves_to_a_new_card, reachable
 from casino.game.cards import CARDS, Card, Move
 from casino.game.paytable import dollars
 from casino.position.hand import Hand, View

@@ -41,16 +41,20 @@ def verdict(drill: Drill, judged: Verdict) -> str:
 
 
 def answer(drill: Drill) -> list[str]:
-    """Tell the best plan, and then the lesson or what went wrong in the hand."""
+    """Tell the best plan, the lesson or what went wrong in the hand, and the card's rule."""
+    from casino.coach.card_rule import rule_for  # imports Numba
+
     plan = messages.tell_plan(drill.view, drill.plan, _STEPS).removeprefix("to ")
     lesson = drill.lesson
+    if drill.error and drill.error.reason:
+        played = messages.describe_plan(drill.view, drill.wrong)
+        lesson = f"In the hand you chose to {played}. {drill.error.reason.text}"
     if drill.rule:
         rule = card_for(drill.view.rules, drill.tracking).rules[drill.rule - 1].text(drill.tracking)
         card = "card for tracking" if drill.tracking else "strategy card"
         lesson += f" Rule {drill.rule} of the {card}: {rule}"
-    if drill.error and drill.error.reason:
-        played = messages.describe_plan(drill.view, drill.wrong)
-        lesson = f"In the hand you chose to {played}. {drill.error.reason.text}"
+    elif drill.error:
+        lesson += messages.citing(rule_for(drill.view, drill.plan))
     return [f"The best plan is to {plan}.", lesson]
 
 

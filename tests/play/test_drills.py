@@ -43,8 +43,8 @@ def no_first_set(monkeypatch):
 def settle(ledger):
     """Settle a hand from `POSITION`, and keep a review with these errors unless there are none."""
 
-    def hand(*errors, player="ann", moves="w1 d d d d", seed=1):
-        start = Hand.parse(POSITION, random=seed)
+    def hand(*errors, player="ann", moves="w1 d d d d", seed=1, position=POSITION):
+        start = Hand.parse(position, random=seed)
         record = ledger.hands.start(player, start.rules, start.paytable, start, "practice")
         record = ledger.hands.settle(ledger.hands.save(record, moves.split()))
         if errors:
@@ -171,6 +171,14 @@ def test_no_answer_shows_before_a_try_and_a_refusal_is_none(settle, drill, ledge
     assert ledger.drills.tries("ann") == []
     assert "The best plan is to" in drill(lines=["answer"])
     assert [each.solved for each in ledger.drills.tries("ann")] == [False]
+
+
+@pytest.mark.parametrize(("plan", "is_named"), [(("1f",), True), (("d",), False)])
+def test_the_answer_and_the_review_name_the_cards_rule_if_it_agrees(settle, plan, is_named):
+    record = settle(error(plan=plan), position=POSITION.replace("base: 3", "base: A"))
+    rule = "Rule 6 of the strategy card: Send a card home if it is in the way."
+    for told in (Books().drill(NAME, "w1", "ann"), Books().review(record.id)):
+        assert (rule in " ".join(str(told).split())) == is_named
 
 
 def test_any_other_try_is_priced_and_one_that_is_level_is_right(settle):
