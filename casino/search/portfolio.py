@@ -60,7 +60,7 @@ class Phase:
 
 def schedule_phases(table: Table, pruning: int) -> Iterator[Phase]:
     """Yield the phases for a table, cheapest first. The base must have been picked."""
-    exact = Phase(table, pruning & _sound_pruning(table), resumes=True)
+    exact = Phase(table, pruning & sound_pruning(table), resumes=True)
     if not pruning & RELAXATIONS:
         yield exact
     elif table.forced:
@@ -160,7 +160,7 @@ def _is_like_klondike(table: Table) -> bool:
     return bool(plain and runs and table.space_takes == last_rank)
 
 
-def _sound_pruning(table: Table) -> int:
+def sound_pruning(table: Table) -> int:
     """Return the pruning rules that keep the best count under the table's rules."""
     if table.forced and table.take_back and table.decks > 1:
         return 0  # a King taken back lets its twin go home, but only if the stock was turned first
@@ -173,7 +173,7 @@ def without_forced_wrap(table: Table, pruning: int) -> Phase:
     """Return the relaxation that ignores the forced wrap."""
     relaxed = copy(table)
     relaxed.forced = 0
-    return Phase(relaxed, pruning & _sound_pruning(relaxed), finds_lines=False)
+    return Phase(relaxed, pruning & sound_pruning(relaxed), finds_lines=False)
 
 
 def with_free_talon(table: Table, pruning: int) -> Phase:

@@ -92,10 +92,10 @@ def _line_after(hand: Hand, move: Move | str, line: tuple[Move, ...]) -> tuple[M
         return line[1:]
     if not line or str(move) != "d" or hand.rules.passes != UNLIMITED:
         return ()
-    waste = hand.view().waste
+    waste = len(hand.view().waste)  # turning may show more of it, but moves no card
     hand.play(move)
     for turns in range(hand.rules.cards):
-        if hand.view().waste == waste:
+        if len(hand.view().waste) == waste:
             return (_TURN,) * turns + line
         if _TURN not in hand.legal_moves():
             break

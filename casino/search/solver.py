@@ -46,7 +46,7 @@ _BEAM_WEIGHTS = new_beam_weights()
 _thread = threading.local()
 
 _ANY_VALUE = None
-#: Each option that `core.from_table` reads or that only shapes the deal, with its allowed words.
+#: Each option that `core.from_table` reads or that only deals or hides cards, with its words.
 SUPPORTED: dict[str, tuple[str, ...] | None] = {
     "decks": _ANY_VALUE,
     "piles": _ANY_VALUE,
@@ -61,6 +61,7 @@ SUPPORTED: dict[str, tuple[str, ...] | None] = {
     "auto_fill": _ANY_VALUE,
     "spaces": ("waste", "any", "king"),
     "draw": _ANY_VALUE,
+    "packet": ("all", "top"),
     "passes": _ANY_VALUE,
     "take_back": _ANY_VALUE,
     "forced_wrap": _ANY_VALUE,
@@ -121,7 +122,7 @@ def solve_world(
         _Root(opening, start, schedule_phases(start, shortcuts), upper=52 * int(table.decks))
         for opening, start in base_choices(table)
     ]
-    state = _SolveState(_thread_workspaces(budget, memory_mb), dealt, stop or (lambda: False))
+    state = _SolveState(thread_workspaces(budget, memory_mb), dealt, stop or (lambda: False))
     state.cards = int(table.cards_home)
     state.min_count = 52 * int(table.decks) if winnable else 0
     unsettled = roots
@@ -167,7 +168,7 @@ class _Root:
 class _SolveState:
     """The best line so far in one call of the solver, and the phases that improve on it."""
 
-    workspaces: "_Workspaces"
+    workspaces: "Workspaces"
     dealt: IntArray
     stop: Callable[[], bool]
     min_count: int = 0  # the lowest count that is asked about
@@ -225,12 +226,14 @@ class _SolveState:
                 return
 
 
-class _Workspaces(NamedTuple):
+class Workspaces(NamedTuple):
+    """The scratch memory of one thread's searches."""
+
     main: Workspace  # for the search that resumes after others
     side: Workspace
 
 
-def _thread_workspaces(budget: int, memory_mb: int) -> _Workspaces:
+def thread_workspaces(budget: int, memory_mb: int) -> Workspaces:
     """Return this thread's workspaces, kept between calls because fresh pages are slow to come by.
 
     At most three quarters of the cap is used; the rest is left for Python.
@@ -238,8 +241,8 @@ def _thread_workspaces(budget: int, memory_mb: int) -> _Workspaces:
     cap = memory_mb << 20
     sizes = _sizes(budget, cap // 8, cap // 2), _sizes(budget, cap // 16, cap // 16)
     if getattr(_thread, "sizes", None) != sizes:
-        _thread.workspaces, _thread.sizes = _Workspaces(*(allocate(*size) for size in sizes)), sizes
-    workspaces: _Workspaces = _thread.workspaces
+        _thread.workspaces, _thread.sizes = Workspaces(*(allocate(*size) for size in sizes)), sizes
+    workspaces: Workspaces = _thread.workspaces
     return workspaces
 
 

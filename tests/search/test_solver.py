@@ -160,10 +160,22 @@ def test_a_post_mortem_says_when_it_cannot_tell():
     assert verdict.best.cards == 52 and not verdict.certain
 
 
-def test_a_post_mortem_blames_no_turn_of_a_stock_that_comes_round_again():
-    verdict = post_mortem(Hand(Rules(), EASY), ["d"] * 40, budget=200)
+@pytest.mark.parametrize("packet", ["all", "top"])
+def test_a_post_mortem_blames_no_turn_of_a_stock_that_comes_round_again(packet):
+    hand = Hand(Rules(packet=packet), EASY)
+    verdict = post_mortem(hand, ["d"] * 40, budget=200)
     assert (verdict.lost_at, verdict.certain) == (40, True)
-    assert played(Hand(Rules(), EASY), ["d"] * 40 + list(verdict.instead)).cards_home == 52
+    assert played(hand, ["d"] * 40 + list(verdict.instead)).cards_home == 52
+
+
+def test_hiding_the_packets_changes_nothing_for_a_solver_at_any_point_of_a_hand():
+    for deal in range(6):
+        hidden = wandered(Hand(Rules(packet="top"), deal), Random(deal), 60)
+        shown = played(Hand(Rules(), deal), hidden.moves)
+        assert None in hidden.view().waste + hidden.view().stock
+        assert solve(hidden, budget=5000, trim=True) == solve(shown, budget=5000, trim=True)
+        probes = [probe(new_workspace(), hand.table, hand.dealt, 500) for hand in (hidden, shown)]
+        assert probes[0] == probes[1]
 
 
 def test_a_post_mortem_never_offers_less_than_was_played():

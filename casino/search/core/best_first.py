@@ -155,13 +155,20 @@ def best_first_search(work: Workspace, limit: int, best_first: int) -> None:
     while search.status == RUNNING and search.positions < limit:
         position: SearchState = work.slots[search.slot]
         if not _is_pruned(search, position):
-            count = _list_new_steps(search, work.buckets, position)
-            if search.depth_first or count == 1:  # nothing to order
-                for i in range(count - 1, -1, -1):  # so that the lowest card is tried first
-                    _push(search, work.queue, search.steps[i], position.regret, search.highest)
-            elif count:
-                _push_by_score(search, work.queue, work.weights[search.style], position, count)
-        _advance(search, work.slots, work.queue, best_first)
+            expand(search, work, position)
+        if advance(search, work.slots, work.queue, best_first):
+            keep_if_best(search, work.slots[search.slot].cards_home)
+
+
+@inline
+def expand(search: BestFirstState, work: Workspace, position: SearchState) -> None:
+    """Queue the steps from the current position that lead somewhere new."""
+    count = _list_new_steps(search, work.buckets, position)
+    if search.depth_first or count == 1:  # nothing to order
+        for i in range(count - 1, -1, -1):  # so that the lowest card is tried first
+            _push(search, work.queue, search.steps[i], position.regret, search.highest)
+    elif count:
+        _push_by_score(search, work.queue, work.weights[search.style], position, count)
 
 
 @inline
@@ -231,12 +238,12 @@ def _push(search: BestFirstState, queue: Records, step: int, regret: int, priori
 
 
 @inline
-def _advance(search: BestFirstState, slots: Records, queue: Records, best_first: int) -> None:
-    """Pop the first step of the queue, and make its position the current one."""
+def advance(search: BestFirstState, slots: Records, queue: Records, best_first: int) -> bool:
+    """Pop the first step of the queue, and make its position the current one. False if none."""
     while search.first[search.highest] == _NONE:
         if search.highest == 0:
             search.status = COMPLETE
-            return
+            return False
         search.highest -= 1
     index = search.first[search.highest]
     entry: QueueEntry = queue[index]
@@ -255,8 +262,14 @@ def _advance(search: BestFirstState, slots: Records, queue: Records, best_first:
         search.kept, search.depth_first = search.slot, room <= _STACK or search.slot >= best_first
     elif room <= MAX_STEPS:
         search.status = OUT_OF_MEMORY
-    if position.cards_home > search.best:
-        search.best = position.cards_home
+    return True
+
+
+@inline
+def keep_if_best(search: BestFirstState, value: int) -> None:
+    """Keep the line to the current position, if its value is the highest so far."""
+    if value > search.best:
+        search.best = value
         search.best_slot = search.kept = search.slot
         if search.best >= search.goal:
             search.status = COMPLETE
