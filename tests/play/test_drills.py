@@ -175,8 +175,8 @@ def test_no_answer_shows_before_a_try_and_a_refusal_is_none(settle, drill, ledge
 
 @pytest.mark.parametrize(("plan", "is_named"), [(("1f",), True), (("d",), False)])
 def test_the_answer_and_the_review_name_the_cards_rule_if_it_agrees(settle, plan, is_named):
-    record = settle(error(plan=plan), position=POSITION.replace("casino", "canfield"))
-    rule = "Rule 5 of the strategy card: Send a card home."
+    record = settle(error(plan=plan), position=POSITION.replace("casino", "demon"))
+    rule = "Rule 1 of the strategy card: Send a card home."
     for told in (Books().drill(NAME, "w1", "ann"), Books().review(record.id)):
         assert (rule in " ".join(str(told).split())) == is_named
 
