@@ -10,18 +10,20 @@ from gymnasium.utils.env_checker import check_env
 from hypothesis import given
 from hypothesis import strategies as st
 
-from casino import Hand, Paytable, Rules
+from casino import Hand, Paytable, Rules, watch
 from casino.game.cards import CARDS
 from casino.gym import Agent, CanfieldEnv
 from casino.search.solver import solve
 from casino.simulation import cards_home
 from casino.support.errors import PolicyError
-from tests.random_games import any_rules
+from tests.naive_model import NaiveGame
+from tests.random_games import any_rules, some_wager
 
 
-@pytest.mark.parametrize("rules", ["casino", "klondike draw=3", "selective", "variegated"])
+@pytest.mark.parametrize("rules", ["casino", "klondike draw=3", "selective", "variegated", "bsd"])
 def test_it_passes_the_checker_without_a_warning(rules):
-    env = gymnasium.make("casino.gym:Canfield-v0", rules=rules, render_mode="ansi")
+    wager = "bsd" if rules == "bsd" else None
+    env = gymnasium.make("casino.gym:Canfield-v0", rules=rules, paytable=wager, render_mode="ansi")
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         check_env(env.unwrapped)
@@ -42,12 +44,14 @@ def seen(view):
     cards = [(c, place, depth) for place, row in rows for depth, c in enumerate(row) if c]
     sizes = map(len, (view.reserve, view.waste, view.stock))
     counts = [view.base or 0, view.cards_home, *sizes, min(view.pass_number, 127)]
-    return sorted(cards + [(card, 0, 0) for card in view.unseen]), counts, list(view.face_down)
+    last = [*view.face_down, *[view.outcome.instalments] * bool(view.paytable.instalments_cents)]
+    return sorted(cards + [(card, 0, 0) for card in view.unseen]), counts, last
 
 
 @given(any_rules(), st.integers(0, 2**32))
 def test_an_episode_is_a_hand(rules, deal):
-    paytable = Paytable(price_cents=47_50, clear_pays_cents=1000_00)
+    flat = Paytable(price_cents=47_50, clear_pays_cents=1000_00)
+    paytable = some_wager(Random(deal)) if deal % 3 else flat
     env, hand, random = CanfieldEnv(rules, paytable, "ansi"), Hand(rules, deal, paytable), Random(0)
     (observation, info), won, over = env.reset(options={"deal": deal}), 0, False
     while not over:
@@ -63,8 +67,10 @@ def test_an_episode_is_a_hand(rules, deal):
         if choice:
             hand.play(names[choice])
     assert env.render() == str(hand)
-    net = paytable.payout(hand.cards_home, rules.decks) - paytable.stake(rules.decks)
-    assert won == pytest.approx(net / 100)
+    naive = NaiveGame(rules, " ".join(map(str, hand.pack)))
+    for move in hand.moves:
+        naive.play(str(move))
+    assert won == pytest.approx(naive.net(paytable) / 100)
     with pytest.raises(gymnasium.error.ResetNeeded):
         env.step(0)
 
@@ -117,6 +123,19 @@ def test_an_agent_scores_in_a_run_as_in_the_environment():
         homes.append(info["cards_home"])
     assert cards_home([Agent(act)], env.rules, range(12), jobs=1) == {"Agent": homes}
     assert max(homes) > 1
+
+
+def test_an_agent_sees_its_instalments_and_pays_in_a_run_as_in_the_environment():
+    def act(observation, mask):
+        return int(observation[-1] < 3)  # turn the stock until it is bought
+
+    env = CanfieldEnv("bsd", "bsd")
+    first, _ = env.reset(options={"deal": 7})
+    steps = [env.step(action) for action in (1, 1, 0)]
+    assert [first[-1], *(step[0][-1] for step in steps)] == [1, 1, 3, 3]
+    assert [step[1] for step in steps] == [-13, -34, 0]
+    watched = watch(Agent(act), 7, "bsd", paytable="bsd")
+    assert (watched.moves, watched.net) == (["d", "d"], -47)
 
 
 def test_an_agent_that_ignores_its_mask_is_told_so():

@@ -30,6 +30,7 @@ from casino.engine.table import (
     NO_BASE,
     Table,
     card_at_height,
+    instalments_due,
     stock_size,
 )
 from casino.game.cards import decode_move
@@ -60,7 +61,7 @@ class Episode:
     game: GameRecord = field(GAME)
     actions: int = field()
     lengths: int = field()  # counts from this up are one action: "all that may move"
-    observation: IntArray = field(np.int8, 2 * MAX_CARDS + _COUNTS + MAX_PILES)
+    observation: IntArray = field(np.int8, 2 * MAX_CARDS + _COUNTS + MAX_PILES + 1)
     mask: IntArray = field(np.int8, _MOST_ACTIONS)
     move_of: IntArray = field(np.int16, _MOST_ACTIONS)  # for each action that the mask allows
     action_of: IntMatrix = field(np.int16, MAX_CARDS + 1, _ROUTES)  # by count (or suit) and route
@@ -103,14 +104,15 @@ def action_names(rules: Rules) -> tuple[str, ...]:
 class Encoder:
     """One episode's record. `observation` and `mask` are views of it: copy them to keep them."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, has_instalments: bool) -> None:
         self.records: Records = np.zeros(1, EPISODE)
         self.face_down = face_down_table(rules)
         episode: Any = self.records[0]
         episode["actions"], episode["lengths"] = 1 + len(_moves(rules)), _lengths(rules)
         for action, code in enumerate(_moves(rules), 1):
             episode["action_of"][divmod(code, _ROUTES)] = action
-        self.observation = episode["observation"][: 2 * rules.cards + _COUNTS + rules.piles]
+        entries = 2 * rules.cards + _COUNTS + rules.piles + has_instalments
+        self.observation = episode["observation"][:entries]
         self.mask = episode["mask"][: episode["actions"]]
         self.move_of = episode["move_of"]
 
@@ -214,3 +216,4 @@ def _write_counts(table: Table, out: IntArray) -> None:
         out[start + i] = min(counts[i], LARGEST)
     for pile in range(table.piles):
         out[start + _COUNTS + pile] = table.face_down[pile]
+    out[start + _COUNTS + table.piles] = instalments_due(table)

@@ -19,9 +19,10 @@ from casino.gym import encoding
 from casino.gym.encoding import CARDS_HOME, CIRCLED, ENDED, ILLEGAL, STOP, Encoder, advance, encode
 from casino.inputs.paytables.load import PaytableLike, as_paytable
 from casino.inputs.rules import as_rules
+from casino.jit.structs import Records
 from casino.position.hand import View
 from casino.position.notation import write_position
-from casino.position.table_conversion import position_of
+from casino.position.table_conversion import outcome_of, position_of
 from casino.support.errors import InputError, quoted
 
 Array = NDArray[np.int8]
@@ -30,7 +31,7 @@ _FIRST_DEAL = 2**62
 
 
 class CanfieldEnv(gymnasium.Env[Array, Any]):
-    """One hand is an episode. Its rewards add up to what it wins, in dollars, after the stake."""
+    """One hand is an episode. Its rewards add up to its winnings less its outlay, in dollars."""
 
     metadata: ClassVar[dict[str, Any]] = {"render_modes": ["ansi"], "render_fps": 2}  # type: ignore[misc]
 
@@ -43,25 +44,32 @@ class CanfieldEnv(gymnasium.Env[Array, Any]):
         self.rules, self.paytable = as_rules(rules), as_paytable(paytable) or Paytable()
         self.render_mode = render_mode
         self.action_names = encoding.action_names(self.rules)
-        self._attach(encoding.Encoder(self.rules))
+        self._attach()
         self.action_space = gymnasium.spaces.Discrete(len(self.action_names))
         shape = self._observation.shape
         self.observation_space = gymnasium.spaces.Box(0, encoding.LARGEST, shape, np.int8)
         decks = self.rules.decks
-        self._net = [paid - self.paytable.stake(decks) for paid in self.paytable.payouts(decks)]
+        stake, pays = self.paytable.stake(decks), self.paytable.payouts(decks)
+        #: By the cards home, if those decide it.
+        self._net = [] if self.paytable.depends_on_play else [paid - stake for paid in pays]
         #: The cents rewarded so far, or None while no episode is under way.
         self._rewarded: int | None = None
 
-    def _attach(self, encoder: encoding.Encoder) -> None:
+    def _attach(self, records: Records | None = None) -> None:
+        encoder = Encoder(self.rules, bool(self.paytable.instalments_cents))
+        if records is not None:
+            encoder.records[:] = records
         self._face_down, self._records = encoder.face_down, encoder.records
         self._observation, self._mask = encoder.observation, encoder.mask
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Attach a copy's arrays to its record again, since copying separates them."""
         vars(self).update(state)
-        encoder = encoding.Encoder(self.rules)
-        encoder.records[:] = self._records
-        self._attach(encoder)
+        self._attach(self._records)
+
+    @property
+    def _table(self) -> Any:
+        return GameStruct.from_buffer(self._records).table  # the game comes first in the record
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -81,11 +89,15 @@ class CanfieldEnv(gymnasium.Env[Array, Any]):
             raise gymnasium.error.ResetNeeded("no hand is under way; call reset()")
         outcome = advance(self._records, int(action))
         home = outcome & CARDS_HOME
-        net = self._net[home]
+        net = self._net[home] if self._net else self._net_of_stopping()
         reward = (net - self._rewarded) / 100
         self._rewarded = None if outcome & (ENDED | CIRCLED) else net
         info = {"action_mask": self._mask.copy(), "cards_home": home, "illegal": outcome >= ILLEGAL}
         return self._observation.copy(), reward, outcome & ENDED > 0, outcome & CIRCLED > 0, info
+
+    def _net_of_stopping(self) -> int:
+        paytable, decks = self.paytable, self.rules.decks
+        return paytable.net(paytable.settled(outcome_of(self._table), decks), decks)
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Return the mask, under the name by which maskable agents ask for it."""
@@ -94,8 +106,7 @@ class CanfieldEnv(gymnasium.Env[Array, Any]):
     def render(self) -> Any:
         if self.render_mode != "ansi":
             return None
-        table = GameStruct.from_buffer(self._records).table  # the game comes first in the record
-        return write_position(position_of(self.rules, self.paytable, table))
+        return write_position(position_of(self.rules, self.paytable, self._table))
 
 
 #: Given an observation and its mask, an action.
@@ -109,7 +120,7 @@ class Agent:
     act: Act
 
     def choose(self, view: View) -> Move | None:
-        encoder = _encoder(view.rules, threading.get_ident())
+        encoder = _encoder(view.rules, bool(view.paytable.instalments_cents), threading.get_ident())
         encoder.records["game"]["table"] = view.table
         encode(encoder.records)
         action = int(self.act(encoder.observation.copy(), encoder.mask.copy()))
@@ -119,5 +130,5 @@ class Agent:
 
 
 @lru_cache(maxsize=16)
-def _encoder(rules: Rules, thread: int) -> Encoder:
-    return Encoder(rules)
+def _encoder(rules: Rules, has_instalments: bool, thread: int) -> Encoder:
+    return Encoder(rules, has_instalments)
