@@ -10,6 +10,7 @@ from casino.coach import messages
 from casino.coach.aims import is_look
 from casino.coach.findings import Advice
 from casino.game.cards import Card, Move
+from casino.game.rules import hides_packets
 from casino.play import words
 from casino.play.card_style import CardStyle
 from casino.play.hints import advise, brief_hint_lines, hint_lines
@@ -21,7 +22,8 @@ from casino.support.errors import InputError, MalformedMoveError, quoted
 
 HELP = """\
 7H 10S QD    the cards that are asked for, on one line or on several. A packet
-             and an open reserve go from the bottom up, so the top card is last
+             and an open reserve go from the bottom up, so the top card is last.
+             Under packet=top, type only the card that shows
 KD 9C 2D 8H  cards past the end of a packet turn the stock, so that all of it
              can go on one line
 Enter, ok    you have followed the hint, as far as the next new card
@@ -59,6 +61,8 @@ class LiveAdvisor:
         """Offer to take the whole stock at once, if the hint was to look through it."""
         advice, unseen = self._advice, self.hand.stock_to_come
         if advice and unseen and is_look(advice.view, advice.best.moves):
+            if hides_packets(advice.view.rules):
+                return f" Or type all {unseen} new top cards on one line."
             return f" Or type all {unseen} on one line, packet by packet, each from the bottom up."
         return ""
 

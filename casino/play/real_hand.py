@@ -1,12 +1,13 @@
 """A hand on a real table, of which only what the player types is known."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import Any
 
 from casino.game.cards import SUITS, Card, Move
 from casino.game.paytable import Paytable
-from casino.game.rules import Rules
+from casino.game.rules import Rules, hides_packets
 from casino.position.hand import Hand, View, position_of_view
 from casino.position.notation import write_position
 from casino.position.state import Cards, Position
@@ -14,7 +15,7 @@ from casino.support.errors import IllegalMoveError, InputError
 from casino.support.phrases import counted, listed
 
 Entry = Card | Move
-_BASE, _STOCK = "the base card", "the stock"
+_BASE, _STOCK, _UNCOVERED = "the base card", "the stock", "the waste's new top card"
 _TURN = Move("d")
 
 
@@ -49,7 +50,7 @@ class RealHand:
     def awaited(self) -> str:
         """The cards to be typed next, in words and in order; or ""."""
         runs = [(place, len(list(alike))) for place, alike in groupby(self._table.awaited)]
-        return listed([_asked_for(place, cards) for place, cards in runs])
+        return listed([_asked_for(place, cards, self._start.rules) for place, cards in runs])
 
     def enter(self, entries: Sequence[Entry]) -> None:
         """Add typed cards and moves as one action."""
@@ -61,7 +62,7 @@ class RealHand:
         for move in moves:
             view = view.after(move)
             played.append(move)
-            if any(_unnamed_places(position_of_view(view))):
+            if any(_unnamed_places(position_of_view(view), _STOCK)):
                 break
         self.enter(played)
 
@@ -107,22 +108,34 @@ class _TypedTable:
         self._cards: list[Card] = []
         #: Turns of the stock that wait for the packet before them to be typed.
         self._turns = 0
+        #: Where the waste's unnamed cards have come from.
+        self._waste_from = _STOCK
         self._settle()
 
     @property
     def _unnamed(self) -> list[str]:
-        places = [_BASE] * self._asks_base + list(_unnamed_places(self.position))
+        places = [_BASE] * self._asks_base + list(_unnamed_places(self.position, self._waste_from))
         return places[len(self._cards) :]
 
     @property
     def awaited(self) -> list[str]:
         """The place of each card that is to be typed, those of the waiting turns included."""
-        turned = min(self._turns * self.position.rules.draw, self.position.stock.count(None))
-        return self._unnamed + [_STOCK] * turned
+        return self._unnamed + [_STOCK] * self._to_show(self._turns)
 
     @property
     def stock_to_come(self) -> int:
-        return self._unnamed.count(_STOCK) + self.position.stock.count(None)
+        return self._unnamed.count(_STOCK) + self._to_show(len(self.position.stock))
+
+    def _to_show(self, turns: int) -> int:
+        """Count the unknown cards that so many turns will show in this pass."""
+        rules = self.position.rules
+        turned = self.position.stock[: turns * rules.draw]
+        packets = [
+            turned[start : start + rules.draw] for start in range(0, len(turned), rules.draw)
+        ]
+        return sum(
+            (packet[-1:] if hides_packets(rules) else packet).count(None) for packet in packets
+        )
 
     def take(self, action: Sequence[Entry]) -> None:
         """Take a line. Cards that run on past a packet of the stock are those of the next."""
@@ -132,7 +145,7 @@ class _TypedTable:
                 self._play(entry)
                 runs_on = False
                 continue
-            if runs_on and not self._unnamed and None in self.position.stock:
+            while runs_on and not self._unnamed and self.stock_to_come:
                 self._play(_TURN)
             runs_on = self._unnamed[:1] == [_STOCK]
             self._name(entry)
@@ -144,6 +157,7 @@ class _TypedTable:
             raise InputError(f"{move} comes too soon; first type {self._unnamed[0]}")
         else:
             self.position = position_of_view(self.view.after(move))
+            self._waste_from = _STOCK if move == _TURN else _UNCOVERED
             self._settle()
 
     def _name(self, card: Card) -> None:
@@ -170,7 +184,9 @@ class _TypedTable:
             self.view = View.parse(write_position(self.position))
 
 
-def _asked_for(place: str, cards: int) -> str:
+def _asked_for(place: str, cards: int, rules: Rules) -> str:
+    if place == _STOCK and hides_packets(rules):
+        return "the packet's top card" if cards == 1 else f"the top cards of {cards} packets"
     is_plain = cards == 1 and place != _STOCK
     return place if is_plain else f"{counted(cards, 'card')} of {place}"
 
@@ -203,31 +219,30 @@ def _with_base(position: Position, card: Card) -> Position:
     )
 
 
-def _unnamed_places(position: Position) -> Iterator[str]:
+def _unnamed_places(position: Position, waste_from: str) -> Iterator[str]:
     """Yield the place of each face-up card that has no name, in the order of `_named`."""
-    for place, cards in _rows_on_view(position):
-        yield from [place] * cards.count(None)
-
-
-def _rows_on_view(position: Position) -> Iterator[tuple[str, Cards]]:
-    yield "the base choices", position.base_choices
-    for number, (pile, down) in enumerate(zip(position.piles, position.face_down, strict=True), 1):
-        yield f"pile {number}", pile[down:]
-    yield "the reserve", position.reserve[len(position.hidden_in_reserve) :]
-    yield _STOCK, position.waste
+    piles = enumerate(zip(position.piles, position.face_down, strict=True), 1)
+    rows: list[tuple[str, Cards, Container[int]]] = [
+        ("the base choices", position.base_choices, ()),
+        *((f"pile {number}", pile, range(down)) for number, (pile, down) in piles),
+        ("the reserve", position.reserve, position.hidden_in_reserve),
+        (waste_from, position.waste, position.hidden_in_waste),
+    ]
+    for place, cards, hidden in rows:
+        yield from (place for i, card in enumerate(cards) if not card and i not in hidden)
 
 
 def _named(position: Position, cards: Sequence[Card]) -> Position:
     """Fill in the face-up cards that have no name."""
     names = iter(cards)
 
-    def filled(row: Cards, hidden: int = 0) -> tuple[Card, ...]:
-        return (*row[:hidden], *(card or next(names) for card in row[hidden:]))  # type: ignore[arg-type]
+    def filled(row: Cards, hidden: Container[int] = ()) -> tuple[Any, ...]:
+        return tuple([card if card or i in hidden else next(names) for i, card in enumerate(row)])
 
     return replace(
         position,
         base_choices=filled(position.base_choices),
-        piles=tuple(map(filled, position.piles, position.face_down)),
-        reserve=filled(position.reserve, len(position.hidden_in_reserve)),
-        waste=filled(position.waste),
+        piles=tuple(map(filled, position.piles, map(range, position.face_down))),
+        reserve=filled(position.reserve, position.hidden_in_reserve),
+        waste=filled(position.waste, position.hidden_in_waste),
     )

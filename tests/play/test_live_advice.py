@@ -1,8 +1,11 @@
 """Advice for real cards, against a refereed hand that stands in for the table."""
 
+from itertools import islice
+
 import pytest
 
 from casino import Card, Hand, InputError, Paytable, Rules
+from casino.game.paytable import WAGERS
 from casino.game.rules import PRESETS
 from casino.play.live_advice import LiveAdvisor
 from casino.play.real_hand import RealHand
@@ -13,6 +16,7 @@ from tests.play.screen_driver import in_event_loop, window_on
 
 #: Deal 7: the base, the four piles and the reserve.
 OPENING = "4H AH QD 2C KC QH"
+BSD = WAGERS["bsd"]
 
 
 def on_view(view):
@@ -43,8 +47,8 @@ def test_typing_what_shows_follows_a_whole_hand(rules):
             break
 
 
-def live(*lines):
-    session = LiveAdvisor(RealHand(Rules(), Paytable()))
+def live(*lines, rules="canfield", paytable=None):
+    session = LiveAdvisor(RealHand(Rules.preset(rules), paytable or Paytable()))
     for line in lines:
         session.execute(line)
     return session
@@ -140,3 +144,28 @@ def test_it_turns_to_a_card_in_the_words_of_a_hint():
         assert live(OPENING, stock, line).hand.view == view
     with pytest.raises(InputError, match="cannot be turned to"):
         live(OPENING, stock, f"to {cards[0]}")
+
+
+@pytest.mark.parametrize("deal", range(3))
+def test_a_whole_hand_of_bsd_needs_only_the_cards_that_show_and_keeps_its_outlay(deal):
+    hand, real = Hand("bsd", deal, BSD), RealHand(Rules.preset("bsd"), BSD)
+    real.enter(on_view(before := hand.view()))
+    for move in islice(play_hand(load_policy("greedy"), hand), 45):
+        shown = turned_up(before, move, hand.view())
+        real.enter([move, *shown])
+        before = hand.view()
+        assert (real.awaited, real.view, real.view.outcome) == ("", before, hand.outcome)
+    assert hand.outcome.redeals and None in before.waste + before.stock
+
+
+def test_hidden_packets_are_asked_for_by_their_tops():
+    view, cards = looked_through(Rules.preset("bsd"))
+    tops = " ".join(card for card in cards if card != "None")
+    assert live(OPENING, "d", rules="bsd").prompt() == ["Type the packet's top card."]
+    turned = live(OPENING, "turn 12 times", rules="bsd")
+    assert turned.prompt() == ["Type the top cards of 12 packets."]
+    turned.execute(tops)
+    assert turned.hand.view == live(OPENING, f"d {tops}", rules="bsd").hand.view == view
+    assert live(OPENING, "d 5H wf", rules="bsd").prompt() == ["Type the waste's new top card."]
+    with pytest.raises(InputError, match="one card too many"):
+        live(OPENING, "d 5H wf 9C 3C", rules="bsd")
