@@ -53,8 +53,8 @@ def check(
 ) -> CheckResult:
     """Whether a policy plays legally, ends its hands, repeats itself and does not peek.
 
-    It plays `hands` of each of the rules, by default every preset. A move may take `move_limit`
-    seconds, not counting any time spent compiling.
+    It plays `hands` of each of the rules, by default every preset, and a fifth of them again at a
+    wager with fees. A move may take `move_limit` seconds, not counting any compiling.
     """
     games = arguments.read_games(PRESETS if rules is None else rules)
     first = first_deal(arguments.read_seed(seed))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from casino.api.arguments import DealChoice, PacksLike
 from casino.api.result_base import Record
 from casino.game.cards import Move
+from casino.game.paytable import dollars
 from casino.game.rules import Rules
 from casino.inputs.numbers import Number, parse_count
 from casino.inputs.paytables.load import PaytableLike, as_paytable
@@ -32,6 +33,9 @@ class WatchedHand(Record):
     deal: int
     cards: int
     moves: list[str]
+    #: In dollars, once the hand is settled.
+    outlay: float
+    net: float
 
 
 def watch(
@@ -58,6 +62,7 @@ def watch(
             lines += text.split("\n")
             if echo:
                 print(text, flush=True)
+    settled = hand.paytable.settled(hand.outcome, game.decks)
     return WatchedHand(
         [Lines(lines)],
         policy=player.name,
@@ -65,6 +70,8 @@ def watch(
         deal=deal_numbers(dealt)[0],
         cards=hand.cards_home,
         moves=list(map(str, hand.moves)),
+        outlay=hand.paytable.outlay(settled, game.decks) / 100,
+        net=hand.paytable.net(settled, game.decks) / 100,
     )
 
 
@@ -84,8 +91,10 @@ def _commentary(title: str, hand: Hand, moves: Iterable[Move], positions: bool) 
     yield f"{title}\n\n{before}\n\nmove  home"
     for number, move in enumerate(moves, 1):
         after = hand.view()
-        turned = f": {' '.join(map(str, after.packet))}" if move.source == "d" else ""
-        what = describe(before, move) + turned.rstrip(": ")
+        packet = " ".join(str(card or "?") for card in after.packet)
+        turned = f": {packet}" if move.source == "d" and packet else ""
+        paid = f", for {dollars(price, short=True)}" if (price := before.price_of(move)) else ""
+        what = describe(before, move) + paid + turned
         yield f"{number:4}  {after.cards_home:4}  {move!s:5}  {what}"
         if positions and move.source != "d":
             yield f"\n{after}\n"
@@ -96,3 +105,17 @@ def _commentary(title: str, hand: Hand, moves: Iterable[Move], positions: bool) 
     elif hand.stalled >= CIRCLE_LIMIT:
         ending = f"It is stopped, after {CIRCLE_LIMIT:,} moves with no progress,"
     yield f"\n{hand}\n\n{ending} with {hand.cards_home} of {hand.rules.cards} cards home."
+    if hand.paytable.depends_on_play:
+        yield _settlement(hand)
+
+
+def _settlement(hand: Hand) -> str:
+    paytable, decks = hand.paytable, hand.rules.decks
+    settled = paytable.settled(hand.outcome, decks)
+    outlay, won = paytable.outlay(settled, decks), paytable.winnings(settled, decks)
+    rest = outlay - paytable.outlay(hand.outcome, decks)
+    bought = f"It buys the rest of the price, for {dollars(rest, short=True)}. " if rest else ""
+    return (
+        f"{bought}It has paid {dollars(outlay, short=True)} and wins {dollars(won, short=True)}: "
+        f"{dollars(won - outlay, signed=True, short=True)}."
+    )

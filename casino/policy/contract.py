@@ -1,17 +1,21 @@
 """The contract that every policy must keep, checked by playing hands with it."""
 
+import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 from random import Random
 
 from casino.game.cards import Move
+from casino.game.outcome import Outcome
+from casino.game.paytable import WAGERS, Paytable
 from casino.game.rules import Rules
 from casino.policy.adapters import ViewModifiedError
 from casino.policy.compiled_loop import CIRCLE_LIMIT
 from casino.policy.loading import Policy
 from casino.policy.runner import play_deals, play_hand, replayable
 from casino.position.hand import Hand
+from casino.stats.outcomes import outcome_of
 from casino.strategy.world_sampling import reshuffled
 from casino.support.errors import PolicyError
 
@@ -27,6 +31,8 @@ CHECKS = {
 _COMPILED_ONLY = ("read-only", "batch")
 #: The checks that cannot be decided once a check has failed.
 _SPOILS = {"legal": tuple(CHECKS), "read-only": tuple(CHECKS), "repeats": ("fair",)}
+#: A wager with every term that depends on the play. One deal in so many is played again at it.
+_WITH_FEES, _FEES_EVERY = replace(WAGERS["bsd"], suit_bonus_cents=20_00), 5
 #: Called before the policy is asked anything, with the place and how many hands it is to play.
 Heartbeat = Callable[[str, int], object]
 
@@ -48,14 +54,19 @@ def check_policy(
     """Play the deals under each of the rules, and give each check's first fault, if any."""
     policy.prepare()
     faults: dict[str, str] = {}
-    for rules in games:
+    runs = (
+        _ContractRun(policy, rules, paytable, some, heartbeat)
+        for rules in games
+        for paytable, some in ((Paytable(), deals), (_WITH_FEES, deals[::_FEES_EVERY]))
+    )
+    for run in runs:
         try:
             with policy.running():
-                for check, fault in _ContractRun(policy, rules, heartbeat).faults(deals):
-                    faults.setdefault(check, f"under {rules.name}, {fault}")
+                for check, fault in run.faults():
+                    faults.setdefault(check, f"{run.where}, {fault}")
         except PolicyError as error:
             check = "read-only" if isinstance(error.__cause__, ViewModifiedError) else "legal"
-            faults[check] = f"under {rules.name}, {error}"
+            faults[check] = f"{run.where}, {error}"
             break
     spoiled = {check: failed for failed in faults for check in _SPOILS.get(failed, ())}
     return check_outcomes(policy.compiled, faults, spoiled)
@@ -82,16 +93,22 @@ def _check_outcome(check: str, fault: str | None, spoiled_by: str | None) -> Che
 
 @dataclass(frozen=True)
 class _ContractRun:
-    """The checks under one set of rules."""
+    """The checks under one set of rules, at one wager."""
 
     policy: Policy
     rules: Rules
+    paytable: Paytable
+    deals: range
     heartbeat: Heartbeat
 
-    def faults(self, deals: range) -> Iterator[tuple[str, str]]:
-        played = {deal: Hand(self.rules, deal) for deal in deals}
+    @property
+    def where(self) -> str:
+        return " ".join(["under", self.rules.name, *map(shlex.quote, self.paytable.as_options())])
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        played = {deal: Hand(self.rules, deal, self.paytable) for deal in self.deals}
         for i, (deal, hand) in enumerate(played.items()):
-            with replayable(self.policy, hand, deals, i):
+            with replayable(self.policy, hand, self.deals, i):
                 self._moves(hand, f"deal {deal}")
             if hand.stalled >= CIRCLE_LIMIT:
                 circle = " ".join(map(str, hand.moves[-6:]))
@@ -102,7 +119,7 @@ class _ContractRun:
                 )
         # Backwards, so that whatever leaks from one hand into the next is different this time.
         for deal, hand in reversed(played.items()):
-            again = self._moves(Hand(self.rules, deal), f"deal {deal}")
+            again = self._moves(Hand(self.rules, deal, self.paytable), f"deal {deal}")
             if change := _first_change(hand.moves, again):
                 yield (
                     "repeats",
@@ -115,10 +132,10 @@ class _ContractRun:
                     f"on deal {deal} with the unseen cards shuffled, {change}; use only the view",
                 )
         if self.policy.compiled:
-            yield from self._batch_faults(deals, [hand.cards_home for hand in played.values()])
+            yield from self._batch_faults([hand.outcome for hand in played.values()])
 
     def _moves(self, hand: Hand, label: str, most: int | None = None) -> tuple[Move, ...]:
-        where = f"under {self.rules.name}, on {label} at move"
+        where = f"{self.where}, on {label} at move"
         self.heartbeat(f"{where} 1", 1)
         for number, _ in enumerate(islice(play_hand(self.policy, hand, label), most), 2):
             self.heartbeat(f"{where} {number}", 1)
@@ -142,24 +159,31 @@ class _ContractRun:
             hand = Hand(played.rules, played.pack)
             for move in moves[:point]:
                 hand.play(move)
-            other = Hand(played.rules, reshuffled(hand, random).pack)
+            other = Hand(played.rules, reshuffled(hand, random).pack, self.paytable)
             again = self._moves(other, f"deal {deal} reshuffled", point + 1)
             if change := _first_change(moves[: point + 1], again):
                 return change
         return None
 
-    def _batch_faults(self, deals: range, singly: list[int]) -> Iterator[tuple[str, str]]:
-        self.heartbeat(f"under {self.rules.name}, at full speed", len(deals))
+    def _batch_faults(self, singly: list[Outcome]) -> Iterator[tuple[str, str]]:
+        self.heartbeat(f"{self.where}, at full speed", len(self.deals))
         try:
-            batch = play_deals(self.policy, self.rules, deals).cards.tolist()
+            codes = play_deals(self.policy, self.rules, self.deals, self.paytable).outcomes
         except PolicyError as error:
             yield "batch", str(error)
             return
-        for deal, slow, fast in zip(deals, singly, batch, strict=True):
+        for deal, slow, fast in zip(
+            self.deals, singly, map(outcome_of, codes.tolist()), strict=True
+        ):
             if slow != fast:
+                what, a, b = next(
+                    part
+                    for part in zip(Outcome._fields, slow, fast, strict=True)
+                    if part[1] != part[2]
+                )
                 yield (
                     "batch",
-                    f"deal {deal} scored {slow} move by move and {fast} at full speed; "
+                    f"deal {deal} ended with {a} {what} move by move and {b} at full speed; "
                     "mind.moves is not cleared between hands, so write it before reading it",
                 )
 

@@ -31,6 +31,8 @@ class Player:
             self.idle_passes = 0
         elif not view.stock:  # `d` would turn the waste over
             self.idle_passes += 1
+        # Under a wager with fees, such as `--paytable bsd`, a move costs `view.price_of(best)`
+        # cents, and `view.paytable.outlay(view.outcome, view.rules.decks)` have been paid.
         return best if self.idle_passes <= self.patience else None
 
 
@@ -78,6 +80,8 @@ def choose(view: Table, mind: Mind) -> int:
         liking = score(view, mind.moves[i])
         if liking > best_score:
             best, best_score = mind.moves[i], liking
+    # Under a wager with fees, such as `--paytable bsd`, turning the waste over costs
+    # `mind.redeal_fee` cents. `instalments_due(view)` of the three `mind.instalments` are paid.
     if best == DRAW and passes_in_vain(view) >= patience:
         return STOP
     return best

@@ -99,5 +99,28 @@ def test_each_check_can_fail(tmp_path, breach):
         assert {verdict.result for verdict in verdicts} == {"failed", "skipped"}
 
 
+def failures(tmp_path, source, rules):
+    (path := tmp_path / "rogue.py").write_text(dedent(source), encoding="utf-8")
+    verdicts = check_policy(load_policy(str(path)), [rules], range(5))
+    return {verdict.check: verdict.detail for verdict in verdicts if verdict.result == "failed"}
+
+
+def test_a_look_under_a_packets_top_is_unfair_only_where_that_is_hidden(tmp_path):
+    source = """
+        import sys
+        def choose(view):
+            covered = sys._getframe(1).f_locals["hand"].pack[18 : 18 + len(view.waste)][-2:-1]
+            return "d" if view.stock and all(card.rank > 3 for card in covered) else None
+    """
+    assert failures(tmp_path, source, Rules()) == {}
+    assert list(failures(tmp_path, source, Rules(packet="top"))) == ["fair"]
+
+
+def test_a_fault_that_needs_fees_is_found_and_names_the_wager(tmp_path):
+    source = "def choose(view): return '99' if view.paytable.redeal_fee_cents else None"
+    detail = failures(tmp_path, source, Rules())["legal"]
+    assert re.search("^under canfield --paytable '.*redeal_fee=5.*watch .*redeal_fee=5", detail)
+
+
 def test_no_check_lacks_a_breach():
     assert {check for check, _, _ in BREACHES.values()} == set(CHECKS)
