@@ -143,6 +143,8 @@ class Mind:
     instalments: IntArray = field(np.int64, INSTALMENTS)
     redeal_fee: int = field()
     suit_bonus: int = field()
+    # For `basic` and `human`: the strategy card as fitted to those terms, and that for tracking.
+    card_fit: Any = field(np.int64, 2, 8)
 
 
 MIND = record_dtype(Mind)

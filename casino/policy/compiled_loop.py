@@ -107,7 +107,8 @@ def _play_hand(choose: Choose, state: LoopState) -> bool:
 
 
 @inline
-def _outcome_code(table: Table) -> int:
+def outcome_code(table: Table) -> int:
+    """Pack the outcome so far, as `stats.outcomes.pack` does."""
     return (
         table.cards_home
         | instalments_due(table) << INSTALMENTS_AT
@@ -137,7 +138,7 @@ def _play_batch(
         reset_mind(state.mind, state.table)
         if not _play_hand(choose, state):
             return
-        outcomes[hand] = _outcome_code(state.table)
+        outcomes[hand] = outcome_code(state.table)
         state.played += 1
 
 
