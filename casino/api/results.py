@@ -258,7 +258,7 @@ class Results(_Games):
 
 def par_report(game: Analysis, commands: Sequence[str]) -> FullReport:
     """Make a game's PAR sheet, which ends with these commands."""
-    sheet = par_sheet(game, Result(game).report().to_dict(), commands)
+    sheet = par_sheet(game, lambda: Result(game).report().to_dict(), commands)
     return FullReport(sheet, f"par-{_subject(game.runs)}")
 
 

@@ -3,13 +3,15 @@
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from hashlib import sha256
 
-from casino.game.paytable import Paytable, dollars
+from casino.game.paytable import Paytable, dollars, inline_settings
 from casino.game.rules_text import explain
 from casino.inputs.paytables.toml_form import toml_lines
 from casino.report import cautions, cells, provenance, stronger_policies, tables, wording
 from casino.report.model import (
+    Appendix,
     Block,
     Cell,
     Commands,
@@ -33,8 +35,8 @@ HANDS_PLAYED = (1_000, 10_000, 100_000, 1_000_000)
 _SIMPLE = "greedy"
 
 
-def par_sheet(game: Analysis, data: Json, commands: Sequence[str]) -> Report:
-    """Lay out a game's sheet. Its JSON is the report's `data`, with each policy's awards."""
+def par_sheet(game: Analysis, data: Callable[[], Json], commands: Sequence[str]) -> Report:
+    """Lay out a game's sheet. Its JSON, if asked for, is the report's `data` with the awards."""
     if not game.policies:
         raise InputError(
             "a PAR sheet needs a player's hands, and only the solver played; "
@@ -42,10 +44,14 @@ def par_sheet(game: Analysis, data: Json, commands: Sequence[str]) -> Report:
         )
     figures = {player.name: ParFigures(player) for player in game.fair_players}
     shown = [figures[player.name] for player in _strongest_and_simplest(game)]
-    policies = [
-        entry | {"awards": [award.to_dict() for award in figures[entry["name"]].awards]}
-        for entry in data["policies"]
-    ]
+
+    @cache
+    def with_awards() -> Json:
+        document = data()
+        for entry in document["policies"]:
+            entry["awards"] = [award.to_dict() for award in figures[entry["name"]].awards]
+        return document
+
     rules = Paragraph(" ".join(explain(game.rules)))
     return Report(
         title=f"PAR sheet: {game.rules_name}",
@@ -57,7 +63,8 @@ def par_sheet(game: Analysis, data: Json, commands: Sequence[str]) -> Report:
             Section(f"Awards, as {named(shown[0].player.name)} plays", [_awards(shown[0])]),
             Section("How it was measured", list(_method(game, shown, commands))),
         ],
-        data=data | {"policies": policies},
+        appendix=Appendix(about="nothing", sections=list, data=with_awards),
+        full=True,
         one_page=True,
     )
 
@@ -69,7 +76,7 @@ def checksum(paytable: Paytable) -> str:
 
 def paytable_option(paytable: Paytable) -> list[str]:
     """The option that gives all of a paytable, whatever the run's was."""
-    return ["--paytable", "; ".join(toml_lines(paytable)).replace(" = ", "=")]
+    return ["--paytable", inline_settings(paytable)]
 
 
 def repeat_commands(game: Analysis) -> list[str]:
@@ -114,10 +121,22 @@ def _finding(game: Analysis, shown: Sequence[ParFigures]) -> str:
 def _wager(game: Analysis) -> Paragraph:
     paytable, decks = game.paytable, game.rules.decks
     top = round(100 * game.policies[0].top_prize)
+    cost = f"A hand costs {dollars(paytable.stake(decks), short=True)}"
+    if paytable.instalments_cents:
+        deal, move, stock = (dollars(n * decks, short=True) for n in paytable.instalments_cents)
+        cost += (
+            f": {deal} at the deal, {move} at the first move of a card, and {stock} when the stock "
+            "is first turned onto a waste that holds a card. It wins nothing unless all are paid, "
+            "and the player may always buy the rest"
+        )
+    if paytable.redeal_fee_cents:
+        cost += f". Each redeal costs {dollars(paytable.redeal_fee_cents, short=True)}"
+    bonus = dollars(paytable.suit_bonus_cents, short=True)
+    bonus = f", with {bonus} more for each finished suit" * bool(paytable.suit_bonus_cents)
     return Paragraph(
-        f"A hand costs {dollars(paytable.stake(decks), short=True)}. It is paid once, by the cards "
-        f"that are home when it ends, and the top award is {dollars(top, short=True)}. Every order "
-        "of the cards is taken to be equally likely."
+        f"{cost}. {'A hand' if paytable.redeal_fee_cents else 'It'} is paid once, by the cards "
+        f"that are home when it ends{bonus}, and the top award is {dollars(top, short=True)}. "
+        "Every order of the cards is taken to be equally likely."
     )
 
 
@@ -135,6 +154,7 @@ def _returns(game: Analysis, shown: Sequence[ParFigures]) -> Iterator[Block]:
     measures: dict[str, Callable[[ParFigures], Cell]] = {
         "Return to player": lambda each: _return(each.return_to_player),
         "House edge": lambda each: cells.edge(each.return_to_player.map(lambda r: 1 - r), most=2),
+        **_outlay_measures(game.paytable),
         "Hit frequency": lambda each: cells.percent(each.hit_frequency),
         "Profit rate": lambda each: cells.percent(each.profit_rate),
         "Top award": lambda each: _odds(each.top_award),
@@ -152,13 +172,31 @@ def _returns(game: Analysis, shown: Sequence[ParFigures]) -> Iterator[Block]:
         columns.append("Limit for fair play")
         rows = [[*row, limit] for row, limit in zip(rows, limits, strict=True)]
     yield DataTable("", columns, rows)
+    varies = shown[0].player.outlay_varies
+    stake, stakes = ("outlay", "mean outlays") if varies else ("stake", "stakes")
     yield Paragraph(
-        "A hit pays anything, and a profit more than the stake. The volatility index is "
-        f"{VOLATILITY_Z} standard deviations, in stakes."
+        "The return is the mean payout over the mean outlay. "
+        * varies
+        + f"A hit pays anything, and a profit more than the {stake}. The volatility index is "
+        f"{VOLATILITY_Z} standard deviations, in {stakes}."
         + " The limit for fair play was not run, so a stronger player may exist."
         * (not game.fair),
         aside=True,
     )
+
+
+def _outlay_measures(paytable: Paytable) -> dict[str, Callable[[ParFigures], Cell]]:
+    """The outlay and its parts, where the play decides them."""
+    measures: dict[str, Callable[[ParFigures], Cell]] = {}
+    if paytable.instalments_cents or paytable.redeal_fee_cents:
+        measures["Mean outlay"] = lambda each: cells.money(each.player.outlay)
+    if paytable.instalments_cents and paytable.redeal_fee_cents:
+        measures["In instalments"] = lambda each: cells.money(each.instalments)
+    if paytable.redeal_fee_cents:
+        measures["In redeal fees"] = lambda each: cells.money(each.redeal_fees)
+    if paytable.instalments_cents:
+        measures["Deals bought"] = lambda each: cells.percent(each.player.bought_rate)
+    return measures
 
 
 def _ranges(figures: ParFigures) -> Iterator[Block]:
@@ -178,10 +216,9 @@ def _ranges(figures: ParFigures) -> Iterator[Block]:
 
 def _awards(figures: ParFigures) -> DataTable:
     def row(award: Award) -> list[Cell]:
-        first, last = award.cards[0], award.cards[-1]
-        returned = award.chance.value * award.pays / figures.player.stake
+        returned = figures.of_outlay(award.chance.value * award.pays)
         return [
-            Cell(f"{first}" if first == last else f"{first}-{last}"),
+            Cell(_award_name(award)),
             cells.amount(award.pays),
             cells.percent(award.chance),
             _odds(award.chance),
@@ -191,8 +228,18 @@ def _awards(figures: ParFigures) -> DataTable:
 
     returned = figures.return_to_player.value
     total = [Cell("All"), cells.BLANK, Cell("100%", value=1), cells.BLANK, _part(returned)]
-    rows = [*map(row, figures.awards), [*total, _part(float(returned > 0))]]
+    awards = [*figures.card_awards, *figures.bonus_awards]
+    rows = [*map(row, awards), [*total, _part(float(returned > 0))]]
     return DataTable("", ["Cards", "Pays", "Chance", "Odds", "Return", "Share"], rows)
+
+
+def _award_name(award: Award) -> str:
+    if award.bought is False:
+        return "Unbought"
+    if award.suits:
+        return f"and {counted(award.suits, 'suit')}"
+    first, last = award.cards[0], award.cards[-1]
+    return f"{first}" if first == last else f"{first}-{last}"
 
 
 def _odds(chance: Estimate) -> Cell:

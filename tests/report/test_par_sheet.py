@@ -16,6 +16,7 @@ import casino
 from casino.api.results import Result
 from casino.cli.app import run
 from casino.stats.analysis import analyse
+from tests.naive_model import NaiveGame
 from tests.synthetic_runs import hands, run_of
 
 LADDER = "price=40; pays={8=45, 12=80, 20=200}; clear_pays=1000"
@@ -101,6 +102,55 @@ def test_the_rates_and_ranges_agree_with_sampled_sessions():
         assert (sessions / size / 40 > luck[1]).mean() == pytest.approx(0.05, abs=0.006)
         error = 1.9 * paid.std() / 40 / 20_000**0.5
         assert wider[0] < luck[0] - error < luck[1] + error < wider[1]
+
+
+def wanderer(view):
+    """Leave a deal that has no move at once, and buy up to five passes of any other."""
+    moves, limit = view.legal_moves(), 5 if view.cards_home > 4 or len(view.reserve) < 13 else 0
+    useful = [move for move in moves if move.target == "f" or move.source in "rw"]
+    return next(iter(useful), "d" if "d" in moves and view.pass_number < limit else None)
+
+
+def test_awards_outlay_and_ranges_add_up_under_every_term():
+    rules = "storehouse passes=5"  # so that suits are finished in hands that fail
+    wager = "instalments=[13, 13, 26]; redeal_fee=5; suit_bonus=20; tiers={1=4, 20=2}"
+    result = casino.simulate(wanderer, rules, paytable=wager, hands=200, seed=0, jobs=1)
+    settled = []
+    for deal in range(200):
+        hand = casino.Hand(rules, deal)
+        naive = NaiveGame(hand.rules, " ".join(map(str, hand.pack)))
+        while move := wanderer(hand.view()):
+            hand.play(move)
+            naive.play(str(move))
+        suits, fees = [len(each) for each in naive.foundations].count(13), naive.pass_number - 1
+        pay = result.paytable.payout(naive.cards_home, 1) / 100 + 20 * suits
+        due = sum([13, 13, 26][: naive.instalments])
+        settled.append((pay, 52, 5 * fees, suits) if pay >= 52 - due else (0, due, 5 * fees, -1))
+    paid, price, fees, suits = np.array(settled).T
+    outlay, sheet = price + fees, result.par_sheet()
+    assert {-1, 0, 1, 4} <= set(suits)
+
+    awards = sheet.to_dict()["policies"][0]["awards"]
+    chances = np.array([award["chance"]["value"] for award in awards])
+    assert chances.sum() == pytest.approx(1)
+    assert chances @ [award["pays"] for award in awards] == pytest.approx(paid.mean())
+    assert (awards[0]["bought"], chances[0]) == (False, pytest.approx((suits < 0).mean()))
+    shown = {key: r["value"] for key, r in rows_of(sheet, "Awards").items()}
+    returns = [float(value) for (_, column), value in shown.items() if column == "Return"]
+    assert sum(returns[:-1]) == pytest.approx(returns[-1]) == paid.sum() / outlay.sum()
+    assert float(shown["and 1 suit", "Chance"]) == pytest.approx((suits == 1).mean())
+    figures = {row: float(r["value"]) for (row, _), r in rows_of(sheet, "Return").items()}
+    parts = [figures[name] for name in ("Mean outlay", "In instalments", "In redeal fees")]
+    assert parts == pytest.approx([outlay.mean(), price.mean(), fees.mean()])
+    assert figures["Standard deviation"] == pytest.approx((paid - outlay).std())
+
+    sessions = np.random.default_rng(1).multinomial(1000, [1 / 200] * 200, 20_000)
+    luck, sampled = (
+        rows_of(sheet, "Range")["1,000", "By luck alone"],
+        sessions @ paid / (sessions @ outlay),
+    )
+    assert (sampled < float(luck["low"])).mean() == pytest.approx(0.05, abs=0.006)
+    assert (sampled > float(luck["high"])).mean() == pytest.approx(0.05, abs=0.006)
 
 
 def test_it_names_the_strongest_the_simplest_and_the_limit(report):
