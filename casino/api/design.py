@@ -27,6 +27,7 @@ from casino.report.model import Block
 from casino.stats.analysis import Analysis
 from casino.stats.awards import ParFigures
 from casino.stats.estimates import PlayerEstimates
+from casino.stats.intervals import Floats
 from casino.stats.paytable_fit import PaytableFit
 from casino.stats.runs import Run
 from casino.support.errors import CasinoError, InputError, quoted
@@ -35,6 +36,8 @@ from casino.support.outputs import check_outputs, write_files
 #: The fit plays this many times the hands of a confirmation, since its error stays in the pays.
 _FIT_HANDS = 1.8
 _CONFIRMATIONS = 3
+#: Where play depends on the scale of the pays: the most steps to it, and each one's share of hands.
+_GUESSES, _TRIAL_HANDS = 3, 0.25
 #: Rounding may move the edge by as much as the fit's own margin, held between these two.
 _NEGLIGIBLE_MISS, _MOST_MISS = 0.001, 0.005
 _MOST_EDGE = 0.5
@@ -114,7 +117,7 @@ def design(
     ledger: LedgerLike = None,
     progress: bool = False,
 ) -> Design:
-    """Scale and round the pays of `paytable` so that the house keeps `target_edge` of the price.
+    """Scale and round the pays of `paytable` so that the house keeps `target_edge` of the outlay.
 
     The keywords are the options of `casino design`. With a `ledger`, a second call goes on from
     where the first was stopped.
@@ -154,14 +157,22 @@ class _Brief:
     seed: int
     confidence: float
 
-    @property
-    def stake(self) -> int:
-        return self.shape.stake(self.rules.decks)
+    def outlay(self, players: Sequence[PlayerEstimates]) -> float:
+        """The cents that these players pay for a hand, on average."""
+        hands = [player.hands for player in players]
+        return 100 * float(np.average([player.outlay.value for player in players], 0, hands))
 
-    @property
-    def pay(self) -> float:
-        """The cents that a hand should pay on average."""
-        return (1 - self.edge) * self.stake
+    def pay(self, players: Sequence[PlayerEstimates]) -> float:
+        """The cents that a hand of theirs should pay on average."""
+        return (1 - self.edge) * self.outlay(players)
+
+    def scaled(self, player: PlayerEstimates) -> Paytable:
+        """The shape at the scale that meets the target, if this player were to play on alike."""
+        return self.fit([player]).scaled(self.pay([player]))[1]
+
+    def is_met(self, player: PlayerEstimates) -> bool:
+        edge = player.house_edge
+        return edge.low <= self.edge <= edge.high or abs(edge.value - self.edge) <= _NEGLIGIBLE_MISS
 
     def command(self) -> str:
         words = ["casino", "design", *provenance.rules_options(self.rules)]
@@ -181,12 +192,12 @@ class _Brief:
     def fit(self, players: Sequence[PlayerEstimates]) -> PaytableFit:
         """Fit the shape to these players' hands, or say why no scale of it meets the target."""
         hands = [player.hands for player in players]
-        chances = np.average([ParFigures(player).chances for player in players], 0, hands)
-        fit = PaytableFit(self.shape, chances, self.keeps_prize)
-        if fit.fixed_pay >= self.pay:
+        paid = np.average([_times_paid(player) for player in players], 0, hands)
+        fit = PaytableFit(self.shape, paid[:-1], self.keeps_prize, suits=float(paid[-1]))
+        if fit.fixed_pay and fit.fixed_pay >= self.pay(players):
             raise self.unreachable(
-                f"the prize for a clear returns {fit.fixed_pay / self.stake:.0%} of the stake by "
-                "itself; lower --clear-pays, or raise --price"
+                f"the prize for a clear returns {fit.fixed_pay / self.outlay(players):.0%} of the "
+                "stake by itself; lower --clear-pays, or raise --price"
             )
         if not fit.scalable_pay:
             raise self.unreachable(
@@ -196,6 +207,13 @@ class _Brief:
 
     def unreachable(self, why: str) -> InputError:
         return InputError(f"an edge of {100 * self.edge:g}% cannot be reached: {why}")
+
+
+def _times_paid(player: PlayerEstimates) -> Floats:
+    """How often a hand is paid for each count of cards, and last for a finished suit."""
+    figures = ParFigures(player)
+    bought = figures.chances * player.prices.bought
+    return np.append(np.bincount(player.cards, bought), bought @ figures.suits)
 
 
 def _usual_hands(rules: Rules) -> int:
@@ -216,18 +234,42 @@ def _read_edge(given: Number) -> float:
 
 def _first_guess(brief: _Brief, runs: DesignRuns, *, checks_margin: bool) -> Paytable:
     """The pays that `expert` plays for in the fit. A hopeless brief ends here, in seconds."""
-    player = runs.guess(brief.shape, brief.seed).strongest_first[0]
-    _, guess = brief.fit([player]).scaled(brief.pay)
-    counts = player.counts * brief.hands / GUESS_HANDS
-    margin = player.confidence.mean(guess.payouts(brief.rules.decks), counts).margin / brief.stake
+    guess, reacts = brief.shape, brief.shape.depends_on_play
+    for _ in range(_GUESSES if reacts else 1):
+        players = runs.guess(guess, brief.seed).strongest_first
+        # Where the pays are too low, the strongest buys no hand and so shows nothing about them.
+        player = min(players, key=lambda each: each.house_edge.value) if reacts else players[0]
+        guess = brief.scaled(player)
+    priced = player.at(guess)
+    surplus = priced.payouts - (1 - brief.edge) * priced.prices.outlays
+    margin = player.confidence.mean(surplus, priced.counts * brief.hands / GUESS_HANDS).margin
+    margin /= brief.outlay([priced])
     if checks_margin and margin > _MOST_MARGIN:
-        top = dollars(round(100 * player.at(guess).top_prize), short=True)
+        top = dollars(round(100 * priced.top_prize), short=True)
         raise brief.unreachable(
             f"with a top award of about {top}, {brief.hands:,} hands would leave it unsure by "
             f"{100 * margin:,.0f} points; pay less for rare counts, or give many more --hands"
         )
-    # Scale alone changes nothing for expert, so hands at the shape serve any target.
+    if reacts:
+        return _tried_on_expert(brief, runs, guess)
+    # Here scale alone changes nothing for expert, so hands at the shape serve any target.
     return guess if brief.keeps_prize else brief.shape
+
+
+def _tried_on_expert(brief: _Brief, runs: DesignRuns, pays: Paytable) -> Paytable:
+    """Better pays buy more play, so bring them near the target before the fit is played for them.
+
+    Each trial is a step of Newton's method: to the first order, the best play does not change.
+    """
+    hands = max(10, round(_TRIAL_HANDS * brief.hands))
+    later = round((_FIT_HANDS + 1) * brief.hands) + hands
+    for _ in range(_GUESSES):
+        game = runs.measure(pays, brief.seed, hands, purpose="Trying some pays", later=later)
+        player = min(game.policies, key=lambda each: each.house_edge.value)
+        if brief.is_met(player):
+            break
+        pays = brief.scaled(player)
+    return pays
 
 
 def _fit_and_confirm(brief: _Brief, runs: DesignRuns, first: Paytable) -> Analysis:
@@ -247,8 +289,7 @@ def _fit_and_confirm(brief: _Brief, runs: DesignRuns, first: Paytable) -> Analys
         pays = _round_pays(brief, players, floor)
         game = runs.measure(pays, seed, brief.hands, purpose=purpose)
         players.append(game.strongest_first[0])
-        edge = players[-1].house_edge
-        if edge.low <= brief.edge <= edge.high or abs(edge.value - brief.edge) <= _NEGLIGIBLE_MISS:
+        if brief.is_met(players[-1]):
             return game
     raise CasinoError(
         f"the edge missed its target on {_CONFIRMATIONS} sets of fresh deals, the last at "
@@ -266,16 +307,16 @@ def _round_pays(
     brief: _Brief, players: Sequence[PlayerEstimates], floor: PlayerEstimates | None
 ) -> Paytable:
     """`floor` played more hands, for other pays. Playing for these can only return more."""
-    fit = brief.fit(players)
+    fit, pay, outlay = brief.fit(players), brief.pay(players), brief.outlay(players)
     if floor:
-        pays, _ = fit.scaled(brief.pay)
+        pays, _ = fit.scaled(pay)
         fit = max(fit, brief.fit([floor]), key=lambda each: each.mean_pay(pays))
-    nearest = fit.scaled(brief.pay)
+    nearest = fit.scaled(pay)
     margin = players[0].at(nearest[1]).house_edge.margin
     tolerance = min(max(margin, _NEGLIGIBLE_MISS), _MOST_MISS)
-    if found := fit.rounded(brief.pay, tolerance * brief.stake):
+    if found := fit.rounded(pay, tolerance * outlay):
         return found
-    above, below = (f"{1 - fit.mean_pay(each) / brief.stake:.1%}" for each in nearest)
+    above, below = (f"{1 - fit.mean_pay(each) / outlay:.1%}" for each in nearest)
     raise brief.unreachable(
         f"pays in whole cents give {below} or {above}; ask for one of those, or add a tier"
     )

@@ -43,9 +43,15 @@ class DesignRuns:
         return analyse([simulation.run])
 
     def from_study(self, paytable: Paytable) -> Analysis | None:
-        """The study's hands, priced at these pays, if today's `expert` played them."""
+        """The study's hands, priced at these pays, if today's `expert` played them.
+
+        Only flat wagers share hands. Under any other, the pays decide which hands are played on.
+        """
+        if paytable.depends_on_play:
+            return None
         expert, files = load_policy(STRONG), study_files(TALLIES).get(self.rules.name, [])
         runs = [run for run in map(read_run, files) if run.policies and run.rules == self.rules]
+        runs = [run for run in runs if not run.paytable.depends_on_play]
         is_alike = any(
             (tally.source_hash, tally.params) == (expert.source_hash, expert.params)
             for run in runs

@@ -13,7 +13,10 @@ from casino.support.outputs import protect
 
 def design(
     target_edge: Annotated[
-        str, typer.Option(metavar="PERCENT", help="The share of each stake that the house keeps.")
+        str,
+        typer.Option(
+            metavar="PERCENT", help="The share of all that is paid in that the house keeps."
+        ),
     ],
     rules: options.RulesOption = None,
     overrides: options.SetOption = None,

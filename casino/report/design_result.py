@@ -26,9 +26,12 @@ def blocks(game: Analysis, target: float) -> Iterator[Block]:
         yield Lines(toml_lines(paytable))
     rows = [
         [Cell(each.player.name), *map(cells.percent, (each.return_to_player, each.profit_rate))]
+        + [Cell(cells.money(each.player.outlay).text)] * each.player.outlay_varies
         for each in map(ParFigures, game.strongest_first)
     ]
-    yield DataTable("", ["Policy", "Return to player", "Profit rate"], rows)
+    yield DataTable(
+        "", ["Policy", "Return to player", "Profit rate", "Outlay"][: len(rows[0])], rows
+    )
     if recorded := format_ranges(run.id for run in game.runs if run.id):
         command = named(f"casino report {recorded}")
         yield Paragraph(f"For the risks of a session, and all else: {command}", aside=True)
@@ -44,8 +47,9 @@ def blocks(game: Analysis, target: float) -> Iterator[Block]:
 
 def _finding(game: Analysis) -> str:
     player = game.strongest_first[0]
+    edge = cells.inline(cells.edge(player.house_edge, most=2))
+    edge += f" of a mean outlay of {cells.money(player.outlay).text}" * player.outlay_varies
     return (
         f"On {named(game.rules.name)} at {wording.price_alone(game.paytable)} a pack, these pays "
-        f"keep {cells.inline(cells.edge(player.house_edge, most=2))} against {named(player.name)}, "
-        f"on {counted(player.hands, 'fresh deal')}."
+        f"keep {edge} against {named(player.name)}, on {counted(player.hands, 'fresh deal')}."
     )

@@ -6,6 +6,7 @@ A paytable is linear in its amounts: each adds to the return in proportion to ho
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -26,12 +27,14 @@ _SOLVER_LIMITS = {"mip_rel_gap": 0.02, "node_limit": 300}
 
 @dataclass(frozen=True, eq=False)
 class PaytableFit:
-    """A paytable's shape, and a player's chance of each count of cards. Money is in cents."""
+    """A paytable's shape, and a player's chance of being paid for each count. Money is in cents."""
 
     shape: Paytable
     chances: Floats
     #: Whether the pay for a clear is fixed, and no part of what is scaled.
     keeps_prize: bool = False
+    #: The suit bonuses that are paid in a hand, on average.
+    suits: float = 0
 
     @property
     def fixed_pay(self) -> float:
@@ -44,7 +47,8 @@ class PaytableFit:
         return float(self._times_paid @ self._amounts)
 
     def mean_pay(self, paytable: Paytable) -> float:
-        return float(self.chances @ paytable.payouts(self._decks))
+        bonus = self.suits * paytable.suit_bonus_cents
+        return float(self.chances @ paytable.payouts(self._decks)) + bonus
 
     def scaled(self, pay: float) -> tuple[Paytable, Paytable]:
         """The shape scaled to return so much, with its amounts cut to the cent, and a cent more."""
@@ -93,20 +97,29 @@ class PaytableFit:
 
     @cached_property
     def _amounts(self) -> list[int]:
-        """Those of the steps, and then the prize if it is scaled too."""
+        return [cents for _, cents in self._steps] + list(self._extras.values())
+
+    @cached_property
+    def _extras(self) -> dict[str, Any]:
+        """The amounts that are scaled besides the steps, by their fields: any prize and bonus."""
         prize = None if self.keeps_prize else self.shape.clear_pays_cents
-        return [cents for _, cents in self._steps] + ([] if prize is None else [prize])
+        extras = {
+            "clear_pays_cents": prize,
+            "suit_bonus_cents": self.shape.suit_bonus_cents or None,
+        }
+        return {field: cents for field, cents in extras.items() if cents is not None}
 
     def _paying(self, amounts: list[int]) -> Paytable:
         """The shape with other amounts."""
         steps = tuple(zip((cards for cards, _ in self._steps), amounts, strict=False))
+        extras: dict[str, Any] = dict(zip(self._extras, amounts[len(steps) :], strict=True))
         is_by_count = bool(self.shape.pays_cents)
         return replace(
             self.shape,
             per_card_cents=0,
             tiers_cents=() if is_by_count else steps,
             pays_cents=steps if is_by_count else (),
-            clear_pays_cents=amounts[-1] if amounts[len(steps) :] else self.shape.clear_pays_cents,
+            **extras,
         )
 
     @cached_property
@@ -120,6 +133,7 @@ class PaytableFit:
     @cached_property
     def _times_paid(self) -> Floats:
         times: Floats = self._basis @ self.chances
+        times[-1] += self.suits if self.shape.suit_bonus_cents else 0
         return times
 
     def _ideal(self, pay: float) -> Floats:

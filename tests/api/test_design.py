@@ -68,10 +68,49 @@ def test_the_edge_holds_on_other_deals(quick, rules, brief):
     assert edge.value == pytest.approx(0.03, abs=math.hypot(edge.margin, found.house_edge.margin))
 
 
+#: Buys the stock only after a good start, and more of the deals and passes at a better pay.
+#: When `blind` it buys every deal and no pass, and so misleads the first guess.
+THRIFTY = """
+from casino.policy.compiled import *
+
+@compiled(blind=0)
+def choose(view, mind):
+    card = 800 if mind.params[0] else mind.pays[2] - mind.pays[1]
+    if found := home_move(view, view.wanted_home) or whole_pile_move(view):
+        return found
+    for source in (RESERVE, WASTE):
+        for pile in range(view.piles):
+            if is_legal(view, move(source, pile)):
+                return move(source, pile)
+    if instalments_due(view) < 3 and view.waste_size and card * (view.cards_home + 4) < 3000:
+        return STOP
+    is_dear = not stock_size(view) and view.pass_number * mind.redeal_fee > 4 * card
+    is_dear |= not stock_size(view) and mind.params[0] > 0
+    return DRAW if can_draw(view) and not is_dear else STOP
+"""
+
+
+def test_the_edge_holds_against_a_player_who_reacts_to_the_pays(quick, monkeypatch):
+    Path("thrifty.py").write_text(THRIFTY, encoding="utf-8")
+    monkeypatch.setattr(design_runs, "STRONG", "thrifty.py")
+    monkeypatch.setattr(design_runs, "FAST", ("thrifty.py:blind=1",))
+    monkeypatch.setattr(design_runs, "_LONGER", 2)
+    shape = "instalments=[13, 13, 26]; redeal_fee=5; per_card=0.5; suit_bonus=2"  # none is bought
+    found = casino.design("bsd", shape, target_edge="10%", hands=8000, ledger=True)
+    pays = found.paytable
+    assert (pays.instalments_cents, pays.redeal_fee_cents) == ((13_00, 13_00, 26_00), 5_00)
+    assert 2.5 < pays.suit_bonus_cents / pays.per_card_cents < 6
+    assert casino.Books().result(found.to_dict()["runs"][-1]).paytable == pays
+    other = casino.simulate("thrifty.py", "bsd", paytable=pays, hands=40_000, seed=3)
+    edge = other.policies[0].house_edge
+    assert edge.value == pytest.approx(0.1, abs=math.hypot(edge.margin, found.house_edge.margin))
+    assert casino.load_paytable(found.write("table.toml")[0]) == pays
+
+
 def test_the_command_in_the_file_makes_it_again(quick, capsys, ledger_path):
     options = ["--set", "draw=2", "--paytable", SHAPE, "--clear-pays", "99.5", "--price", "20"]
     assert run([*DESIGN, *options, "--hands", "300", "--seed", "4"]) == 0
-    assert re.search(r"This will take about 1 minute\b", capsys.readouterr().err)
+    assert re.search(r"This will take about \d+ minute", capsys.readouterr().err)
     (table,) = Path("reports").glob("*.toml")
     text = table.read_text(encoding="utf-8")
     again = shlex.split(re.search("Made by: casino (.*)", text)[1])
@@ -113,6 +152,7 @@ def test_the_study_serves_only_for_its_own_player(monkeypatch):
     runs = design_runs.DesignRuns(casino.study("casino").rules, 0.95, None)
     assert runs.from_study(casino.Paytable(per_card_cents=1)).named("expert").hands > 10_000
     assert runs.from_study(casino.load_paytable(SHAPE)).named("expert").played_for
+    assert runs.from_study(casino.load_paytable("redeal_fee=5")) is None
     monkeypatch.setattr(design_runs, "STRONG", "expert:effort=2")
     assert runs.from_study(casino.Paytable()) is None
 
