@@ -6,15 +6,17 @@ the books are.
 """
 
 import shlex
+from collections import Counter
 from datetime import datetime
 from difflib import get_close_matches
 from typing import cast
 
 from sqlmodel import Session, col, func, select
 
-from casino.game.paytable import MAX_CENTS, dollars
+from casino.game.paytable import MAX_CENTS, dollars, plain_dollars
 from casino.ledger import columns
 from casino.ledger.database import Database
+from casino.ledger.payments import OUTLAY_KINDS
 from casino.ledger.player_names import clean_name, name_key
 from casino.ledger.records import (
     OPENING_DEPOSIT_CENTS,
@@ -31,7 +33,7 @@ from casino.support.errors import InputError, quoted
 SIDES: dict[str, tuple[int, int]] = {
     "deposit": (CASHIER, 1),
     "withdrawal": (CASHIER, -1),
-    "stake": (HOUSE, -1),
+    **dict.fromkeys(OUTLAY_KINDS, (HOUSE, -1)),
     "payout": (HOUSE, 1),
 }
 
@@ -110,7 +112,7 @@ class Accounts:
         since: datetime | None = None,
         until: datetime | None = None,
     ) -> HouseTotals:
-        """Total the postings. A hand counts, stake and all, on the day it was settled."""
+        """Total the postings. A hand counts, with all its outlay, on the day it was settled."""
         is_open = col(HandRow.id).is_not(None) & col(HandRow.settled).is_(None)
         moment = func.coalesce(HandRow.settled, EntryRow.created)
         query = (
@@ -125,14 +127,16 @@ class Accounts:
             if player is not None:
                 query = query.where(PostingRow.account_id == require_account(session, player).id)
             rows = session.exec(query).all()
-        cents = {"open" if still_open else kind: total for kind, still_open, _, total in rows}
+        cents: Counter[str] = Counter()
+        for kind, still_open, _, total in rows:
+            cents["open" if still_open else kind] += total
         return HouseTotals(
             hands=sum(count for kind, _, count, _ in rows if kind == "payout"),
-            stakes_cents=cents.get("stake", 0),
-            payouts_cents=cents.get("payout", 0),
-            open_stakes_cents=cents.get("open", 0),
-            deposits_cents=cents.get("deposit", 0),
-            withdrawals_cents=cents.get("withdrawal", 0),
+            stakes_cents=sum(cents[kind] for kind in OUTLAY_KINDS),
+            payouts_cents=cents["payout"],
+            open_stakes_cents=cents["open"],
+            deposits_cents=cents["deposit"],
+            withdrawals_cents=cents["withdrawal"],
         )
 
 
@@ -178,23 +182,27 @@ def balance(session: Session, account_id: int) -> int:
         return last.balance_cents
 
 
-def check_funds(session: Session, account: AccountRow, stake: int) -> None:
-    """Refuse a stake that the balance does not cover."""
-    held = balance(session, account.id)
-    if held < stake:
-        short = dollars(min(stake - held, MAX_CENTS), short=True).lstrip("$").replace(",", "")
+def check_funds(name: str, held: int, what: str, cents: int) -> None:
+    """Refuse a payment that a player's balance does not cover."""
+    if held < cents:
+        short = plain_dollars(min(cents - held, MAX_CENTS))
         raise InsufficientFundsError(
-            f"the hand costs {dollars(stake)} and {account.name} has {dollars(held)}; add play "
-            f"money with: casino ledger deposit {short} --player {shlex.quote(account.name)}",
-            stake - held,
+            f"{what} costs {dollars(cents)} and {name} has {dollars(held)}; add play "
+            f"money with: casino ledger deposit {short} --player {shlex.quote(name)}",
+            cents - held,
         )
 
 
 def post(
-    session: Session, kind: EntryKind, player_id: int, cents: int, hand_id: int | None = None
+    session: Session,
+    kind: EntryKind,
+    player_id: int,
+    cents: int,
+    hand_id: int | None = None,
+    number: int = 0,
 ) -> None:
     """Move `cents` between a player and the house or the cashier, as `kind` directs."""
-    entry = EntryRow(created=columns.now(), kind=kind, hand_id=hand_id)
+    entry = EntryRow(created=columns.now(), kind=kind, hand_id=hand_id, number=number)
     session.add(entry)
     session.flush()
     other, sign = SIDES[kind]

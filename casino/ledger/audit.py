@@ -15,11 +15,13 @@ from typing import Any
 from sqlmodel import Session, col, func, select
 
 from casino.game.cards import format_pack
+from casino.game.outcome import Outcome
 from casino.game.paytable import dollars
 from casino.ledger.accounts import SIDES
-from casino.ledger.columns import DamagedRowError, read_hand
+from casino.ledger.columns import DamagedRowError, outcome_columns, read_hand
 from casino.ledger.drill_store import read_try
 from casino.ledger.ledger_file import Ledger, in_memory
+from casino.ledger.payments import payments
 from casino.ledger.records import HandRecord
 from casino.ledger.run_store import read_run
 from casino.ledger.schema import (
@@ -34,6 +36,7 @@ from casino.ledger.schema import (
 from casino.ledger.secret_deals import SecretDeals
 from casino.stats.runs import Run
 from casino.support.errors import CasinoError, InputError, quoted
+from casino.support.phrases import ordinal
 
 #: Rows are read in batches of this many, so memory does not grow with the books.
 _BATCH = 1000
@@ -168,9 +171,9 @@ def balances_follow(session: Session) -> Iterator[str]:
 
 
 def hands_are_posted(session: Session) -> Iterator[str]:
-    """Check that a staked hand has its stake posted and, once settled, its payout; and no more."""
+    """Check that a staked hand has its outlay posted and, once settled, its payout; no more."""
     query = (
-        select(HandRow, EntryRow.kind, PostingRow)
+        select(HandRow, EntryRow.kind, EntryRow.number, PostingRow)
         .select_from(HandRow)
         .outerjoin(EntryRow)
         .outerjoin(
@@ -180,34 +183,46 @@ def hands_are_posted(session: Session) -> Iterator[str]:
         .order_by(col(HandRow.id))
     )
     rows = session.exec(query.execution_options(yield_per=_BATCH))
-    for row, triples in groupby(rows, key=lambda triple: triple[0]):
-        posted = {kind: posting for _, kind, posting in triples if posting is not None}
+    for row, group in groupby(rows, key=lambda joined: joined[0]):
+        posted = {(kind, number): posting for _, kind, number, posting in group if posting}
         try:
             hand = read_hand(row, "")
         except DamagedRowError:  # the replay names it
             continue
-        for kind, cents in (("stake", hand.stake_cents), ("payout", hand.payout_cents)):
-            fault = _misposted(kind, cents if hand.staked else None, row, posted.get(kind))
-            if fault:
+        due = _due(hand) if hand.staked else {}
+        for key in due | posted:
+            if fault := _misposted(*key, due.get(key), row, posted.get(key)):
                 yield f"hand {row.id} {fault}"
 
 
-def _misposted(kind: str, due: int | None, hand: HandRow, posting: PostingRow | None) -> str | None:
+def _due(hand: HandRecord) -> dict[tuple[str, int], int | None]:
+    """List the cents of each entry that a staked hand calls for, by its kind and number."""
+    # The replay names a count of redeals beyond the moves, which could be too many to list.
+    outcome = hand.outcome._replace(redeals=min(hand.redeals, len(hand.moves)))
+    paid = payments(hand.paytable, outcome, hand.rules.decks)
+    return {**{(kind, n): cents for kind, n, cents in paid}, ("payout", 0): hand.payout_cents}
+
+
+def _misposted(
+    kind: str, number: int, due: int | None, hand: HandRow, posting: PostingRow | None
+) -> str | None:
+    name = f"{ordinal(number)} {kind}" if number else kind
     if posting is None:
-        return None if due is None else f"has no posting for its {kind} of {dollars(due)}"
-    paid = dollars(posting.cents * SIDES[kind][1])
+        return None if due is None else f"has no posting for its {name} of {dollars(due)}"
+    paid = dollars(posting.cents * (1 if kind == "payout" else -1))
     if due is None:
-        state = "open" if hand.mode == "staked" else "not staked"
-        return f"is {state}, yet a {kind} of {paid} is posted for it"
+        state = "is open" if kind == "payout" else "did not owe it"
+        state = state if hand.mode == "staked" else "is not staked"
+        return f"{state}, yet a {name} of {paid} is posted for it"
     if paid != dollars(due):
-        return f"has a {kind} of {dollars(due)}, but {paid} is posted"
+        return f"has a {name} of {dollars(due)}, but {paid} is posted"
     if posting.account_id != hand.player_id:
-        return f"has its {kind} posted to another player"
+        return f"has its {name} posted to another player"
     return None
 
 
 def hands_replay(session: Session) -> Iterator[str]:
-    """Check that each hand's pack is its deal's, and its moves are legal and earn its payout."""
+    """Check that each hand's pack is its deal's, and its moves are legal and give its result."""
     query = select(HandRow).order_by(col(HandRow.id))
     for row in session.exec(query.execution_options(yield_per=_BATCH)):
         try:
@@ -245,14 +260,25 @@ def _replay(session: Session, record: HandRecord) -> Iterator[str]:
             fault = f"has an illegal move, {quoted(move)} at move {number}"
             yield f"{fault}: {error}" if is_shown() else fault
             return
+    faults = list(_unearned(record, hand.outcome))
+    yield from (
+        ["records a result that its moves do not earn"] if faults and not is_shown() else faults
+    )
+
+
+def _unearned(record: HandRecord, outcome: Outcome) -> Iterator[str]:
+    """Compare a hand's record with the outcome of its moves."""
+    paytable, decks = record.paytable, record.rules.decks
+    if record.settled and record.instalments > outcome.instalments:  # the rest was bought
+        outcome = paytable.settled(outcome, decks)
+    for name, count in outcome_columns(paytable, outcome).items():
+        if getattr(record, name) != count:
+            yield f"records its {name} as {getattr(record, name)}, but its moves make {count}"
     if record.settled is None:
         return
-    due = record.paytable.payout(hand.cards_home, decks)
-    if (record.cards, record.payout_cents) != (hand.cards_home, due) and not is_shown():
-        yield "records a result that its moves do not earn"
-        return
-    if record.cards != hand.cards_home:
-        yield f"records {record.cards} cards home, but its moves bring {hand.cards_home}"
+    due = paytable.winnings(outcome, decks)
+    if record.cards != outcome.cards:
+        yield f"records {record.cards} cards home, but its moves bring {outcome.cards}"
     if record.payout_cents != due:
         yield (
             f"records a payout of {dollars(record.payout_cents or 0)}, "

@@ -6,16 +6,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import lru_cache
+from operator import index
 from typing import Any, cast
 
 from sqlalchemy import ColumnElement, SQLColumnExpression
 from sqlmodel import SQLModel
 
+from casino.game.outcome import Outcome
 from casino.game.paytable import Paytable, play_terms, step_tables
 from casino.game.rules import Rules
 from casino.ledger.records import HandRecord, Hint, Mode
 from casino.ledger.schema import GameRow, HandRow
 from casino.support.errors import CasinoError
+
+_COUNTS = ("redeals", "suits", "instalments")
 
 
 class DamagedRowError(CasinoError):
@@ -74,6 +78,11 @@ def game_columns(rules: Rules, paytable: Paytable) -> dict[str, Any]:
     }
 
 
+def outcome_columns(paytable: Paytable, outcome: Outcome) -> dict[str, Any]:
+    """Write what a hand keeps of its outcome beside its cards: nothing, at a flat wager."""
+    return {name: getattr(outcome, name) for name in _COUNTS if paytable.depends_on_play}
+
+
 @lru_cache(maxsize=256)
 def read_rules(text: str) -> Rules:
     return Rules(**json.loads(text))
@@ -92,6 +101,9 @@ def read_paytable(row: GameRow) -> Paytable:
 def read_hand(row: HandRow, player: str) -> HandRecord:
     """Decode a hand's row, cards and all."""
     with decoding(f"hand {row.id}", row):
+        counts: dict[str, Any] = {
+            name: index(getattr(row, name)) for name in _COUNTS if row.play_terms
+        }
         return HandRecord(
             id=row.id,
             player=player,
@@ -109,4 +121,5 @@ def read_hand(row: HandRow, player: str) -> HandRecord:
             payout_cents=row.payout_cents,
             revision=row.revision,
             position=row.position,
+            **counts,
         )

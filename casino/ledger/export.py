@@ -11,6 +11,7 @@ from typing import Any, TextIO
 
 from sqlmodel import Session, col, select
 
+from casino.game.paytable import PLAY_TERMS
 from casino.game.rules import format_options
 from casino.ledger import accounts
 from casino.ledger.ledger_file import Ledger
@@ -24,9 +25,11 @@ Row = dict[str, Any]
 COLUMNS = {
     "postings": "entry time kind hand account account_kind amount balance",
     "hands": "hand player mode opened settled rules price per_card clear_pays stake cards payout "
-    "hints undos deal pack moves position tiers pays held_back",
+    "hints undos deal pack moves position tiers pays held_back "
+    "instalments redeal_fee suit_bonus instalments_paid redeals suits",
 }
 _MONEY = {"amount", "balance", "price", "per_card", "clear_pays", "stake", "payout"}
+_MONEY |= {"redeal_fee", "suit_bonus"}
 _BATCH = 1000
 
 
@@ -95,8 +98,10 @@ def entry_row(entry: Entry) -> Row:
 
 
 def hand_row(hand: HandRecord) -> Row:
-    """Turn a hand into a row. Practice has no stake and no payout."""
+    """Turn a hand into a row. Its `stake` is its whole outlay. Practice has none, and no payout."""
     paid = hand.payout_cents if hand.staked else None
+    counts = {"instalments_paid": hand.instalments, "redeals": hand.redeals, "suits": hand.suits}
+    has_counts = hand.paytable.depends_on_play and (hand.staked or not hand.held_back)
     return {
         "hand": hand.id,
         "player": hand.player,
@@ -104,9 +109,9 @@ def hand_row(hand: HandRecord) -> Row:
         "opened": iso(hand.opened),
         "settled": hand.settled and iso(hand.settled),
         "rules": hand.rules.to_dict(),
-        **dict.fromkeys(("tiers", "pays")),
+        **dict.fromkeys(("tiers", "pays", *PLAY_TERMS)),
         **hand.paytable.in_dollars(),
-        "stake": hand.stake_cents / 100 if hand.staked else None,
+        "stake": hand.outlay_cents / 100 if hand.staked else None,
         "cards": hand.cards,
         "payout": None if paid is None else paid / 100,
         "hints": len(hand.hints),
@@ -116,6 +121,7 @@ def hand_row(hand: HandRecord) -> Row:
         "moves": list(hand.moves),
         "position": hand.position and "; ".join(hand.position.splitlines()),
         "held_back": hand.held_back or None,
+        **(counts if has_counts else dict.fromkeys(counts)),
     }
 
 
@@ -159,6 +165,8 @@ def _cell(name: str, value: Any) -> object:
         return format_options(value)
     if name in ("tiers", "pays"):
         return ", ".join(f"{cards}={pay:.2f}" for cards, pay in value.items())
+    if name == "instalments":
+        return ", ".join(f"{part:.2f}" for part in value)
     if name == "moves":
         return " ".join(value)
     return escape_formula(value) if isinstance(value, str) else value

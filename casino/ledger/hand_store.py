@@ -1,7 +1,8 @@
 """Storing hands, from the stake to the payout.
 
 Every change names the revision that it builds on, and is refused if the hand has gone on since. So
-two windows on one hand cannot fork it, and only one of them can settle it.
+two windows on one hand cannot fork it, and only one of them can settle it. What a move makes due is
+worked out here, from the moves, and is posted in the transaction that stores them.
 
 A hand comes with its cards only to be played. To be looked at, it passes through `SecretDeals`.
 """
@@ -11,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from numbers import Integral
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from sqlmodel import Session, col, func, select
 from sqlmodel.sql.expression import Select
@@ -19,11 +20,13 @@ from sqlmodel.sql.expression import Select
 from casino.game.cards import Card, Move, format_pack, parse_pack
 from casino.game.deal_numbers import check_deal
 from casino.game.matches import Match
+from casino.game.outcome import Outcome
 from casino.game.paytable import Paytable
 from casino.game.rules import Rules
 from casino.ledger import accounts, columns
 from casino.ledger.columns import read_hand
 from casino.ledger.database import Database, by_number
+from casino.ledger.payments import AT_THE_DEAL, due_at_the_deal, left_to_pay, payments
 from casino.ledger.records import ConflictError, HandRecord, Hint, Mode, PersonalBests
 from casino.ledger.schema import AccountRow, HandRow, MatchRow
 from casino.ledger.secret_deals import SecretDeals, UnfinishedDeal, play_command, refuse_if_held
@@ -66,20 +69,24 @@ class HandStore:
         number, pack, position = _start_columns(deal, rules, paytable)
         if position and mode == "staked":
             raise InputError("a staked hand starts at the deal; practise on a position")
+        outcome = cast("Hand", deal).outcome if position else AT_THE_DEAL
         with self._database.writing() as session:
             account, _ = accounts.find_or_open(session, player)
-            stake = paytable.stake(rules.decks)
+            stake = due_at_the_deal(paytable, rules.decks)
             if mode == "staked":
                 if still_open := accounts.open_hand(session, account.id):
                     raise ConflictError(
                         f"{account.name} has not settled hand {still_open.id}; "
                         f"resume it with: {play_command(account.name, self._path)}"
                     )
-                accounts.check_funds(session, account, stake)
+                held = accounts.balance(session, account.id)
+                accounts.check_funds(account.name, held, "the hand", stake)
             elif mode != "match":
                 unfinished = self.secrets(session).unfinished_deal(number, pack, position)
                 refuse_if_held("practice on these cards", unfinished)
-            row = _insert(session, account, mode, rules, paytable, (number, pack, position))
+            row = _insert(
+                session, account, mode, rules, paytable, (number, pack, position), outcome
+            )
             if mode == "staked":
                 accounts.post(session, "stake", account.id, stake, row.id)
             return read_hand(row, account.name)
@@ -134,14 +141,21 @@ class HandStore:
             return _record(session, _find(session, record.id))
 
     def save(self, record: HandRecord, moves: Iterable[Move | str], kept: int = 0) -> HandRecord:
-        """Store the moves that follow the first `kept`. If any stored one goes, that is an undo."""
+        """Store the moves that follow the first `kept`. If any stored one goes, that is an undo.
+
+        In a staked hand it takes what they make due, and no move that was paid for may go.
+        """
         line, replaced = tuple(map(str, moves)), record.moves[kept:]
-        with self._changing(record) as (_, row):
+        whole, outcome = record.moves[:kept] + line, record.outcome
+        if record.paytable.depends_on_play:
+            outcome = _outcome_after(self._unchanged(record), whole)
+        with self._changing(record) as (session, row):
+            _charge(session, row, record, outcome)
             start = row.moves.rsplit(maxsplit=len(replaced))[:1] if kept else []
             row.moves = " ".join([*start, *line])
             row.undos += line[: len(replaced)] != replaced
-            whole = record.moves[:kept] + line
-            return replace(record, moves=whole, undos=row.undos, revision=row.revision)
+            counts = columns.outcome_columns(record.paytable, outcome)
+            return replace(record, moves=whole, undos=row.undos, revision=row.revision, **counts)
 
     def hint(self, record: HandRecord, move: Move | str | None) -> HandRecord:
         """Note that the player was advised to play `move`, or to stop."""
@@ -150,18 +164,35 @@ class HandStore:
             row.hints = columns.to_json(hints)
             return replace(record, hints=hints, revision=row.revision)
 
-    def settle(self, record: HandRecord) -> HandRecord:
-        """End the hand, and pay what its stored moves bring home."""
+    def settle(self, record: HandRecord, buy_rest: bool = False) -> HandRecord:
+        """End the hand, and pay what its stored moves win.
+
+        With `buy_rest`, unpaid instalments are bought unless that loses. They come out of the
+        winnings if the balance is short.
+        """
         # Replayed before the lock is taken, since a first start has to compile the engine.
-        stored = self.refresh(record)
-        _check_unchanged(record, stored)
-        cards = int(stored.replay().cards_home)
+        stored = self._unchanged(record)
+        outcome, paytable, decks = stored.replay().outcome, stored.paytable, stored.rules.decks
+        rest = left_to_pay(paytable, outcome, decks)
+        if buy_rest or not rest:
+            outcome = paytable.settled(outcome, decks)
+        payout = paytable.winnings(outcome, decks)
         with self._changing(stored) as (session, row):
-            payout = stored.paytable.payout(cards, stored.rules.decks)
-            row.settled, row.cards, row.payout_cents = columns.now(), cards, payout
+            pays_first = bool(rest) and accounts.balance(session, row.player_id) < rest
+            if not pays_first:
+                _charge(session, row, stored, outcome)
             if stored.staked:
                 accounts.post(session, "payout", row.player_id, payout, row.id)
+            if pays_first:
+                _charge(session, row, stored, outcome)
+            row.settled, row.cards, row.payout_cents = columns.now(), outcome.cards, payout
             return read_hand(row, stored.player)
+
+    def _unchanged(self, record: HandRecord) -> HandRecord:
+        """Load the hand with its cards, and refuse it if it has gone on."""
+        stored = self.refresh(record)
+        _check_unchanged(record, stored)
+        return stored
 
     def load(
         self, id: int | None = None, player: str | None = None, *, settled: bool = False
@@ -289,6 +320,31 @@ def _check_unchanged(record: HandRecord, stored: HandRow | HandRecord) -> None:
         raise ConflictError(f"hand {record.id} has gone on in another window; resume it from there")
 
 
+def _outcome_after(record: HandRecord, moves: Sequence[str]) -> Outcome:
+    """Referee the moves that are to replace a hand's, and refuse to undo a payment of money."""
+    pairs = enumerate(zip(record.moves, moves, strict=False))
+    shared = next((at for at, (old, new) in pairs if old != new), len(moves))
+    hand = record.replay(shared)
+    paid = record.paytable.outlay(hand.outcome, record.rules.decks)
+    if record.staked and paid < record.outlay_cents:
+        raise InputError("in a staked hand, undo stops at the last move that was paid for")
+    for move in moves[len(hand.moves) :]:
+        hand.play(move)
+    return hand.outcome
+
+
+def _charge(session: Session, row: HandRow, record: HandRecord, outcome: Outcome) -> None:
+    """Bring a hand to a later outcome, and if it is staked post what that adds to its outlay."""
+    paytable, decks = record.paytable, record.rules.decks
+    if record.staked and (due := paytable.outlay(outcome, decks) - record.outlay_cents):
+        accounts.check_funds(record.player, accounts.balance(session, row.player_id), "that", due)
+        posted = set(payments(paytable, record.outcome, decks))
+        for kind, number, cents in payments(paytable, outcome, decks):
+            if (kind, number, cents) not in posted:
+                accounts.post(session, kind, row.player_id, cents, row.id, number)
+    row.sqlmodel_update(columns.outcome_columns(paytable, outcome))
+
+
 def _start_columns(
     deal: "int | str | Iterable[Card] | Hand", rules: Rules, paytable: Paytable
 ) -> _Start:
@@ -311,6 +367,7 @@ def _insert(
     rules: Rules,
     paytable: Paytable,
     start: _Start,
+    outcome: Outcome = AT_THE_DEAL,
 ) -> HandRow:
     deal, pack, position = start
     row = HandRow(
@@ -319,6 +376,7 @@ def _insert(
         player_id=account.id,
         mode=mode,
         **columns.game_columns(rules, paytable),
+        **columns.outcome_columns(paytable, outcome),
         deal=deal,
         pack=pack,
         position=position,

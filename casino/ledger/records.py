@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from casino.game.outcome import INSTALMENTS, Outcome
 from casino.game.paytable import Paytable
 from casino.game.rules import Rules
 from casino.support.errors import CasinoError, InputError
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 #: The play money that a new player starts with.
 OPENING_DEPOSIT_CENTS = 1_000_00
 
-EntryKind = Literal["deposit", "withdrawal", "stake", "payout"]
+EntryKind = Literal["deposit", "withdrawal", "stake", "instalment", "redeal", "payout"]
 Mode = Literal["staked", "practice", "daily", "match"]
 
 
@@ -23,7 +24,7 @@ class ConflictError(CasinoError):
 
 
 class InsufficientFundsError(InputError):
-    """The balance does not cover the stake."""
+    """The balance does not cover a payment."""
 
     def __init__(self, message: str, short_cents: int = 0) -> None:
         super().__init__(message)
@@ -58,7 +59,7 @@ class Entry:
 class HouseTotals:
     """The other side of the players' books."""
 
-    #: Settled hands, and what was staked on them and paid.
+    #: Settled hands, and what was staked on them, fees and all, and paid.
     hands: int
     stakes_cents: int
     payouts_cents: int
@@ -132,6 +133,10 @@ class HandRecord:
     position: str | None = field(default=None, repr=False)
     #: Until when its cards are left out of this record, in words; or "" if it is whole.
     held_back: str = ""
+    #: The rest of its `outcome` so far. It is kept only if the wager depends on the play.
+    redeals: int = 0
+    suits: int = 0
+    instalments: int = INSTALMENTS
 
     @property
     def staked(self) -> bool:
@@ -153,12 +158,23 @@ class HandRecord:
         return any(hint.move == TUTOR for hint in self.hints)
 
     @property
+    def outcome(self) -> Outcome:
+        """What it is priced by. An open hand counts no cards yet."""
+        return Outcome(self.cards or 0, self.redeals, self.suits, self.instalments)
+
+    @property
     def stake_cents(self) -> int:
+        """The whole price, whether or not it has all been paid."""
         return self.paytable.stake(self.rules.decks)
 
     @property
+    def outlay_cents(self) -> int:
+        """All that has been paid for it so far."""
+        return self.paytable.outlay(self.outcome, self.rules.decks)
+
+    @property
     def net_cents(self) -> int:
-        return (self.payout_cents or 0) - self.stake_cents
+        return (self.payout_cents or 0) - self.outlay_cents
 
     def replay(self, upto: int | None = None) -> "Hand":
         """Play its first `upto` moves, or all of them, on a new `Hand`, which referees each."""

@@ -17,6 +17,7 @@ from typing import NamedTuple
 from sqlmodel import Session, col, select
 
 from casino.game.matches import Match
+from casino.game.outcome import INSTALMENTS
 from casino.ledger import columns
 from casino.ledger.player_names import default_player, name_key
 from casino.ledger.records import HandRecord, Hint
@@ -102,6 +103,7 @@ class SecretDeals:
         if record.staked:
             return record
         hints = (Hint(0, None),) * len(record.hints)
+        record = replace(record, redeals=0, suits=0, instalments=INSTALMENTS)
         return replace(record, moves=(), hints=hints, cards=None, payout_cents=None)
 
     def check(self, record: HandRecord) -> None:

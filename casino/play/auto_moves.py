@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from casino.game.cards import FOUNDATIONS, Card, Move
+from casino.play.offers import net_on_stopping
 from casino.play.words import cards_at, listed, refusal_reason
 from casino.position.hand import Hand, View
 from casino.position.move_text import cards_sent
@@ -72,9 +73,13 @@ def _refusal(view: View, move: Move) -> str:
 
 
 def automatic_moves(view: View, spared: Container[Card | None] = ()) -> list[Move]:
-    """List the safe moves home, but not of `spared` cards, nor if a card more lowers the pay."""
+    """List the free, safe moves home; not of `spared` cards, nor if a card more lowers the pay."""
     home, decks = view.cards_home, view.rules.decks
-    moves = [move for move in view.safe_moves() if view.card(move) not in spared]
+    moves = [
+        move
+        for move in view.safe_moves()
+        if view.card(move) not in spared and not view.price_of(move)
+    ]
     return (
         moves
         if moves and view.paytable.payout(home + 1, decks) >= view.paytable.payout(home, decks)
@@ -110,23 +115,23 @@ def finishing_moves(hand: Hand) -> tuple[Move, ...]:
     """Return the moves that clear the hand if they are forced, or else none.
 
     They are forced once every card is known, clearing takes only turning the stock and sending
-    cards home, and no count on the way pays more.
+    cards home, and no count on the way pays more, after any fees.
     """
     every = hand.rules.cards
     if hand.cards_seen < every or best_count(hand.view()) < every:
         return ()
-    trial, turnovers = hand.copy(), 0
+    trial, turnovers, best = hand.copy(), 0, net_on_stopping(hand)
     while trial.cards_home < hand.rules.cards:
         view = trial.view()
         if moves := moves_home(view):
             trial.play(moves[0])
-            turnovers = 0
+            turnovers, best = 0, max(best, net_on_stopping(trial))
         elif DRAW in view.legal_moves() and turnovers < 2:
             trial.play(DRAW)
             turnovers += not view.stock
         else:
             return ()
-    return trial.moves[len(hand.moves) :]
+    return trial.moves[len(hand.moves) :] if net_on_stopping(trial) >= best else ()
 
 
 @dataclass(frozen=True)
@@ -145,7 +150,7 @@ class SureGain:
         """The offer as a sentence, or "" if nothing is to be gained."""
         sent, returned = self._sure
         clears = self.view.cards_home + len(sent) == self.view.rules.cards and not returned
-        if self.can_finish or clears:
+        if self.can_finish or (sent and clears):
             return "Every card can still go home."
         if len(returned) > len(sent):
             swap = f", and sending {_named(sent)} home," * bool(sent)

@@ -24,7 +24,7 @@ class HandInPlay:
 
     record: HandRecord
     view: View
-    #: The player's balance in cents, when the hand was loaded or settled.
+    #: The player's balance in cents, when the hand was loaded, or money last moved.
     balance: int
     #: The moves that clear the hand, once the rest is forced.
     finishing_moves: tuple[Move, ...]
@@ -66,9 +66,9 @@ class HandInPlay:
         self.require_open()
         return self._history.now.hand()
 
-    def since_a_new_card(self) -> tuple[int, View, list[Move]]:
-        """Return how many moves it took to show the latest new card, that view, and the rest."""
-        done = self._history.now.last_new_card
+    def undoable_moves(self) -> tuple[int, View, list[Move]]:
+        """Return how many moves led to the latest new card or payment, that view, and the rest."""
+        done = self._history.now.final
         return done, self._history.at(done).hand().view(), self._history.moves[done:]
 
     def add_auto_moves(self, trial: Hand) -> int:
@@ -87,12 +87,13 @@ class HandInPlay:
         """Undo the last action, with the moves that were made for the player after it."""
         self.require_open()
         now = self._history.now
-        floor = now.last_new_card if self.record.counts else 0
+        floor = now.final if self.record.counts else 0
         if not now.played:
             raise InputError("there is no move to undo")
         if now.played == floor:
             where = "a staked hand" if self.record.staked else "a match"
-            raise InputError(f"in {where}, undo stops at the last move that showed a new card")
+            what = "was paid for" if floor == now.last_payment else "showed a new card"
+            raise InputError(f"in {where}, undo stops at the last move that {what}")
         return self.undo_to(max(floor, 0 if everything else self._actions[-1]))
 
     def undo_to(self, kept: int) -> str:
@@ -116,10 +117,13 @@ class HandInPlay:
         with self._reloading_on_conflict():
             self.record = self._ledger.hands.hint(self.record, move)
 
-    def settle(self) -> None:
+    def settle(self, buy_rest: bool) -> None:
         with self._reloading_on_conflict():
-            self._show(self._ledger.hands.settle(self.record))
-        self._read_balance()
+            self._show(self._ledger.hands.settle(self.record, buy_rest))
+        self.read_balance()
+
+    def read_balance(self) -> None:
+        self.balance = self._ledger.accounts.player(self.record.player).balance_cents
 
     def _save(self, kept: int, moves: Sequence[Move]) -> None:
         """Keep the first `kept` moves, and record these after them."""
@@ -127,7 +131,10 @@ class HandInPlay:
             record = self._ledger.hands.save(self.record, moves, kept)
         self._history.rewrite(kept, moves)
         self._actions[bisect_left(self._actions, kept) :] = [kept] if moves else []
+        has_paid = record.outlay_cents > self.record.outlay_cents
         self._show(record)
+        if has_paid:
+            self.read_balance()
 
     @contextmanager
     def _reloading_on_conflict(self) -> Iterator[None]:
@@ -145,7 +152,7 @@ class HandInPlay:
         self._history = MoveHistory(record)
         self._actions, self._undone = list(range(len(record.moves))), []
         self._show(record)
-        self._read_balance()
+        self.read_balance()
 
     def _show(self, record: HandRecord) -> None:
         """Update the public fields from the history, which must have this record's moves."""
@@ -153,10 +160,7 @@ class HandInPlay:
         self.record, self.view = record, hand.view()
         self.finishing_moves = () if self.settled else auto_moves.finishing_moves(hand)
         self._sure_gain = auto_moves.SureGain(self.view, self.can_finish)
-        self.dead = not (self.settled or self.cleared) and is_dead(self.view)
-
-    def _read_balance(self) -> None:
-        self.balance = self._ledger.accounts.player(self.record.player).balance_cents
+        self.dead = not self.settled and is_dead(self.view)
 
 
 def _describe_action(verb: str, before: View, moves: Sequence[Move]) -> str:

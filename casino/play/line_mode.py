@@ -12,11 +12,11 @@ from casino.coach.findings import Review, first_of
 from casino.inputs.numbers import parse_count
 from casino.jit.compile_notice import functions_compiled
 from casino.ledger.records import ConflictError, HandRecord, InsufficientFundsError
-from casino.play import result_text, words
+from casino.play import offers, result_text, words
 from casino.play.card_style import CardStyle
 from casino.play.hindsight import find_best_play
 from casino.play.hints import HintProvider, hint_lines
-from casino.play.session import Session
+from casino.play.session import NOT_PAID, Session
 from casino.play.tutor import Tutor
 from casino.play.typed_moves import typed_move, typed_moves
 from casino.position import stock_reach
@@ -45,11 +45,12 @@ A move is a source (r reserve, w waste, 1-9 pile) and a target (f foundation, 1-
   hint, h      the best plans and their worth, on what you can see
   step, plan   play the hint's next step; all of it
   why w2       what a move would cost against the hint
-  undo, u      undo a move; with a stake, not one that showed a new card
+  undo, u      undo a move; with a stake, not one that showed a card or was paid for
   redo         take back an undo
   restart      undo all that can be
   auto         send safe cards home by themselves, on or off
   finish       play the rest, once it is forced
+  yes, no      answer the offer of a payment; hint first, if you like
   rules        explain this game
   stop         settle the hand
   record       your hands, clears, streaks and grade in each game
@@ -60,12 +61,14 @@ After settling:
   best         what the deal could have paid with every card known
   again, same  deal again; this deal again, for practice
   standings    of a match or the daily deal, against par
-  rebuy        add play money, if you cannot pay for a hand"""
+  rebuy        add play money, if you cannot pay for a hand or a move"""
 
 LINE_LIMIT = 10_000
 _ALIASES = {"?": "help", "h": "hint", "u": "undo", "q": "quit", "exit": "quit", "f": "finish"}
 _ALIASES |= {"deal": "again", "dealagain": "again", "new": "again", "n": "no", "y": "yes"}
 _ALIASES |= {"bests": "record"}
+#: The commands that answer an offer or leave it standing. Any other withdraws it.
+_KEEP_AN_OFFER = ("yes", "no", "hint", "help", "rules", "moves", "table", "seen", "unseen", "reach")
 
 
 class LineFrontEnd:
@@ -99,12 +102,14 @@ class LineFrontEnd:
             "finish": session.finish,
             "stop": self._stop,
             "best": lambda: find_best_play(session.settled_hand()).verdict,
-            "again": self._deal_again,
+            "again": session.deal_again,
             "same": lambda: session.practise(session.record),
             "review": self._review,
             "record": session.players_record,
             "standings": lambda: session.ask_standings()(),
             "rebuy": session.rebuy,
+            "yes": session.accept,
+            "no": session.decline,
         }
         #: Each takes the rest of the line.
         self._prefixes: dict[str, Callable[[str], str]] = {
@@ -116,20 +121,30 @@ class LineFrontEnd:
     def run(self) -> None:
         """Play until `quit` or the end of the input."""
         self._say(self._session.greeting + " Type help for the commands.", *self._table())
+        self._put_the_offer()
         while (line := self._next_line()) and line != "quit":
             before = self._hand_state()
             try:
                 answer = self._execute(line)
-                self._say(self._consult_the_tutor() if self._session.held else answer)
+                if answer := self._consult_the_tutor() if self._session.held else answer:
+                    self._say(answer)
             except CasinoError as error:
                 self._session.held = None
                 # After a failed save, a script's next moves would be meant for another position.
                 if not (self._at_keyboard or isinstance(error, InputError | ConflictError)):
                     raise
-                refusal = words.sentence(f"Refused: {error}")
+                rebuy = ", or type rebuy" * isinstance(error, InsufficientFundsError)
+                refusal = words.sentence(f"Refused: {error}{rebuy}")
                 self._console.print(self._card_style.text(refusal), style="bold")
             if self._hand_state() != before:
                 self._say(*self._table())
+            self._put_the_offer()
+
+    def _put_the_offer(self) -> None:
+        """Ask about any payment that waits. Only `yes` pays, so a script cannot by accident."""
+        if offer := self._session.offer:
+            others = "no to settle for nothing, or back" if offer.forgo else "no, or hint"
+            self._say(f"{offer.terms} Pay? (yes, {others})")
 
     def _hand_state(self) -> object:
         record = self._session.record
@@ -141,6 +156,10 @@ class LineFrontEnd:
 
     def _execute(self, line: str) -> str:
         session = self._session
+        if session.offer and line not in _KEEP_AN_OFFER and not line.startswith("why"):
+            session.withdraw_offer()
+            if line == "back":
+                return NOT_PAID
         if line in self._commands:
             return self._commands[line]()
         for word, command in self._prefixes.items():
@@ -180,18 +199,15 @@ class LineFrontEnd:
         number = parse_count(text, "the move", 1, len(record.moves) + 1)
         return self._session.practise(record, number - 1)
 
-    def _deal_again(self) -> str:
-        try:
-            return self._session.deal_again()
-        except InsufficientFundsError as error:
-            raise InputError(f"{error}, or type rebuy") from None
-
     def _stop(self) -> str:
         """Offer to send cards home first. With no answer, the hand settles as it stands."""
         gain = self._session.hand.sure_gain
         while gain.text:
             action = gain.action.capitalize()
-            self._say(f"{gain.text} {action} first? (yes, no, or back to play on)")
+            warning = offers.unpaid_warning(self._session.view, self._session.record.staked)
+            self._say(
+                f"{warning} {gain.text} {action} first? (yes, no, or back to play on)".lstrip()
+            )
             answer = self._next_line()
             if answer == "back":
                 return "Playing on."

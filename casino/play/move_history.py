@@ -1,10 +1,11 @@
 """A hand's moves with checkpoints, so that a move or an undo costs the same however long it is."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from casino.game.cards import FOUNDATIONS, Card, Move
 from casino.ledger.records import HandRecord
+from casino.play.offers import outlay_of
 from casino.position.hand import Hand
 
 #: The moves from one checkpoint to the next, and so the most that an undo plays again.
@@ -17,10 +18,16 @@ class Checkpoint:
 
     _hand: Hand
     played: int = 0
-    #: How many moves had been played when a new card last showed.
+    #: How many moves had been played when a new card last showed, and at the last payment.
     last_new_card: int = 0
+    last_payment: int = 0
     #: The cards that were taken back, and not sent home again.
     taken_back: frozenset[Card | None] = frozenset()
+
+    @property
+    def final(self) -> int:
+        """How many of its moves cannot be undone in a hand that counts."""
+        return max(self.last_new_card, self.last_payment)
 
     def hand(self) -> Hand:
         """Return a hand to play on. Its `moves` are only those that are played from here."""
@@ -29,7 +36,7 @@ class Checkpoint:
     def after(self, moves: Iterable[Move]) -> "Checkpoint":
         """Return the checkpoint that these moves lead to."""
         hand, played, last_new_card = self.hand(), self.played, self.last_new_card
-        taken_back = self.taken_back
+        taken_back, last_payment, paid = self.taken_back, self.last_payment, outlay_of(hand)
         for move in moves:
             if move.source in FOUNDATIONS:
                 taken_back |= {hand.view().card(move)}
@@ -40,9 +47,9 @@ class Checkpoint:
             played += 1
             if hand.cards_seen > seen:
                 last_new_card = played
-        return replace(
-            self, _hand=hand, played=played, last_new_card=last_new_card, taken_back=taken_back
-        )
+            if hand.paytable.depends_on_play and outlay_of(hand) > paid:
+                last_payment, paid = played, outlay_of(hand)
+        return Checkpoint(hand, played, last_new_card, last_payment, taken_back)
 
 
 class MoveHistory:

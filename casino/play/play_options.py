@@ -176,9 +176,14 @@ class PlayOptions:
         """Say what is on the table, and what help comes with it."""
         return (
             self._announce(record, resumed)
+            + " For BSD's own wager, add --paytable bsd." * self._overlooks_bsd_wager(record)
             + " The solver, which sees every card, has cleared it." * self.winnable
             + " The tutor is watching, which counts as a hint." * self.tutor
         )
+
+    def _overlooks_bsd_wager(self, record: HandRecord) -> bool:
+        is_usual = self.paytable is None and record.paytable == Paytable()
+        return is_usual and self.rules == Rules.preset("bsd") and not self.match
 
     def _announce(self, record: HandRecord, resumed: bool) -> str:
         """Name the hand and its game, and say if it is not what was asked for."""

@@ -59,6 +59,9 @@ class Replay:
     def standing(self) -> list[str]:
         return words.standing(self.view, self.record.paytable, self.record.staked)
 
+    def outlay(self) -> list[str]:
+        return result_text.outlay(self.record, self.view.outcome)
+
     def caption(self) -> str:
         """Describe the move that comes next, or how the hand ended."""
         record, move = self.record, self.next_move
@@ -69,11 +72,13 @@ class Replay:
         hint = f" Hint given: {self._hints[self.step] or 'stop'}." if hinted else ""
         if move:
             name = "Move" if self.as_played else "Best line, move"
-            what = describe(self.view, move)
+            what, price = describe(self.view, move), self.view.price_of(move)
+            what += f", for {words.amount(price, record.staked)}" * bool(price)
             return f"{name} {self.step + 1} of {self.length}: {move}, {what}.{hint}"
         if self.as_played and record.settled is None:
             return f"The hand is still open here.{hint}"
-        return result_text.outcome(record, self.view.cards_home) + hint
+        best_end = record.paytable.settled(self.view.outcome, record.rules.decks)
+        return result_text.outcome(record, record.outcome if self.as_played else best_end) + hint
 
 
 def print_replay(
@@ -87,7 +92,7 @@ def print_replay(
     console.print(replay.title)
     for step in range(replay.length + 1):
         replay.go(step)
-        standing = words.sentence(", ".join(replay.standing()))
+        standing = words.sentence(", ".join([*replay.standing(), *replay.outlay()]))
         lines = ["", *words.position(replay.view), standing, replay.caption()]
         console.print(card_style.text("\n".join(lines)))
         if source and (step < replay.length or step in replay.errors):

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from casino.game.outcome import Outcome
 from casino.game.paytable import dollars
+from casino.ledger.payments import left_to_pay
 from casino.ledger.records import HandRecord, PersonalBests
 from casino.play.words import amount
 from casino.support.phrases import counted, ordinal
@@ -10,18 +12,31 @@ from casino.support.phrases import counted, ordinal
 
 def stake_and_balance(record: HandRecord, balance_cents: int) -> list[str]:
     """Say what rides on the hand, and what the player has."""
-    stake = f"stake {dollars(record.stake_cents, short=True)}"
-    kind = stake if record.staked else "match" if record.counts else "practice"
-    return [kind, f"balance {dollars(balance_cents, short=True)}"]
+    kind = [] if record.staked else ["match" if record.counts else "practice"]
+    stake = [f"stake {dollars(record.stake_cents, short=True)}"] * record.staked
+    paid = outlay(record, record.outcome) or stake
+    return [*kind, *paid, f"balance {dollars(balance_cents, short=True)}"]
 
 
-def outcome(record: HandRecord, home: int) -> str:
-    """Say what the hand pays with so many cards home, and how much that wins or loses."""
-    payout, staked = record.paytable.payout(home, record.rules.decks), record.staked
-    net = payout - record.stake_cents
+def outlay(record: HandRecord, so_far: Outcome) -> list[str]:
+    """Say what has been paid, unless it is the same in every hand."""
+    paytable = record.paytable
+    paid = amount(paytable.outlay(so_far, record.rules.decks), record.staked)
+    return [f"outlay {paid}"] * bool(paytable.instalments_cents or paytable.redeal_fee_cents)
+
+
+def outcome(record: HandRecord, end: Outcome) -> str:
+    """Say what the hand pays if it ends so, and how much that wins or loses."""
+    paytable, decks, staked, home = record.paytable, record.rules.decks, record.staked, end.cards
+    net, pays = paytable.net(end, decks), amount(paytable.winnings(end, decks), staked)
+    if rest := left_to_pay(paytable, end, decks):
+        pays = f"nothing with {amount(rest, staked)} of the price unpaid"
+    elif outlay(record, end):
+        pays += f" for an outlay of {amount(paytable.outlay(end, decks), staked)}"
+    suits = f", {counted(end.suits, 'suit')} finished" * bool(paytable.suit_bonus_cents * end.suits)
     cards = f"Cleared! All {home} cards" if home == record.rules.cards else counted(home, "card")
     result = f"{amount(abs(net), staked)} {'won' if net > 0 else 'lost'}" if net else "a push"
-    return f"{cards} home: pays {amount(payout, staked)}, {result}."
+    return f"{cards} home{suits}: pays {pays}, {result}."
 
 
 def session_total(settled: Sequence[HandRecord]) -> str:

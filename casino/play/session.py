@@ -10,28 +10,31 @@ from functools import partial
 from pathlib import Path
 
 from casino.api.standings import standings
-from casino.coach.messages import describe_plan
 from casino.game.cards import Move
 from casino.game.paytable import MAX_CENTS, Paytable, dollars
 from casino.game.rules import Rules
 from casino.ledger import Ledger, open_ledger
+from casino.ledger.accounts import check_funds
+from casino.ledger.payments import due_at_the_deal
 from casino.ledger.player_names import default_player
 from casino.ledger.records import OPENING_DEPOSIT_CENTS, TUTOR, HandRecord, InsufficientFundsError
-from casino.play import result_text, words
+from casino.play import offers, result_text, words
 from casino.play.hand_in_play import HandInPlay
+from casino.play.offers import Offer, outlay_of
 from casino.play.play_options import PlayOptions, open_hand
 from casino.position.hand import Hand, View
-from casino.position.move_text import describe
 from casino.position.visible_search import best_count, send_sure_cards_home
 from casino.report.render_terminal import as_text
 from casino.report.standings import Contest
 from casino.support.errors import InputError
 from casino.support.phrases import counted
 
+NOT_PAID = "Nothing was paid."
+
 
 @dataclass(frozen=True)
 class HeldAction:
-    """Moves that would show a new card or end the hand, and so wait for the tutor."""
+    """Moves that would show a new card, pay or end the hand, and so wait for the tutor."""
 
     moves: tuple[Move, ...]
     #: The player stops, and the moves are those that send the sure cards home.
@@ -46,6 +49,7 @@ class Session:
     title: str
     #: Under the tutor, an action that returned "" and is yet to be played: see `release`.
     held: HeldAction | None = None
+    _offer: Offer | None = None
 
     def __init__(
         self, ledger: Ledger, player: str, options: PlayOptions, auto: bool | None = False
@@ -70,31 +74,33 @@ class Session:
     def view(self) -> View:
         return self.hand.view
 
+    @property
+    def offer(self) -> Offer | None:
+        """The payment that waits for an answer. The action that met it has gone no further."""
+        return self._offer if self._offer and self._offer.view is self.view else None
+
     def play(self, move: Move) -> str:
         """Play one move, and any auto-moves that follow it."""
-        trial = self.hand.trial()
-        trial.play(move)
-        message = words.sentence(describe(self.view, move))
-        if move.source == "d":
-            packet = trial.view().packet
-            message = f"Turned {words.listed(packet)}." if packet else "Turned the waste over."
-        return self._commit(trial, message)
+        return self.play_line([move])
 
     def play_line(self, moves: Sequence[Move]) -> str:
-        """Play several moves as one action. It ends early at a new card that is forced home."""
-        if len(moves) == 1:
-            return self.play(moves[0])
-        trial = self.hand.trial()
-        for move in moves:
-            if move not in trial.legal_moves():
-                break
-            trial.play(move)
-        played = trial.moves
-        message = f"Played: {describe_plan(self.view, played, 3)}."
-        if all(move.source == "d" for move in played):
-            top = trial.view().waste_top or "the start of the stock"
-            message = f"Turned {counted(len(played), 'time')}, to {top}."
-        return self._commit(trial, message)
+        """Play moves as one action. It ends early at a new card that is forced home.
+
+        It also pauses at each move that has a price, and makes an `offer` of that one.
+        """
+        return self._play_on(self.hand.trial(), moves)
+
+    def accept(self) -> str:
+        """Pay what is on offer, and go on with the action."""
+        return self._answered().accept()
+
+    def decline(self) -> str:
+        """Leave a move unplayed; or if the offer is of the rest of the price, settle without it."""
+        offer = self._answered()
+        return offer.forgo() if offer.forgo else NOT_PAID
+
+    def withdraw_offer(self) -> None:
+        self._offer = None
 
     def toggle_auto(self) -> str:
         """Switch auto-move on or off, and remember the choice."""
@@ -117,15 +123,23 @@ class Session:
             )
         for move in self.hand.finishing_moves:
             trial.play(move)
-        return self._commit(trial, "")
+        finish = partial(self._commit, trial, "")
+        if not (cents := outlay_of(trial) - outlay_of(self.view)):
+            return finish()
+        terms = f"Finishing costs {words.amount(cents, self.record.staked)}."
+        return self._make_offer(Offer(view=self.view, cents=cents, terms=terms, accept=finish))
 
     def stop(self, send_home: bool) -> str:
-        """Settle the hand; with `send_home`, after taking its sure gain."""
+        """Settle the hand; with `send_home`, after taking its sure gain.
+
+        Where it pays to buy the rest of the price, that is offered first.
+        """
         trial = self.hand.trial()
         if send_home:
             if self.hand.can_finish:
                 return self.finish()
             send_sure_cards_home(trial)
+            assert outlay_of(trial) == outlay_of(self.view), "the sure cards cost nothing"
         return self._hold(HeldAction(trial.moves, True, partial(self._stop, trial)))
 
     def release(self) -> str:
@@ -153,10 +167,15 @@ class Session:
         return self._open(replace(again, tutor=self._options.tutor))
 
     def rebuy(self) -> str:
-        """Add play money and deal, if the balance does not cover another hand."""
+        """Add play money, if the balance does not cover a payment, or another hand; then deal."""
+        self.hand.read_balance()
+        if not self.hand.settled and (short := self._last_price - self.hand.balance) > 0:
+            rebought = _rebuy(self._ledger, self.player, short)
+            self.hand.read_balance()
+            return f"{rebought} Now make the move again."
         self._put_away()
         rules, paytable = self._options.rules or Rules(), self._options.paytable or Paytable()
-        short = paytable.stake(rules.decks) - self.hand.balance
+        short = due_at_the_deal(paytable, rules.decks) - self.hand.balance
         if short <= 0 or not self._options.staked:
             raise InputError("a rebuy is for when you cannot pay for a hand; deal again")
         return f"{_rebuy(self._ledger, self.player, short)} {self._next_hand()}"
@@ -197,7 +216,7 @@ class Session:
     def result(self) -> str:
         """Say how the settled hand came out, and the session so far."""
         record = self.record
-        outcome = result_text.outcome(record, self.view.cards_home)
+        outcome = result_text.outcome(record, record.outcome)
         total = result_text.session_total(self._settled_records())
         parts = outcome, self._new_best, total, f"Hand {record.id} was {self._origin}."
         return " ".join(filter(None, parts))
@@ -234,6 +253,8 @@ class Session:
     def _open(self, options: PlayOptions) -> str:
         record, resumed = open_hand(self._ledger, self.player, options)
         self.hand, self._new_best = HandInPlay(self._ledger, record), ""
+        #: The cents that were last asked for in this hand, if it is staked.
+        self._last_price = 0
         self._origin = options.origin(record)
         number = f"hand {record.id}" if record.staked else self._origin
         self.title = f"{self.player}, {number}: {record.rules.name}"
@@ -242,13 +263,64 @@ class Session:
         # This makes the first auto-moves, and pays a hand whose process died as it cleared.
         return self._commit(self.hand.trial(), options.greeting(record, resumed)) or self.release()
 
-    def _commit(self, trial: Hand, message: str) -> str:
-        """Save a trial's moves with their auto-moves, and settle the hand if it is cleared."""
-        sent = self.hand.add_auto_moves(trial) if self.auto else 0
+    def _play_on(self, trial: Hand, moves: Sequence[Move], paid: Move | None = None) -> str:
+        """Play the move that has been `paid` for, if any, and then those that are free."""
+        rest: Sequence[Move] = ()
+        if paid:
+            trial.play(paid)
+        for at, move in enumerate(moves):
+            if (at or paid) and move not in trial.legal_moves():
+                break
+            if trial.paytable.depends_on_play and trial.view().price_of(move):
+                rest = moves[at:]
+                break
+            trial.play(move)
+        if not trial.moves:
+            return self._offer_first_of(rest)
+        return self._commit(trial, words.played(self.view, trial.moves, trial.view()), rest)
+
+    def _offer_first_of(self, moves: Sequence[Move]) -> str:
+        """Offer a move that has a price. The others are played on from it, once it is paid for."""
+        if not moves:
+            return ""
+        view, move = self.view, moves[0]
+        offer = Offer(
+            view=view,
+            cents=view.price_of(move),
+            terms=offers.terms_of_move(view, move, self.record.staked),
+            accept=partial(self._play_on, self.hand.trial(), moves[1:], move),
+            move=move,
+        )
+        return self._make_offer(offer)
+
+    def _make_offer(self, offer: Offer) -> str:
+        """Ask for a payment, or refuse it if the player cannot make it."""
+        self._offer = None
+        if self.record.staked:
+            self._last_price = offer.cents
+            self.hand.read_balance()  # which another window may have changed
+            what = offers.what_is_bought(offer.view, offer.move) if offer.move else "finishing"
+            check_funds(self.player, self.hand.balance, what, offer.cents)
+        self._offer = offer
+        return ""
+
+    def _answered(self) -> Offer:
+        offer, self._offer = self.offer, None
+        if offer is None:
+            raise InputError("no payment is on offer, so there is nothing to answer")
+        return offer
+
+    def _commit(self, trial: Hand, message: str, rest: Sequence[Move] = ()) -> str:
+        """Save a trial's moves with their auto-moves, and settle the hand if it is cleared.
+
+        `rest` are the action's later moves, which wait for a payment. Auto-moves wait with them.
+        """
+        sent = self.hand.add_auto_moves(trial) if self.auto and not rest else 0
         message += f" Auto-move sent {counted(sent, 'card')} home." if sent else ""
-        save, cards = partial(self._save, trial, message), self.view.rules.cards
+        save, cards = partial(self._save, trial, message, rest), self.view.rules.cards
         clears_at_a_loss = trial.cards_home == cards and best_count(self.view) < cards
-        if trial.cards_seen > self.view.table.cards_seen or clears_at_a_loss:
+        pays = outlay_of(trial) > outlay_of(self.view)
+        if trial.cards_seen > self.view.table.cards_seen or pays or clears_at_a_loss:
             return self._hold(HeldAction(trial.moves, False, save))
         return save()
 
@@ -256,16 +328,30 @@ class Session:
         self.held = action
         return "" if self._options.tutor else self.release()
 
-    def _save(self, trial: Hand, message: str) -> str:
+    def _save(self, trial: Hand, message: str, rest: Sequence[Move]) -> str:
         self.hand.commit(trial)
-        return self._settle() if self.hand.cleared else message
+        return (self._end() if self.hand.cleared else self._offer_first_of(rest)) or message
 
     def _stop(self, trial: Hand) -> str:
         self.hand.commit(trial)
-        return self._settle()
+        return self._end()
 
-    def _settle(self) -> str:
-        self.hand.settle()
+    def _end(self) -> str:
+        """Settle the hand, or first offer the rest of the price, which its winnings would cover."""
+        view = self.view
+        if not offers.rest_is_worth_buying(view):
+            return self._settle(buy_rest=False)
+        self._offer = Offer(
+            view=view,
+            cents=offers.unpaid(view),
+            terms=offers.terms_of_rest(view, self.record.staked),
+            accept=partial(self._settle, buy_rest=True),
+            forgo=partial(self._settle, buy_rest=False),
+        )
+        return ""
+
+    def _settle(self, buy_rest: bool) -> str:
+        self.hand.settle(buy_rest)
         if (record := self.record).staked:
             earlier = self._ledger.hands.bests(self.player, record.id).get(record.rules)
             self._new_best = result_text.new_best_message(record, earlier)

@@ -1,4 +1,4 @@
-"""The tutor: it questions a costly move before a new card, or the payout, makes it final.
+"""The tutor: it questions a costly move before a new card, a payment or the payout makes it final.
 
 It is given only what the player has seen. As with hints, `ask` returns a function that any thread
 may call, and `give` takes its result.
@@ -17,6 +17,7 @@ from casino.coach.messages import NO_REASON, describe_plan, ranged
 from casino.coach.sure_cards import ONLY_THE_SURE_CARDS
 from casino.game.cards import Move
 from casino.ledger.records import TUTOR, Hint
+from casino.play.offers import net_on_stopping
 from casino.play.session import HeldAction, Session
 from casino.position.hand import View
 from casino.position.visible_search import send_sure_cards_home
@@ -76,7 +77,7 @@ class Tutor:
         """Return a function that finds the costly decisions that the action would make final."""
         hand, action = self._session.hand, self._session.held
         assert action
-        done, view, played = hand.since_a_new_card()
+        done, view, played = hand.undoable_moves()
         hints = [Hint(at - done, move) for at, move in hand.record.hints if move != TUTOR]
         # Moves past a new card would tell of it.
         shown = moves_to_a_new_card(hand.trial(), action.moves)
@@ -171,10 +172,10 @@ def _stopping(view: View, done: int, sends_home: bool) -> Iterator[Question]:
 
 def _sure_gain(view: View) -> float:
     """Estimate in dollars what sending the sure cards home adds, with those that they turn up."""
-    pays, paid = view.paytable.payouts(view.rules.decks), []
+    nets = []
     for world in map(view.sample, range(_WORLDS)):
         send_sure_cards_home(world)
-        paid.append(pays[world.cards_home])
+        nets.append(net_on_stopping(world))
         if world.cards_seen == view.table.cards_seen:  # so every world is paid alike
             break
-    return (mean(paid) - pays[view.cards_home]) / 100
+    return (mean(nets) - net_on_stopping(view)) / 100

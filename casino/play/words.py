@@ -4,14 +4,18 @@ import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 
-from casino.coach.messages import money
-from casino.game.cards import FOUNDATIONS, SUITS, Card, with_tens
+from casino.coach.messages import describe_plan, money
+from casino.game.cards import FOUNDATIONS, SUITS, Card, Move, with_tens
+from casino.game.outcome import Outcome
 from casino.game.paytable import MOST_RECITED, Paytable, dollars, step_tables
 from casino.game.rules import Rules
 from casino.game.rules_text import explain
+from casino.ledger.payments import left_to_pay
 from casino.ledger.records import InsufficientFundsError
 from casino.play.card_style import rank_name
 from casino.position.hand import View
+from casino.position.move_text import describe
+from casino.support import phrases
 from casino.support.phrases import counted
 
 DEAD = "No move can make progress any more."
@@ -29,7 +33,20 @@ def fitted(word: Callable[[int], str]) -> str:
 
 
 def listed(cards: Iterable[Card | None]) -> str:
-    return " ".join(map(str, cards))
+    return " ".join(str(card or "?") for card in cards)
+
+
+def played(before: View, moves: Sequence[Move], after: View) -> str:
+    """Say what an action did."""
+    if any(move.source != "d" for move in moves):
+        if len(moves) == 1:
+            return sentence(describe(before, moves[0]))
+        return f"Played: {describe_plan(before, moves, 3)}."
+    if len(moves) == 1:
+        return f"Turned {listed(after.packet)}." if after.packet else "Turned the waste over."
+    return (
+        f"Turned {counted(len(moves), 'time')}, to {after.waste_top or 'the start of the stock'}."
+    )
 
 
 def cards_at(view: View, place: str) -> Sequence[Card]:
@@ -71,13 +88,33 @@ def rules_and_wager(rules: Rules, paytable: Paytable) -> list[str]:
         lead = "Each card pays" if paytable.tiers_cents else "The whole hand pays"
         rows = ", ".join(f"{dollars(cents, short=True)} from {n}" for n, cents in steps)
         lines += [f"{lead} {rows} cards home."] * (len(steps) > MOST_RECITED)
+    if paytable.instalments_cents:
+        deal, move, stock = _instalments(rules, paytable)
+        lines += [
+            f"You pay {deal} for the deal, {move} at the first move of a card, and {stock} when "
+            "the stock is first turned onto a waste that holds a card.",
+            "The hand wins nothing until all three are paid. When you stop, you may buy the rest.",
+        ]
+    if paytable.redeal_fee_cents:
+        fee = dollars(paytable.redeal_fee_cents, short=True)
+        lines.append(f"It costs {fee} each time that you turn the waste over.")
     return lines
+
+
+def _instalments(rules: Rules, paytable: Paytable) -> list[str]:
+    return [dollars(cents * rules.decks, short=True) for cents in paytable.instalments_cents]
 
 
 def wager(rules: Rules, paytable: Paytable) -> str:
     """Word the stake and the pay, as in "$50, paying $5 a card"."""
     stake = dollars(paytable.stake(rules.decks), short=True)
-    return f"{stake}, paying {' or '.join(paytable.describe_pays())}"
+    if paytable.instalments_cents:
+        stake += f" in parts of {phrases.listed(_instalments(rules, paytable))}"
+    if paytable.redeal_fee_cents:
+        stake += f", plus {dollars(paytable.redeal_fee_cents, short=True)} a redeal"
+    pays = paytable.describe_pays()
+    bonus = f", and {pays.pop()}" if paytable.suit_bonus_cents else ""
+    return f"{stake}, paying {' or '.join(pays)}{bonus}"
 
 
 def game(rules: Rules, paytable: Paytable) -> str:
@@ -86,10 +123,17 @@ def game(rules: Rules, paytable: Paytable) -> str:
 
 def standing(view: View, paytable: Paytable, staked: bool) -> list[str]:
     """Word the base, the pass, the cards home, their pay, and how far it is to break even."""
-    rules, home = view.rules, view.cards_home
-    pays, stake = paytable.payouts(rules.decks), paytable.stake(rules.decks)
-    even = next((n for n in range(home, len(pays)) if pays[n] >= stake), None)
-    payout, net = pays[home], pays[home] - stake
+    rules, now, home, decks = view.rules, view.outcome, view.cards_home, view.rules.decks
+
+    def paid_up(cards: int) -> Outcome:
+        """With no more redeals, and only the suits that so many cards must finish."""
+        return Outcome(cards, now.redeals, max(now.suits, cards - 48 * decks))
+
+    counts = range(home, rules.cards + 1)
+    even = next((n for n in counts if paytable.net(paid_up(n), decks) >= 0), None)
+    pays = f"pays {amount(paytable.winnings(paid_up(home), decks), staked)}"
+    pays += " if paid up" * bool(left_to_pay(paytable, now, decks))
+    net = paytable.net(paytable.settled(now, decks), decks)
     limit = f" of {rules.passes}" if isinstance(rules.passes, int) else ""
     if net >= 0:
         outlook = f"{amount(net, staked)} ahead" if net else "even"
@@ -101,7 +145,7 @@ def standing(view: View, paytable: Paytable, staked: bool) -> list[str]:
         f"base {rank_name(view.base)}" if view.base else "base to pick",
         f"pass {view.pass_number}{limit}",
         f"home {home} of {rules.cards}",
-        f"pays {amount(payout, staked)}" if staked else f"score {amount(net, staked, signed=True)}",
+        pays if staked else f"score {amount(net, staked, signed=True)}",
         outlook,
         *_next_step(home, paytable, rules.decks, staked),
     ]
@@ -142,7 +186,7 @@ def position(view: View) -> list[str]:
         lines.append(
             f"Reserve: {len(view.reserve)} left" + (f", {_topped(shown)}" if shown else "")
         )
-    packet = [card for card in view.packet or view.waste[-1:] if card]
+    packet = view.packet or view.waste[-1:]
     waste = f"{counted(len(view.waste), 'card')}, {_topped(packet)}" if packet else "empty"
     lines.append(f"Stock: {len(view.stock)} left. Waste: {waste}")
     if view.base_choices:
@@ -154,13 +198,13 @@ def position(view: View) -> list[str]:
     return lines
 
 
-def _topped(cards: Sequence[Card]) -> str:
+def _topped(cards: Sequence[Card | None]) -> str:
     return (f"{listed(cards[:-1])} and " if cards[:-1] else "") + f"{cards[-1]} on top"
 
 
 def seen(view: View, width: int) -> list[str]:
     """List the stock cards seen so far, in the packets in which they will next be turned."""
-    draw, stock = view.rules.draw, [card for card in view.stock if card]
+    draw, stock = view.rules.draw, view.stock if any(view.stock) else ()
     unseen = f"  {len(view.stock)} unseen" if view.stock else "  empty"
     lines = ["Stock, next first", *(_packets(stock, draw, width) or [unseen]), ""]
     lines += ["Waste, bottom first", *(_packets(view.waste, draw, width) or ["  empty"])]

@@ -61,8 +61,11 @@ class CardPainter:
         for column, row, sign in self._picture(card):
             self.canvas.write(x + column, y + row, sign, style)
 
-    def fanned(self, x: int, y: int, card: Card) -> None:
-        """Draw a card that has another fanned over its right side."""
+    def fanned(self, x: int, y: int, card: Card | None) -> None:
+        """Draw a card that has another fanned over its right side. An unseen one shows its back."""
+        if card is None:
+            self.back(x, y, self.height)
+            return
         self._frame(x, y, self.height, self._paper(False), False)
         self.canvas.write(x + 1, y, self.card_style.card(card), self._card_ink(card, False))
 

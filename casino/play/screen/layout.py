@@ -162,13 +162,13 @@ class _TableLayout:
     def _waste(self, x: int, y: int) -> None:
         view, painter = self.view, self.painter
         self._label(x, y, "w", "w", f"waste {len(view.waste)}")
-        fan = [card for card in view.packet or view.waste[-1:] if card][-_FAN_CARDS:]
+        fan = (view.packet or view.waste[-1:])[-_FAN_CARDS:]
         left = x
         for card in fan[:-1]:
             painter.fanned(x, y, card)
             x += _FAN_STEP
-        if fan:
-            painter.face(x, y, fan[-1], painter.height, self._lit("w"))
+        if top := view.waste_top:
+            painter.face(x, y, top, painter.height, self._lit("w"))
         else:
             painter.place(x, y)
         painter.canvas.add_target(

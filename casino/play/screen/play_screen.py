@@ -6,15 +6,18 @@ from functools import partial
 from casino.api.precompile import is_precompiling
 from casino.coach.findings import Plan
 from casino.coach.messages import ON_WORTH
-from casino.play import result_text, words
+from casino.ledger.records import InsufficientFundsError
+from casino.play import offers, result_text, words
 from casino.play.card_style import CardStyle
 from casino.play.hints import HintProvider, PendingHint, advise, brief_hint_lines, hint_lines
+from casino.play.offers import Offer
 from casino.play.screen.layout import Highlights, highlight_move
 from casino.play.screen.move_input import Mode, Prompt, Response
 from casino.play.screen.move_screen import MoveScreen
 from casino.play.screen.settled_keys import SettledKeys
-from casino.play.session import HeldAction, Session
+from casino.play.session import NOT_PAID, HeldAction, Session
 from casino.play.tutor import Question, Tutor
+from casino.support.errors import InputError
 from casino.support.phrases import counted
 
 HELP = """\
@@ -42,6 +45,8 @@ l   Your record: hands, clears, streaks and the grade, in each game.
 s   Stop, and be paid for the cards that are home.
 q   Quit. The hand stays open, and you are told how to resume it.
 
+A move with a price is offered first: y pays, and h asks the coach. Undo stops
+at a payment of money too. + is a rebuy, if you cannot pay.
 With --tutor, a costly move is questioned: u takes it back, and y goes ahead.
 
 After the hand:
@@ -53,7 +58,7 @@ l   The standings of a match or the daily deal; or else your record.
 
 _MOST_TYPED_AHEAD = 40
 _TAKE_BACK = ("u", "n", "backspace", "ctrl+z")
-_COMMANDS = frozenset([*"huafsnpoxyzl", "backspace", "ctrl+z", "ctrl+y", "escape"])
+_COMMANDS = frozenset([*"huafsnpoxyzl+", "backspace", "ctrl+z", "ctrl+y", "escape"])
 
 
 class PlayScreen(MoveScreen):
@@ -95,6 +100,8 @@ class PlayScreen(MoveScreen):
             self._answer_the_tutor(key)
         elif session.hand.settled:
             self._settled_keys.press(key)
+        elif offer := session.offer:
+            self._answer_the_offer(offer, key)
         elif self._input.mode is Mode.STOPPING:
             self._confirm_stop(key)
         elif key in _COMMANDS and not self._input.captures(key):
@@ -104,7 +111,7 @@ class PlayScreen(MoveScreen):
 
     def act(self, action: Callable[[], object]) -> None:
         before = self.session.record
-        super().act(action)
+        super().act(partial(_offering_a_rebuy, action))
         if self.session.hand.settled and self.session.record != before:
             self._settled_keys.begin()
         if self.refused:  # the hand may have gone on in another window
@@ -114,10 +121,26 @@ class PlayScreen(MoveScreen):
             self.act(partial(self._consult_the_tutor, held))
         elif not held and self._typed_ahead:
             key, *self._typed_ahead = self._typed_ahead
-            if self.refused or self.session.hand.settled:
+            # Keys that were pressed before an offer are no answer to it.
+            if self.refused or self.session.hand.settled or self.session.offer:
                 self._typed_ahead = []
             else:
                 self.act(partial(self.press, key))
+
+    def _answer_the_offer(self, offer: Offer, key: str) -> None:
+        """Only `y` pays, so no key that is held down can. A key that is no answer acts as usual."""
+        session = self.session
+        if key == "y":
+            self.message = session.accept()
+        elif key == "0" and offer.forgo:
+            self.message = session.decline()
+        elif key == "h" and not session.hand.cleared:
+            self._ask_for_a_hint()
+        else:
+            session.withdraw_offer()
+            self.message = NOT_PAID
+            if key not in ("n", "escape"):
+                self.press(key)
 
     def _consult_the_tutor(self, held: HeldAction) -> None:
         if said := self._tutor.pass_if_compiling():
@@ -150,8 +173,7 @@ class PlayScreen(MoveScreen):
             case "h" if hints.plan:
                 self.message = hints.play_step()
             case "h":
-                meanwhile = hints.quick_hint()
-                self.run_in_background("a hint", hints.ask_hint(), self._show_hint, meanwhile)
+                self._ask_for_a_hint()
             case "p":
                 self.message = hints.play_plan()
             case "o":
@@ -170,6 +192,12 @@ class PlayScreen(MoveScreen):
                 self.message = session.toggle_auto()
             case "f":
                 self.message = session.finish()
+            case "+":
+                self.message = session.rebuy()
+            case "s" if (
+                offers.rest_is_worth_buying(session.view) and not session.hand.sure_gain.text
+            ):
+                self.message = session.stop(send_home=False)  # which only makes its offer
             case "s":
                 self._input.reset(Mode.STOPPING)
             case "n":
@@ -179,6 +207,7 @@ class PlayScreen(MoveScreen):
 
     def _respond(self, response: Response) -> None:
         """Show the input's message, or play its finished moves, or price them if so asked."""
+        self.session.withdraw_offer()
         if isinstance(response, str):
             self.message = response
         elif response and self._asking_why_not:
@@ -194,6 +223,10 @@ class PlayScreen(MoveScreen):
         self.message = "Playing on."
         if key in ("y", "enter") or (key == "a" and offered):
             self.message = self.session.stop(send_home=key != "a")
+
+    def _ask_for_a_hint(self) -> None:
+        meanwhile = self._hints.quick_hint()
+        self.run_in_background("a hint", self._hints.ask_hint(), self._show_hint, meanwhile)
 
     def _show_hint(self, hint: PendingHint) -> None:
         if self._hints.give_hint(hint):
@@ -225,6 +258,8 @@ class PlayScreen(MoveScreen):
         if question := self._tutor.question:
             is_now = question.view == self.session.view
             return highlight_move(question.move) if question.move and is_now else Highlights()
+        if (offer := self.session.offer) and offer.move:
+            return highlight_move(offer.move)
         if (plan := self._hints.plan) and not (self._input.held or self._input.cursor):
             return highlight_move(plan[0])
         return self._input.highlights()
@@ -238,6 +273,8 @@ class PlayScreen(MoveScreen):
             return self._tutor.in_words(), [("u", "take it back"), ("y", "go ahead anyway"), *last]
         if self.session.held:
             return message, [("esc", "take it back"), *last]
+        if offer := self.session.offer:
+            return self._offer_prompt(offer, last)
         if self._input.mode is Mode.STOPPING:
             return self._stop_prompt()
         if prompt := self._input.prompt(message):
@@ -257,9 +294,33 @@ class PlayScreen(MoveScreen):
             message = f"{message} Pick the card that starts the foundations."
         return message.strip(), keys
 
+    def _offer_prompt(self, offer: Offer, last: list[tuple[str, str]]) -> Prompt:
+        """Put the offer under what was last said. After a hint there is room only for its price."""
+        price = words.amount(offer.cents, self.session.record.staked)
+        said = self.message.partition("\n")[0] if self._hints.advice else self.message
+        question = f"{said}\n{offer.terms} Pay?".lstrip()
+        if sum(map(len, map(words.rows_of, question.splitlines()))) > self.message_rows:
+            question = f"{said}\nPay {price}?"
+        if offer.forgo:
+            keys = [("y", f"pay {price} and settle"), ("0", "settle for nothing"), ("esc", "back")]
+        else:
+            keys = [("y", f"pay {price}"), ("n", "do not pay"), ("h", "hint"), ("s", "stop")]
+        return question, [*keys, *last]
+
     def _stop_prompt(self) -> Prompt:
+        warning = offers.unpaid_warning(self.session.view, self.session.record.staked)
         if (gain := self.session.hand.sure_gain).text:
             keys = [("y", f"{gain.action} and settle"), ("a", "settle as it stands")]
-            return f"{gain.text} {gain.action.capitalize()} first?", [*keys, ("esc", "play on")]
+            question = f"{warning} {gain.text} {gain.action.capitalize()} first?"
+            return question.lstrip(), [*keys, ("esc", "play on")]
         home = counted(self.session.view.cards_home, "card")
-        return f"Stop and settle with {home} home?", [("y", "settle"), ("esc", "play on")]
+        question = f"{warning} Stop and settle with {home} home?"
+        return question.lstrip(), [("y", "settle"), ("esc", "play on")]
+
+
+def _offering_a_rebuy(action: Callable[[], object]) -> None:
+    """Do an action. If money is short, name the key that mends that, and not a command."""
+    try:
+        action()
+    except InsufficientFundsError as error:
+        raise InputError(f"{words.shortage_reason(error)}; press + to rebuy") from None

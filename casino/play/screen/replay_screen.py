@@ -166,7 +166,8 @@ class ReplayScreen(BaseScreen):
         else:
             keys.append(("b", "best"))
         keys += [("?", "help"), ("q", "leave")]
-        self.paint((replay.title, ""), replay.standing(), self.message or replay.caption(), keys)
+        title = replay.title, "".join(replay.outlay()).capitalize()
+        self.paint(title, replay.standing(), self.message or replay.caption(), keys)
 
 
 def review_page(record: HandRecord, review: Review) -> str:

@@ -3,13 +3,11 @@
 from functools import partial
 
 from casino.api.precompile import is_precompiling
-from casino.ledger.records import HandRecord, InsufficientFundsError
-from casino.play import words
+from casino.ledger.records import HandRecord
 from casino.play.hindsight import Hindsight, find_best_play
 from casino.play.screen.base_screen import BaseScreen
 from casino.play.screen.replay_screen import ReplayScreen
 from casino.play.session import Session
-from casino.support.errors import InputError
 
 
 class SettledKeys:
@@ -47,7 +45,7 @@ class SettledKeys:
                 deal = partial(self._deal_found, session.record)
                 screen.run_in_background("a deal that can be cleared", search, deal)
             case "n":
-                self._deal_again()
+                screen.message = session.deal_again()
             case "+":
                 screen.message = session.rebuy()
             case "t":
@@ -88,12 +86,6 @@ class SettledKeys:
             show(self._session.players_record())
         else:
             screen.run_in_background("your record", self._session.players_record, show)
-
-    def _deal_again(self) -> None:
-        try:
-            self._screen.message = self._session.deal_again()
-        except InsufficientFundsError as error:
-            raise InputError(f"{words.shortage_reason(error)}; press + to rebuy") from None
 
     def _deal_found(self, after: HandRecord, deal: int) -> None:
         if self._session.record.id == after.id:
