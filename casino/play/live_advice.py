@@ -10,6 +10,7 @@ from casino.coach import messages
 from casino.coach.aims import is_look
 from casino.coach.findings import Advice
 from casino.game.cards import Card, Move
+from casino.game.paytable import dollars
 from casino.game.rules import hides_packets
 from casino.play import words
 from casino.play.card_style import CardStyle
@@ -56,6 +57,12 @@ class LiveAdvisor:
         if view.cards_home == view.rules.cards:
             return ["Cleared! Every card is home."]
         return (brief_hint_lines if brief else hint_lines)(self._advised(), staked=True)
+
+    def outlay(self) -> list[str]:
+        """Say what has fallen due, under a wager that depends on the play."""
+        if not self.hand.paytable.depends_on_play:
+            return []
+        return [f"outlay {dollars(self.hand.outlay, short=True)}"]
 
     def _rest_of_the_stock(self) -> str:
         """Offer to take the whole stock at once, if the hint was to look through it."""
@@ -134,7 +141,11 @@ def advise_live(live: LiveAdvisor, console: Console, card_style: CardStyle, sour
 
     def next_wanted() -> list[str]:
         view = None if live.hand.awaited else live.hand.view
-        return [*(["", *words.position(view)] if view else []), *live.prompt()]
+        table = ["", *words.position(view)] if view else []
+        if view and (outlay := live.outlay()):
+            standing = [*words.standing(view, view.paytable, staked=True), *outlay]
+            table.append(words.sentence(", ".join(standing)))
+        return [*table, *live.prompt()]
 
     say("Advice for a real pack. Type help for the commands.", *next_wanted())
     for line in read_lines(source, console):

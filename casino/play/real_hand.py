@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from casino.game.cards import SUITS, Card, Move
+from casino.game.outcome import Outcome
 from casino.game.paytable import Paytable
 from casino.game.rules import Rules, hides_packets
 from casino.position.hand import Hand, View, position_of_view
@@ -24,6 +25,7 @@ class RealHand:
 
     def __init__(self, rules: Rules, paytable: Paytable, start: Position | None = None) -> None:
         self._start = start.as_seen() if start else _face_down(rules, paytable)
+        self.paytable = self._start.paytable
         self._asks_base = start is None and rules.base == "dealt"
         self._entries: list[list[Entry]] = []  # a list for each action
         self._replay([])
@@ -32,6 +34,13 @@ class RealHand:
     def view(self) -> View | None:
         """The last position in which every card on view was known."""
         return self._table.view
+
+    @property
+    def outlay(self) -> int:
+        """The cents that the moves entered have made due, even if their cards are still awaited."""
+        now = self._table.position
+        so_far = Outcome(0, now.pass_number - 1, instalments=now.instalments)
+        return self.paytable.outlay(so_far, now.rules.decks)
 
     def known_view(self) -> View:
         """Return the position as it stands, or refuse if cards are awaited."""

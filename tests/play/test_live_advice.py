@@ -147,7 +147,7 @@ def test_it_turns_to_a_card_in_the_words_of_a_hint():
 
 
 @pytest.mark.parametrize("deal", range(3))
-def test_a_whole_hand_of_bsd_needs_only_the_cards_that_show_and_keeps_its_outlay(deal):
+def test_bsd_needs_only_the_cards_that_show(deal):
     hand, real = Hand("bsd", deal, BSD), RealHand(Rules.preset("bsd"), BSD)
     real.enter(on_view(before := hand.view()))
     for move in islice(play_hand(load_policy("greedy"), hand), 45):
@@ -169,3 +169,13 @@ def test_hidden_packets_are_asked_for_by_their_tops():
     assert live(OPENING, "d 5H wf", rules="bsd").prompt() == ["Type the waste's new top card."]
     with pytest.raises(InputError, match="one card too many"):
         live(OPENING, "d 5H wf 9C 3C", rules="bsd")
+
+
+def test_the_outlay_follows_what_is_entered_and_undone():
+    tops = " ".join(card for card in looked_through(Rules.preset("bsd"))[1] if card != "None")
+    session, shown = live(OPENING, rules="bsd", paytable=BSD), []
+    for line in ("r4", "2S", f"d {tops}", "d", "undo"):
+        session.execute(line)
+        shown += session.outlay()
+    assert shown == [f"outlay ${paid}" for paid in (26, 26, 52, 57, 52)]
+    assert live(OPENING).outlay() == []

@@ -63,8 +63,9 @@ class LiveScreen(BaseScreen):
         keys = [
             ("enter", "done" if self._typed or self.live.hand.awaited else "I followed the hint")
         ]
+        about = ", ".join(["Real cards", *self.live.outlay()])
         self.paint(
-            (f"> {self._typed[-60:]}_", "Real cards"),
+            (f"> {self._typed[len(about) - 70 :]}_", about),
             words.standing(view, view.paytable, staked=True) if view else [],
             self.message,
             [*keys, ("?", "help"), ("", "or type a move, undo, fix or quit")],
