@@ -54,9 +54,8 @@ def sure_line(view: View) -> list[Move]:
     bonus, pays = view.paytable.suit_bonus_cents, view.paytable.payouts(view.rules.decks)
 
     def worth(table: Any) -> tuple[int, int]:
-        return pays[table.cards_home] + (
-            bonus and bonus * outcome_of(table).suits
-        ), table.cards_home
+        suits = outcome_of(table).suits if bonus else 0
+        return pays[table.cards_home] + bonus * suits, table.cards_home
 
     cards = best_count(view)
     goal = pays[cards] + bonus * (cards // 13), cards
