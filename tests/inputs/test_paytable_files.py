@@ -136,6 +136,8 @@ def test_terms_alone_amend_a_wager_and_a_pay_for_cards_replaces_it():
     assert repriced(None, "redeal_fee=2") == Paytable(redeal_fee_cents=2_00)
     assert repriced(TIERS, "suit_bonus=9") == replace(TIERS, suit_bonus_cents=9_00)
     assert repriced(BSD, "redeal_fee=2") == replace(BSD, redeal_fee_cents=2_00)
+    assert repriced(TIERS, "bsd; per_card=6") == replace(BSD, per_card_cents=6_00)
+    assert repriced(None, "instalments=[13,13,26], redeal_fee=5") == BSD
     assert repriced(BSD, "instalments=[]") == replace(BSD, instalments_cents=())
     assert repriced(BSD, "instalments=[1,2,3]").describe(1).startswith("$6 a pack in parts of $1")
     assert repriced(BSD, "price=9; redeal_fee=0") == Paytable(price_cents=9_00)
@@ -268,6 +270,11 @@ def test_options_override_a_file_and_a_file_keeps_only_the_old_price():
     assert read_paytable(50, 6, None, PAYS) == Paytable(per_card_cents=6_00)
     with pytest.raises(InputError, match="both say what cards pay"):
         read_paytable(None, 6, None, None, sheet)
+
+
+def test_a_misspelt_setting_is_not_taken_for_a_file():
+    with pytest.raises(InputError, match="did you mean instalments"):
+        load_paytable("instalmets=[13, 13, 26]")
 
 
 def test_long_settings_are_not_cut_short():

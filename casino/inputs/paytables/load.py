@@ -19,6 +19,8 @@ from casino.support.phrases import listed
 PaytableLike = Paytable | str | os.PathLike[str]
 
 _SETTING = re.compile(r"\W*+(\w[\w -]{0,60}?)\W*[=:\]]")
+#: Settings on one line end at a semicolon, or at a comma before the next key.
+_BETWEEN = re.compile(r"[;\n]|,(?= *[A-Za-z][\w -]{0,60}=)")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
 
@@ -41,17 +43,21 @@ def read_paytable(
 ) -> Paytable | None:
     """Apply a file, and then these dollar amounts, to `base` or else the standard paytable.
 
-    With no change, `base` is returned.
+    A file that says what cards pay is a whole wager. Any other amends `base`, as settings after a
+    wager's name amend that. With no change, `base` is returned.
     """
+    name, _, changes = file.partition(";") if isinstance(file, str) else ("", "", "")
+    if is_named := name.strip().lower() in WAGERS:
+        base, file = _named_wager(name), changes.strip() or None
     if isinstance(file, Paytable):
         base = file
-    elif isinstance(file, str) and file.strip().lower() in WAGERS:
-        base = _named_wager(file)
     elif file is not None:
         fields = _read_file(file)
         if per_card is not None and fields.keys() & {"tiers_cents", "pays_cents"}:
             raise InputError("--per-card and --paytable both say what cards pay; leave one out")
-        base = _with_file(base or Paytable(), fields)
+        base = _with_file(
+            base or Paytable(), fields, amends=is_named or not fields.keys() & PAY_FIELDS
+        )
     given = {"price": price, "per_card": per_card, "clear_pays": clear_pays}
     amounts: dict[str, Any] = {
         f"{key}_cents": parse_cents(amount, f"--{key.replace('_', '-')}")
@@ -75,9 +81,9 @@ def _named_wager(name: str) -> Paytable:
     return wager
 
 
-def _with_file(base: Paytable, fields: dict[str, Any]) -> Paytable:
-    """A file that says what cards pay keeps only the old price. Any other amends `base`."""
-    kept = {"price_cents": base.price_cents} if fields.keys() & PAY_FIELDS else asdict(base)
+def _with_file(base: Paytable, fields: dict[str, Any], *, amends: bool) -> Paytable:
+    """A file either amends `base`, or is a whole wager that keeps only the old price."""
+    kept = asdict(base) if amends else {"price_cents": base.price_cents}
     if any(map(fields.get, PRICE_FIELDS)):
         kept = {name: value for name, value in kept.items() if name not in PRICE_FIELDS}
     return Paytable(**kept | fields)
@@ -103,12 +109,13 @@ def _read_file(source: str | os.PathLike[str]) -> dict[str, Any]:
     if is_text and name.isalpha():
         fix = listed(["a file's path", *WAGERS], "or")
         raise InputError(f"there is no wager or file named {quoted(name)}; give {fix}")
-    if is_text and any(map(_is_setting, name.split(";"))):
+    is_misspelt = re.match(r"[\w -]+=", name) and not re.search(r"\.[a-z]+$", name, re.I)
+    if is_text and (is_misspelt or _is_setting(name)):
         if len(name) > lenient_toml.MAX_LINE:
             raise InputError(
                 f"--paytable is over {lenient_toml.MAX_LINE:,} characters; give a file"
             )
-        lines, name, suffix = re.split("[;\n]", name), "--paytable", ".toml"
+        lines, name, suffix = _BETWEEN.split(name), "--paytable", ".toml"
     elif suffix in _WORKBOOKS:
         raise InputError(f"{name} is a workbook; save its sheet as CSV, and give that")
     else:
