@@ -41,8 +41,8 @@ def compare(
     seed = 0 if seed is deals is packs is None else seed
     choice = DealChoice(hands=hands, seed=seed, deals=deals, packs=packs)
     source = choice.source(game, defaults.COMPARED_HANDS)
-    leads = (LargestLeads(1, most), LargestLeads(-1, most))
     simulation = Simulation.start([a, b], game, source, paytable=as_paytable(paytable))
+    leads = [LargestLeads(side, most, simulation.run.paytable, game.decks) for side in (1, -1)]
 
     def gather(batch: Batch) -> None:
         for lead in leads:

@@ -126,7 +126,7 @@ class FairScore(Displayable):
 
     def price_for_edge(self, edge: Number) -> Estimate:
         """At the top of this range the house keeps at least this edge against every fair player."""
-        return self._fair.price_for_edge(questions.read_edge(edge))
+        return self._fair.safe_price(questions.read_edge(edge))
 
     def to_dict(self) -> Json:
         return self._fair.to_dict()

@@ -23,7 +23,7 @@ from casino.ledger.drill_store import read_try
 from casino.ledger.ledger_file import Ledger, in_memory
 from casino.ledger.payments import payments
 from casino.ledger.records import HandRecord
-from casino.ledger.run_store import read_run
+from casino.ledger.run_store import outcome_faults, read_run
 from casino.ledger.schema import (
     CASHIER,
     AccountRow,
@@ -309,6 +309,7 @@ def _miscounts(run: Run, hands: int) -> Iterator[str]:
     for position, cards in run.sweep.cards.items() if run.sweep else ():
         if not Counter(cards) <= counted.get(position, Counter()):
             yield f"keeps deals that disagree with its tally {position}"
+    yield from outcome_faults(run)
     for pair, joint in run.joints.items():
         margins: tuple[Counter[int], Counter[int]] = Counter(), Counter()
         for (a, b), count in joint.items():

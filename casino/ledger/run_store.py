@@ -3,7 +3,8 @@
 import json
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any, cast
@@ -189,7 +190,7 @@ def read_run(session: Session, row: RunRow) -> Run:
     tally_rows, joint_rows = session.exec(tallies).all(), session.exec(joints).all()
     with columns.decoding(f"run {row.id}", row, *tally_rows):
         first, *others = map(_read_tally, tally_rows)
-        return Run(
+        run = Run(
             id=row.id,
             command=cast(Any, row.command),
             created=datetime.fromisoformat(row.created),
@@ -212,6 +213,40 @@ def read_run(session: Session, row: RunRow) -> Run:
             sweep=None if row.sweep is None else _read_sweep(row.sweep, len(first.histogram)),
             fair=None if row.fair is None else _read_fair(row.fair),
         )
+        _check_outcomes(run)
+        return run
+
+
+def _check_outcomes(run: Run) -> None:
+    """Raise ValueError if a run lacks outcomes that its paytable needs, or has impossible ones."""
+    for tally in run.tallies:
+        kept = tally.outcomes or {}
+        possible = (each.instalments and each.cards <= run.rules.cards for each in kept)
+        if not all(possible) or (tally.outcomes == {} and run.hands):
+            raise ValueError(tally.name)
+    if run.paytable.depends_on_play and run.hands:
+        priced = run.policies if run.bounds and run.bounds.settings.winnable else run.tallies
+        if not (all(t.outcomes for t in priced) and all(map(run.gaps.get, run.joints))):
+            raise ValueError(run.id)
+
+
+def outcome_faults(run: Run) -> Iterator[str]:
+    """Check a run's outcomes against its histograms, and its gaps against its outcomes."""
+    totals = {}
+    for place, tally in enumerate(run.tallies):
+        if not tally.outcomes:
+            continue
+        codes, hands = outcomes.codes_of(tally.outcomes), list(tally.outcomes.values())
+        by_cards = outcomes.distinct(outcomes.unpack(codes)[0], hands)
+        if Counter(by_cards) != Counter(dict(enumerate(tally.histogram))):
+            yield f"has outcomes that disagree with its tally {place}"
+        nets = outcomes.price(codes, run.paytable, run.rules.decks).net
+        totals[place] = sum(int(cents) * n for cents, n in zip(nets, hands, strict=True))
+    for (a, b), gaps in run.gaps.items():
+        total = sum(cents * hands for cents, hands in gaps.items())
+        adds_up = not {a, b} <= totals.keys() or total == totals[a] - totals[b]
+        if sum(gaps.values()) != run.hands or not adds_up:
+            yield f"has gaps that disagree with its tallies {a} and {b}"
 
 
 def _read_sweep(text: str, counts: int) -> Sweep:

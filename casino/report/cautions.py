@@ -14,6 +14,10 @@ from casino.support.phrases import counted, listed
 
 #: So many times the hands of another policy make a long run.
 _MUCH_LONGER = 10
+_UNLIMITED_PASSES = (
+    "Passes have no limit, so nor has a hand's loss. The intervals allow for unseen hands with a "
+    "redeal for every card, or with twice the most that were seen, but not for longer ones."
+)
 
 
 def paragraphs(game: Analysis) -> list[Paragraph]:
@@ -35,7 +39,7 @@ def dangers(game: Analysis) -> list[str]:
     ]
     loose = verdict_text.looseness(game.fair) if game.fair and game.verdict.word == "open" else ""
     found += filter(None, [loose, _undecided(game), ceiling_too_low(game)])
-    return [*found, *other_stakes(game.fair_players), *_about_paytable(game)]
+    return [*found, *other_stakes(game.fair_players), *_left_out(game), *_about_paytable(game)]
 
 
 def on_method(game: Analysis) -> list[str]:
@@ -47,6 +51,11 @@ def on_method(game: Analysis) -> list[str]:
             f"Seeing every card is the solver's result on {deals}, "
             + ("all decided." if game.undecided == 0 else "with any undecided one at its bound.")
         )
+    if (
+        any(player.redeal_limit is None for player in game.policies)
+        and game.paytable.redeal_fee_cents
+    ):
+        found.append(_UNLIMITED_PASSES)
     found += [narrowed(policy) for policy in game.ranked if policy.narrowed_by]
     return [*found, *_kinds_of_interval(game)]
 
@@ -94,7 +103,7 @@ def narrowed(policy: PlayerEstimates) -> str:
 def could_narrow(game: Analysis) -> Iterator[str]:
     """Suggest a long run as the control variate of a policy that never played beside it."""
     longest = max(game.policies, key=lambda policy: policy.hands, default=None)
-    for policy in game.ranked:
+    for policy in () if game.paytable.depends_on_play else game.ranked:
         if longest is None or policy.guide or longest.hands < _MUCH_LONGER * policy.hands:
             continue
         if not game.compare(policy, longest).paired_hands:
@@ -117,7 +126,19 @@ def other_stakes(policies: Sequence[PlayerEstimates]) -> Iterator[str]:
         )
 
 
+def _left_out(game: Analysis) -> Iterator[str]:
+    if game.lacks_ceiling:
+        yield "Seeing every card was solved for another wager, and is left out; solve at this one."
+    if game.lacks_pairs:
+        yield "The policies are not paired at this wager; simulate at it for narrower differences."
+
+
 def _about_paytable(game: Analysis) -> Iterator[str]:
+    if game.paytable.depends_on_play and game.falls_in_pay and game.policies:
+        yield (
+            f"More cards can pay less here, after {game.falls_in_pay[0]}. A player who stops short "
+            "may beat these figures; simulate a policy that does."
+        )
     if stopper := game.stopper:
         assert stopper.stops_at is not None
         pays = game.paytable.payouts(game.rules.decks)[stopper.stops_at :]

@@ -100,27 +100,30 @@ def distributions(players: Sequence[PlayerEstimates], slug: str) -> Chart:
 
     def draw(figure: "Figure") -> None:
         panels = figure.subplots(len(players), sharex=True, squeeze=False)[:, 0]
-        legend = {}
+        legend, first, most = {}, players[0], 52 * players[0].decks
         for axes, player in zip(panels, players, strict=True):
+            below = np.zeros(most + 1)
             for name, sign, look in kinds:
-                cards = np.flatnonzero((np.sign(player.net_cents) == sign) & (player.counts > 0))
-                if cards.size:
-                    legend[name] = axes.bar(cards, player.counts[cards] / player.hands, **look)
+                hands = player.counts * (np.sign(player.net_cents) == sign)
+                shares = np.bincount(player.cards, hands, most + 1) / player.hands
+                if (cards := np.flatnonzero(shares)).size:
+                    legend[name] = axes.bar(cards, shares[cards], bottom=below[cards], **look)
+                below += shares
             axes.set_title(short(player.name), pad=3)
             axes.yaxis.set_major_formatter(as_percent)
             axes.locator_params(axis="y", nbins=3)
             axes.grid(axis="y")
-        most = 52 * players[0].decks
-        ticks = [*range(0, most - 5, 10 * players[0].decks), most]
-        paid = [players[0].payouts[cards] / 100 for cards in ticks]
+        ticks = [*range(0, most - 5, 10 * first.decks), most]
+        paid = [first.pays[cards] / 100 for cards in ticks]
+        paid_for = "their pay" if first.paytable.depends_on_play else "the payout"
         labels = [f"{n}\n{as_dollars(pay)}" for n, pay in zip(ticks, paid, strict=True)]
         panels[-1].set_xticks(ticks, labels)
-        panels[-1].set(xlim=(-1, most + 1), xlabel="Cards home, and the payout")
+        panels[-1].set(xlim=(-1, most + 1), xlabel=f"Cards home, and {paid_for}")
         names = [name for name, _, _ in kinds if name in legend]
         figure.legend([legend[name] for name in names], names, loc="outside upper right", ncols=3)
 
     caption = "The share of hands that ends with each number of cards home."
-    if any(p.sees_every_card and p.payouts != p.paytable.payouts(p.decks) for p in players):
+    if any(p.sees_every_card and p.pays != p.paytable.payouts(p.decks) for p in players):
         caption += " The solver is shown at its most cards, but stops where it is paid best."
     return Chart(slug, caption, draw, height=1.1 + 0.95 * len(players))
 

@@ -1,9 +1,10 @@
 """The section that answers a designer's questions, and the same answers as JSON."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
+from casino.game.paytable import Paytable, dollars
 from casino.report import cells, tables, wording
 from casino.report.glossary import Glossary
 from casino.report.model import Block, Cell, CsvOnly, DataTable, Json, Paragraph, named, strip_marks
@@ -11,6 +12,7 @@ from casino.report.risk_section import COARSE_GRID, FEW_HANDS
 from casino.stats.analysis import Analysis
 from casino.stats.estimates import PlayerEstimates
 from casino.stats.fair_ceiling import FairCeiling
+from casino.stats.intervals import Estimate
 from casino.stats.player_mix import Mix, mix_of
 from casino.stats.risk import (
     Bankroll,
@@ -74,7 +76,7 @@ class DesignAnswers:
             for entry, player in [*entries, *ceiling]:
                 entry["price_for_edge"] = asdict(player.price_for_edge(edge))
             if game.fair:
-                data["fair_ceiling"]["price_for_edge"] = asdict(game.fair.price_for_edge(edge))
+                data["fair_ceiling"]["price_for_edge"] = asdict(game.fair.safe_price(edge))
         if ruin is not None:
             data["ruin"] = ruin
             for entry, policy in entries:
@@ -113,8 +115,8 @@ class DesignAnswers:
             for player in self.game.with_fair(self.game.priced)
         ]
         if mix := self.mix:
-            found = cells.price(mix.price_for_edge(edge)), cells.edge(mix.house_edge)
-            rows.append([Cell(MIX), *(marked(cell, mix) for cell in found)])
+            now_against = marked(cells.edge(mix.house_edge), mix)
+            rows.append([Cell(MIX), mix_price_cell(mix, edge), now_against])
         title = f"Price for a house edge of {wording.level(edge)}"
         return DataTable(title, ["Policy", "Price a pack", now], rows)
 
@@ -125,17 +127,27 @@ class DesignAnswers:
             return
         target, ceiling = wording.level(edge), self.game.verdict.ceiling
         for best in self.game.strongest_first[:1]:
-            price = cells.inline(price_cell(best, edge))
-            yield f"For a house edge of {target} against {named(best.name)}, charge {price} a pack."
+            cell = price_cell(best, edge)
+            charge = self._charge(f"{cells.inline(cell)} a pack", best.price_for_edge(edge).value)
+            yield f"For a house edge of {target} against {named(best.name)}, {charge}."
         if mix := self.mix:
-            price = marked(cells.price(mix.price_for_edge(edge)), mix).text
-            yield f"Against the mix, charge {price}."
+            charge = self._charge(mix_price_cell(mix, edge).text, mix.price_for_edge(edge).value)
+            yield f"Against the mix, {charge}."
         if ceiling:
-            price = cells.top_price(ceiling.price_for_edge(edge))
-            yield f"To keep at least {target} against every fair player, charge {price}."
+            price = ceiling.safe_price(edge)
+            charge = self._charge(cells.top_price(price), cells.round_up(price.high, 2))
+            yield f"To keep at least {target} against every fair player, {charge}."
         else:
             how = named("casino solve --fair")
             yield f"For a price that holds against every fair player, add a run of {how}."
+
+    def _charge(self, shown: str, price: float) -> str:
+        """Say how a price is to be charged, or that it cannot be."""
+        first = _first_payment(self.game.paytable, price)
+        if first < 0:
+            return "no price will do, as the house keeps more even if the deal is free"
+        parts = f", with {dollars(first)} as the first instalment"
+        return f"charge {shown}" + parts * bool(self.game.paytable.instalments_cents)
 
     def _on_prices(self) -> Iterator[str]:
         in_doubt = [named(p.name) for p in self.game.strongest_first if _minds_price(p)]
@@ -221,12 +233,30 @@ def mix_table(mix: Mix) -> DataTable:
 
 def price_cell(player: PlayerEstimates | FairCeiling, edge: float) -> Cell:
     """Show the price for an edge, marked if the player might play otherwise at it."""
-    cell = cells.price(player.price_for_edge(edge))
+    is_limit = isinstance(player, FairCeiling)
+    price = player.safe_price(edge) if is_limit else player.price_for_edge(edge)
+    cell = _price_if_possible(price, player.paytable)
     return (
         tables.repriced(cell)
         if isinstance(player, PlayerEstimates) and _minds_price(player)
         else cell
     )
+
+
+def mix_price_cell(mix: Mix, edge: float) -> Cell:
+    """Show the price for an edge against a mix."""
+    return marked(_price_if_possible(mix.price_for_edge(edge), mix.paytable), mix)
+
+
+def _price_if_possible(price: Estimate, paytable: Paytable) -> Cell:
+    cell = cells.price(price)
+    is_possible = _first_payment(paytable, price.value) >= 0
+    return cell if is_possible else replace(cell, text="none will do", interval="")
+
+
+def _first_payment(paytable: Paytable, price: float) -> int:
+    """What is due at the deal, in cents, if a pack costs so many dollars."""
+    return round(100 * price) - sum(paytable.instalments_cents[1:])
 
 
 def marked(cell: Cell, mix: Mix) -> Cell:

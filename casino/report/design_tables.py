@@ -66,7 +66,7 @@ def _prices(variant: LabelledGame, found: DesignAnswers) -> _Row:
     if variant.game.fair:
         row[FAIR_CEILING] = design_section.price_cell(variant.game.fair, edge)
     if found.mix:
-        row[MIX] = design_section.marked(cells.price(found.mix.price_for_edge(edge)), found.mix)
+        row[MIX] = design_section.mix_price_cell(found.mix, edge)
     return row
 
 

@@ -1,7 +1,7 @@
 """The sections of a report on one game, and the same figures as JSON."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, replace
 from functools import cached_property
 from itertools import combinations
@@ -80,16 +80,21 @@ class GameReport:
         game, best = self.game, self.game.priced[0]
         who = "a player who sees every card" if best.sees_every_card else named(best.name)
         yield f"House edge against {who}", tables.measure(best, "House edge")
-        pack = f"A {wording.price_alone(game.paytable)} pack pays"
-        yield f"{pack} {who}", tables.measure(best, "Fair price")
-        if ceiling := game.verdict.ceiling:
+        pack, ceiling = f"A {wording.price_alone(game.paytable)} pack pays", game.verdict.ceiling
+        if game.outlay_varies:
+            yield f"Mean outlay of {who}", tables.measure(best, "Mean outlay")
+        else:
+            yield f"{pack} {who}", tables.measure(best, "Fair price")
+        if ceiling and game.outlay_varies:
+            yield "Fair play makes at most", Cell(cells.top_price(ceiling.ev))
+        elif ceiling:
             yield "Fair play gets back at most", Cell(cells.top_price(ceiling.fair_price))
         if game.policies:
             ahead = cells.chance(self._risks.of(best).ahead)
             yield f"Ahead after {counted(self.session.hands, 'hand')}", ahead
 
     def sections(self) -> Iterator[Section]:
-        game, glossary = self.game, Glossary()
+        game, glossary = self.game, Glossary(outlay_varies=self.game.outlay_varies)
         if answers := list(self.answers.blocks(glossary)):
             yield Section("What you asked", answers)
         yield Section("The estimates, and how sure they are", list(self._estimates(glossary)))
@@ -135,6 +140,8 @@ class GameReport:
         yield from (Paragraph(text, aside=True) for text in cautions.could_narrow(game))
         if not game.priced:
             return
+        if costs := tables.of_outlay(game):
+            yield from glossary.explaining(tables.measures("Cost of a hand", game.priced, costs))
         rates = ["Mean cards", "Profit rate", "Push rate", "Clear rate"]
         yield from glossary.explaining(tables.measures("Outcomes", game.everyone, rates))
         terms = ["Fair price", "Fair pay per card", "Standard deviation", "Volatility index"]
@@ -184,9 +191,13 @@ class GameReport:
 
     def _paytables(self) -> Iterator[Block]:
         game, others, ladder = self.game, self._side_by_side, self._price_ladder
-        yield Paragraph("A run keeps cards and not dollars, so its hands can be priced afresh.")
+        kept_as = "outcomes" if game.paytable.depends_on_play else "cards"
+        yield Paragraph(
+            f"A run keeps {kept_as} and not dollars, so its hands can be priced afresh."
+        )
         label = wording.price if self._is_historical else wording.price_alone
         by = "paytable" if self._is_historical else "price, at the same pays"
+        by += ", with another first instalment" * bool(game.paytable.instalments_cents)
         edges = self._by_paytable(f"House edge by {by}", others, "House edge", label)
         shown = {player.name for player in game.with_fair(self._foremost)}
         kept = [0, *(n for n, name in enumerate(edges.columns) if name in shown)]
@@ -226,7 +237,7 @@ class GameReport:
         """This paytable at the prices of the old accounts, and at its own."""
         own = self.game.paytable
         pays = self._historical_pays if self._is_historical else [own]
-        told = [replace(each, price_cents=price) for each in pays for price in (50_00, 52_00)]
+        told = [other for each in pays for other in _at_prices(each, (50_00, 52_00))]
         return [self.game.at(paytable) for paytable in dict.fromkeys([*told, own])]
 
     @property
@@ -236,8 +247,8 @@ class GameReport:
 
     @property
     def _is_historical(self) -> bool:
-        pays = replace(self.game.paytable, price_cents=Paytable.price_cents)
-        return pays in self._historical_pays
+        same = _at_prices(self.game.paytable, [Paytable().price_cents])
+        return any(pays in self._historical_pays for pays in same)
 
     @cached_property
     def _price_ladder(self) -> list[Analysis]:
@@ -246,9 +257,16 @@ class GameReport:
         unit = 10 ** max(0, math.floor(math.log10(paytable.price_cents / 8)))
         step = unit * next(n for n in (5, 2, 1) if n == 1 or 8 * n * unit <= paytable.price_cents)
         prices = [step * (paytable.price_cents // step + n) for n in range(-4, 5)]
-        return [
-            self.game.at(replace(paytable, price_cents=p)) for p in prices if 0 < p <= MAX_CENTS
-        ]
+        return list(map(self.game.at, _at_prices(paytable, prices)))
+
+
+def _at_prices(paytable: Paytable, prices: Iterable[int]) -> Iterator[Paytable]:
+    """The paytable at each price that it can have. The change falls on the first instalment."""
+    later = paytable.instalments_cents[1:]
+    for price in prices:
+        if max(1, sum(later)) <= price <= MAX_CENTS:
+            parts = (price - sum(later), *later) if later else ()
+            yield replace(paytable, price_cents=price, instalments_cents=parts)
 
 
 def policy_entry(game: Analysis, player: PlayerEstimates, risk: Risk) -> Json:
@@ -267,6 +285,7 @@ def policy_entry(game: Analysis, player: PlayerEstimates, risk: Risk) -> Json:
 
 
 def _payout_table(player: PlayerEstimates) -> DataTable:
+    found = player.payout_table()
     rows = [
         [
             cells.count(row.cards),
@@ -276,10 +295,13 @@ def _payout_table(player: PlayerEstimates) -> DataTable:
             cells.amount(row.payout),
             cells.share(row.share_of_return),
         ]
-        for row in player.payout_table()
+        for row in found
     ]
     columns = ["Cards", "Hits", "Probability", "1 in", "Payout", "Share of return"]
-    return DataTable(f"Payout table of {named(player.name)}", columns, rows)
+    # One count of cards may have several payouts, and CSV needs a name for each row.
+    names = [f"{row.cards} paying {cells.amount(row.payout).text}" for row in found]
+    names *= player.paytable.depends_on_play
+    return DataTable(f"Payout table of {named(player.name)}", columns, rows, names=names)
 
 
 def _repriced(game: Analysis) -> Json:

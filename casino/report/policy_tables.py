@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypedDict
 
 from casino.game.rules import Rules, format_options
+from casino.report import cells
 from casino.report.model import Block, Cell, DataTable, Lines, Paragraph
 from casino.support.phrases import counted
 
 if TYPE_CHECKING:  # a mere listing should not wait for Numba
     from casino.policy.contract import CheckOutcome
     from casino.policy.loading import Policy
-    from casino.simulation.largest_differences import LargestLeads
+    from casino.simulation.largest_differences import DealScores, LargestLeads
     from casino.stats.analysis import Analysis
 
 
@@ -70,12 +71,23 @@ def head_to_head(
     from casino.report import wording  # imports NumPy
 
     a, b = (policy.name for policy in game.policies)
-    yield Lines([f"{game.rules.name}, {wording.deals(game.runs[0])}"], heading=True)
+    wager = f", at {wording.price(game.paytable)}" * game.paytable.depends_on_play
+    yield Lines([f"{game.rules.name}, {wording.deals(game.runs[0])}{wager}"], heading=True)
     yield Paragraph(wording.comparison(game.comparisons[0]))
     if rows := [
-        [Cell(str(n), value=n) for n in (s.deal, s.a, s.b)]
-        + [Cell(f"{s.a - s.b:+}", value=s.a - s.b)]
-        for s in first.widest + second.widest
+        [Cell(str(scores.deal), value=scores.deal), *_scores(scores)]
+        for scores in first.widest + second.widest
     ]:
         yield DataTable("", ["Deal", a, b, "Difference"], rows, listing=True)
-        yield Paragraph("'casino policies watch POLICY --deal N', with the same rules, shows why.")
+        same = "rules and paytable" if wager else "rules"
+        yield Paragraph(
+            f"'casino policies watch POLICY --deal N', with the same {same}, shows why."
+        )
+
+
+def _scores(found: "DealScores") -> list[Cell]:
+    from casino.simulation.largest_differences import DealResults
+
+    if isinstance(found, DealResults):
+        return [cells.amount(net, signed=True) for net in (found.a_net, found.b_net, found.gap)]
+    return [cells.count(found.a), cells.count(found.b), Cell(f"{found.gap:+}", value=found.gap)]

@@ -21,6 +21,9 @@ MEASURES: Mapping[str, tuple[str, Callable[[Estimate], Cell]]] = {
     "House edge": ("house_edge", cells.edge),
     "Return to player": ("return_to_player", partial(cells.percent, most=3)),
     "Mean cards": ("mean_cards", cells.number),
+    "Mean outlay": ("outlay", cells.money),
+    "Deals bought": ("bought_rate", cells.percent),
+    "Mean redeals": ("mean_redeals", cells.number),
     "Clear rate": ("clear_rate", cells.percent),
     "Profit rate": ("profit_rate", cells.percent),
     "Push rate": ("push_rate", cells.percent),
@@ -30,6 +33,7 @@ MEASURES: Mapping[str, tuple[str, Callable[[Estimate], Cell]]] = {
     "Volatility index": ("volatility_index", cells.number),
 }
 _SHORT = {"Policy": "Player", "Mean cards": "Cards", "Clear rate": "Clears"}
+_SHORT |= {"Mean outlay": "Outlay", "Deals bought": "Bought", "Mean redeals": "Redeals"}
 
 
 def measure(figures: PlayerEstimates | FairCeiling | None, heading: str) -> Cell:
@@ -58,17 +62,30 @@ def measures(
     return DataTable(title, ["Policy", *names], rows)
 
 
+def of_outlay(game: Analysis) -> list[str]:
+    """Name the measures of what a hand costs, as far as that varies."""
+    paytable = game.paytable
+    parts = {"Deals bought": paytable.instalments_cents, "Mean redeals": paytable.redeal_fee_cents}
+    return ["Mean outlay", *filter(parts.get, parts)] if game.outlay_varies else []
+
+
 def players(game: Analysis) -> DataTable:
-    """The table of the players and the limits. To keep a line a row, the terminal drops ranges."""
-    names = ["House edge", "Expected value", "Mean cards", "Clear rate"]
+    """The table of the players and the limits.
+
+    To keep a line a row, the terminal drops ranges, and then as many columns as the wager adds.
+    """
+    added = of_outlay(game)
+    names = ["House edge", "Expected value", *added, "Mean cards", "Clear rate"]
     table = measures("", game.with_fair(game.everyone), names if game.priced else names[-1:])
-    table = replace(table, columns=[_SHORT.get(name, name) for name in table.columns])
-    brief = None
-    for ranged in range(2, len(table.columns) + 1):
+    columns, brief = [_SHORT.get(name, name) for name in table.columns], None
+    shapes = [(2, len(columns) - dropped) for dropped in range(min(len(added), 2), 0, -1)]
+    shapes += [(ranged, len(columns)) for ranged in range(2, 4 if added else len(columns) + 1)]
+    for ranged, kept in shapes:
         rows = [
-            [*row[:ranged], *(replace(c, interval="") for c in row[ranged:])] for row in table.rows
+            [*row[:ranged], *(replace(c, interval="") for c in row[ranged:kept])]
+            for row in table.rows
         ]
-        brief = replace(table, rows=rows, brief=brief)
+        brief = replace(table, columns=columns[:kept], rows=rows, brief=brief)
     assert brief
     return brief
 

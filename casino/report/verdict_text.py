@@ -18,11 +18,14 @@ def sentence(game: Analysis) -> str:
     word, player, ceiling = game.verdict.word, game.verdict.player, game.verdict.ceiling
     if ceiling is None or (player and player.ev.low > ceiling.ev.high):
         return f"Verdict: {word}."
-    most = f"{cells.top_price(ceiling.fair_price)} a pack, on average"
+    verb, verbs, amount = "get back", "gets back", f"{cells.top_price(ceiling.fair_price)} a pack"
+    if game.outlay_varies:
+        verb, verbs, amount = "make", "makes", f"{cells.top_price(ceiling.ev)} a hand"
+    most = f"{amount}, on average"
     if word == "open":
-        return f"Verdict: open, as a fair player might get back up to {most}."
+        return f"Verdict: open, as a fair player might {verb} up to {most}."
     link = "as" if word == "safe" else "though"
-    return f"Verdict: {word}, {link} no fair player gets back more than {most}."
+    return f"Verdict: {word}, {link} no fair player {verbs} more than {most}."
 
 
 def next_step(game: Analysis) -> str:

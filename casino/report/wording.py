@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from casino.game.paytable import Paytable, dollars
+from casino.game.paytable import WAGERS, Paytable, dollars
 from casino.report import cells
 from casino.report.model import named
 from casino.stats.analysis import Analysis
@@ -37,9 +37,15 @@ def price_alone(paytable: Paytable) -> str:
 
 
 def price(paytable: Paytable) -> str:
-    """`$52`, and whatever else is not the usual paytable."""
-    pays = paytable.describe_pays()[paytable.per_card_cents == Paytable().per_card_cents :]
-    return price_alone(paytable) + (f" with {listed(pays)}" if pays else "")
+    """`$52`, and whatever else is not the usual paytable; or a wager's name."""
+    if name := next((name for name, wager in WAGERS.items() if wager == paytable), None):
+        return f"the {name} wager"
+    parts = [dollars(cents, short=True) for cents in paytable.instalments_cents]
+    cost = price_alone(paytable) + (f" ({' + '.join(parts)})" if parts else "")
+    fee = paytable.redeal_fee_cents
+    terms = [f"{dollars(fee, short=True)} a redeal"] * bool(fee)
+    terms += paytable.describe_pays()[paytable.per_card_cents == Paytable().per_card_cents :]
+    return cost + (f" with {listed(terms)}" if terms else "")
 
 
 def deals(run: Run) -> str:
@@ -74,12 +80,15 @@ def outcome(figures: PlayerEstimates) -> str:
         )
     size = a_hand(figures.ev.map(abs))
     who += ", which played for another paytable," * bool(figures.played_for)
+    outlay = f"a mean outlay of {cells.money(figures.outlay).text}"
+    if figures.ev.sign > 0 and figures.outlay_varies:
+        return f"{who} wins {size}, on {outlay}"
     if figures.ev.sign > 0:
         pack = price_alone(figures.paytable)
         back = cells.money(figures.fair_price).text
         return f"{who} wins {size}, getting back {back} for each {pack} pack"
     edge = cells.percent(figures.house_edge, most=1 + (abs(figures.ev.value) < 0.5)).text
-    return f"{who} loses {size}; the house keeps {edge}"
+    return f"{who} loses {size}; the house keeps {edge}" + f" of {outlay}" * figures.outlay_varies
 
 
 def result(game: Analysis) -> str:
@@ -125,7 +134,8 @@ def comparison(pair: PairedComparison) -> str:
 def about_figures(games: Sequence[Analysis]) -> str:
     """Explain the house edge and the ranges."""
     levels = listed(list(dict.fromkeys(level(game.level) for game in games)), "or")
-    edge = (
-        "House edge is the share of the stake that the house keeps; below 0 the player is ahead. "
+    paid = (
+        "all that is paid in (the outlay)" if any(g.outlay_varies for g in games) else "the stake"
     )
+    edge = f"House edge is the share of {paid} that the house keeps; below 0 the player is ahead. "
     return edge * any(game.priced for game in games) + f"Ranges are {levels} confidence intervals."

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casino.game.cards import Move
+from casino.game.outcome import Outcome
 from casino.game.paytable import Paytable
 from casino.game.paytable_use import PaytableUse
 from casino.game.rules import Rules
@@ -19,7 +20,7 @@ from casino.policy.runner import DealBatch, deal_hand, deal_numbers, play_deals
 from casino.position.hand import Hand, hand_from_position
 from casino.position.state import Position
 from casino.simulation.histograms import Histograms, SparseCounts
-from casino.stats.outcomes import Codes, pack, price
+from casino.stats.outcomes import Codes, codes_of, price, unpack
 from casino.stats.runs import FairTally, SolverLimits, Tally
 
 FOUND = "solver (best found)"
@@ -33,9 +34,16 @@ class SolvedDeal(NamedTuple):
     cards: int
     upper: int
     moves: tuple[Move, ...]
+    #: If the best net result was sought: the line's outcome, and one that no line nets more than.
+    #: `cards` and `upper` are then theirs.
+    found: Outcome | None = None
+    bound: Outcome | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return self._asdict() | {"moves": list(map(str, self.moves))}
+        outcomes = {"found": self.found, "bound": self.bound}
+        counts = {"deal": self.deal, "cards": self.cards, "upper": self.upper}
+        known = {name: outcome._asdict() for name, outcome in outcomes.items() if outcome}
+        return counts | {"moves": list(map(str, self.moves))} | known
 
 
 @dataclass(frozen=True)
@@ -79,6 +87,11 @@ class Job:
     def releases_gil(self) -> bool:
         return all(policy.compiled for policy in self.policies)
 
+    @property
+    def _seeks_net(self) -> bool:
+        """Whether the solver seeks the best net result, and not the most cards."""
+        return self.paytable.depends_on_play and not (self.ceiling and self.ceiling.winnable)
+
     def empty_tallies(self) -> tuple[Tally, ...]:
         empty = (0,) * (self.rules.cards + 1)
         tallies = [
@@ -99,6 +112,7 @@ class Job:
                 params=asdict(self.ceiling),
                 source_hash=solver_identity(fair=bool(self.worlds)),
                 histogram=empty,
+                outcomes={} if self._seeks_net else None,
             )
             tallies += [found, replace(found, name=UPPER, kind="upper")]
         return tuple(tallies)
@@ -114,12 +128,7 @@ class Job:
                 self._solve(self._hand(deals, index), number, self.ceiling, dropped)
                 for index, number in enumerate(deal_numbers(deals))
             ]
-            # A line that a policy played is as good as one that the solver found.
-            found = np.array([deal.cards for deal in solved], np.uint8)
-            rows.append(
-                pack(np.maximum.reduce([*(p.cards for p in played), found], dtype=np.uint32))
-            )
-            rows.append(pack(np.array([deal.upper for deal in solved], np.uint32)))
+            rows += self._solver_rows(solved, rows)
             circled += [0, 0]
         counts = Histograms(len(rows), self.rules.cards)
         counts.count(rows, circled)
@@ -130,6 +139,17 @@ class Job:
         fair = self._fair_samples(deals, dropped)
         seconds, stakes = time.perf_counter() - started, [each.stakes for each in played]
         return Batch(deal_numbers(deals), counts.sparse(), seconds, rows, solved, stakes, fair)
+
+    def _solver_rows(self, solved: Sequence[SolvedDeal], played: Sequence[Codes]) -> list[Codes]:
+        """The best line known and the bound. A policy's line is as good as one that it found."""
+        lines = np.array([codes_of(deal.found or Outcome(deal.cards) for deal in solved), *played])
+        worth = (
+            price(lines, self.paytable, self.rules.decks).net
+            if self._seeks_net
+            else unpack(lines)[0]
+        )
+        best = np.take_along_axis(lines, worth.argmax(axis=0)[None], axis=0)[0]
+        return [best, codes_of(deal.bound or Outcome(deal.upper) for deal in solved)]
 
     def _fair_samples(self, deals: DealBatch, stop: Callable[[], bool] | None) -> FairTally | None:
         if not (self.ceiling and self.worlds):
@@ -144,16 +164,16 @@ class Job:
     def _solve(
         self, hand: Hand, number: int, ceiling: SolverLimits, stop: Callable[[], bool] | None
     ) -> SolvedDeal:
-        from casino.search.solver import solve  # slow to import, and most runs do without
+        from casino.search.best_net import solve_for  # slow to import, and most runs do without
+        from casino.search.solver import solve
 
-        best = solve(
-            hand,
-            budget=ceiling.budget,
-            winnable=ceiling.winnable,
-            memory_mb=ceiling.memory,
-            stop=stop,
-            trim=self.trim_lines,
-        )
+        limits: dict[str, Any] = {"budget": ceiling.budget, "memory_mb": ceiling.memory}
+        limits |= {"stop": stop, "trim": self.trim_lines}
+        if self._seeks_net:
+            net = solve_for(hand, self.paytable, **limits)
+            found, bound = net.found, net.upper
+            return SolvedDeal(number, found.cards, bound.cards, net.moves, found, bound)
+        best = solve(hand, winnable=ceiling.winnable, **limits)
         return SolvedDeal(number, best.cards, best.upper, best.moves)
 
     def _hand(self, deals: DealBatch, index: int) -> Hand:

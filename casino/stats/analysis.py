@@ -78,6 +78,11 @@ class Analysis:
         return seeds.pop() if len(seeds) == 1 else None
 
     @property
+    def outlay_varies(self) -> bool:
+        """Whether one hand may cost more than another, for a player with figures in dollars."""
+        return any(player.outlay_varies for player in self.players if not player.clears_only)
+
+    @property
     def complete(self) -> bool:
         return all(run.complete for run in self.counting)
 
@@ -226,9 +231,17 @@ class Analysis:
 
     @cached_property
     def lacks_pairs(self) -> bool:
-        """Whether policies shared a run that cannot pair them at this paytable."""
-        unpaired = [run for run in self.runs if not _keeps_pairs(run, self.paytable)]
-        return any(len(run.policies) > 1 for run in unpaired)
+        """Whether two policies are not paired only because their run was for another wager."""
+        return any(
+            pooling.pool(self.runs, self.level, *(pooling.key(p.tally) for p in (c.a, c.b))).runs
+            for c in self.comparisons
+            if not c.paired_hands
+        )
+
+    @property
+    def lacks_ceiling(self) -> bool:
+        """Whether the solver was run, but only for wagers at which other lines may be best."""
+        return self.ceiling is None and any(run.bounds for run in self.runs)
 
     @property
     def _paired_runs(self) -> list[Run]:

@@ -22,6 +22,8 @@ _SUM_POINTS = 2_000_000
 _PEAK_POINTS = 16_000
 #: The most entries in the matrix that corrects a block.
 _BLOCK_ENTRIES = 1_500_000
+#: So many hands at the start of a session are each held to their own outlay, on so many points.
+_EARLY_HANDS, _OUTLAY_POINTS = 250, 600
 #: The rates, a cent, at which Chernoff's bound is tried. Each gives a true bound.
 _RATES = 2.0 ** np.arange(-56, 6, 0.5)
 
@@ -181,6 +183,41 @@ class Distribution:
         while block.steps > 1 and block.fall * block.rise > min(_BLOCK_ENTRIES, 1000 * hands):
             block = of(block.steps * 2 // 3)
         return block
+
+
+def funds_needed(
+    losses: ArrayLike, outlays: ArrayLike, chances: Floats, hands: int
+) -> Distribution:
+    """The least bankroll that meets every payment of a session. A hand is paid only at its end.
+
+    With one more hand in front, that is the larger of its outlay and its loss plus the rest's need.
+    After `_EARLY_HANDS` each hand is taken to need the dearest outlay, so that blocks of them can
+    be worked out at once. That is exact if all cost alike, and otherwise errs on the safe side.
+    """
+    seen = chances > 0
+    lost, paid = (np.asarray(each, np.int64)[seen] for each in (losses, outlays))
+    chances, dearest = chances[seen] / chances.sum(), int(paid.max())
+    loss, early = Distribution.of(lost, chances), min(hands, _EARLY_HANDS) * bool(np.ptp(paid))
+    later = Distribution.of([0], [1])
+    if early < hands:
+        deepest = loss.peak(hands - early - 1)
+        later = replace(deepest, cents=deepest.cents + dearest)
+    if not early:
+        return later
+    top = int(later.cents[-1]) + loss._reach(early) + dearest
+    step = _step(np.append(lost, paid), max(top / _PEAK_POINTS, dearest / _OUTLAY_POINTS))
+    points, later = top // step + 2, later._on_grid(0, step)
+    moves, over = np.divmod(np.maximum(lost, -points * step), step)
+    up = chances * over / step
+    at_most = Walk(
+        np.append(moves, moves + (over > 0)), np.append(chances - up, up)
+    ).advance_paying(
+        np.bincount(later.cents // step, later.chances, points).cumsum(),
+        np.tile(-(-paid // step), 2),
+        early,
+    )
+    exact = later.exact and not (over.any() or (paid % step).any())
+    return _spaced(0, step, np.diff(at_most, prepend=0), exact)
 
 
 def _step(cents: NDArray[np.int64], at_least: float) -> int:

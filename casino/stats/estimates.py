@@ -101,10 +101,37 @@ class PricedEstimates(ABC):
             return self.fair_price.map(lambda paid: paid / (1 - edge))
         return self.surplus(1 - edge).map(lambda x: (self.stake + x / (1 - edge)) / self.decks)
 
+    @property
+    def least_edge(self) -> float:
+        """Of a ceiling: the least house edge against any player whom it bounds.
+
+        It bounds their results and not their outlays. One who gains pays at least the first
+        instalment, and one who loses is paid at most the top prize.
+        """
+        if not _charges_for_play(self.paytable):
+            return self.house_edge.low
+        gain, top = self.ev.high, top_prize(self.paytable, self.decks)
+        if gain <= 0:
+            return -gain / (top - gain) if gain else 0.0
+        first = self.paytable.outlay(Outcome(0, instalments=1), self.decks) / 100
+        return max(1 - top / self.stake, -gain / first if first else -math.inf)
+
+    def safe_price(self, edge: float) -> Estimate:
+        """Of a ceiling: at the top of this range, nobody whom it bounds leaves a smaller edge."""
+        if not _charges_for_play(self.paytable):
+            return self.price_for_edge(edge)
+        kept = max(edge, 0) / (1 - edge) * top_prize(self.paytable, self.decks) / self.decks
+        price = self.price_for_edge(edge)
+        return replace(price, high=max(price.high, self.fair_price.high + kept))
+
     def estimates(self, *names: str) -> dict[str, Any]:
         """The estimates of these names, as JSON gives them."""
         found = {name: getattr(self, name) for name in names}
         return {name: estimate and asdict(estimate) for name, estimate in found.items()}
+
+
+def _charges_for_play(paytable: Paytable) -> bool:
+    return bool(paytable.instalments_cents or paytable.redeal_fee_cents)
 
 
 def top_prize(paytable: Paytable, decks: int, least: int = 0) -> float:
@@ -210,14 +237,19 @@ class PlayerEstimates(PricedEstimates):
         return self._counts_of(self)
 
     @cached_property
+    def pays(self) -> list[int]:
+        """What its cards are paid in cents, by their count."""
+        if self.sees_every_card and not self._by_outcome:
+            return best_payouts(self.paytable, self.decks, self.least)
+        pays = self.paytable.payouts(self.decks)
+        if self.stops_at is None:
+            return pays
+        return [pays[min(cards, self.stops_at)] for cards in range(len(pays))]
+
+    @cached_property
     def prices(self) -> outcomes.Prices:
         """What each outcome is paid and costs, in cents."""
-        pays = self.paytable.payouts(self.decks)
-        if self.sees_every_card and not self._by_outcome:
-            pays = best_payouts(self.paytable, self.decks, self.least)
-        elif self.stops_at is not None:
-            pays = [pays[min(cards, self.stops_at)] for cards in range(len(pays))]
-        return outcomes.price(self.codes, self.paytable, self.decks, pays, settle=self.settles)
+        return outcomes.price(self.codes, self.paytable, self.decks, self.pays, settle=self.settles)
 
     @property
     def payouts(self) -> Floats:

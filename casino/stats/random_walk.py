@@ -49,6 +49,25 @@ class Walk:
             circle[:points] = moved[:points]
         return circle[:points]
 
+    def advance_paying(self, at_most: Floats, floors: NDArray[np.int64], times: int) -> Floats:
+        """As `advance`, a step at a time, where each move holds the peak at its own floor or above.
+
+        No floor is below its move.
+        """
+        points, low = len(at_most), np.arange(floors.max())
+        moves, place = np.unique(self.moves, return_inverse=True)
+        allowed = np.zeros((len(low) + 1, len(moves)))
+        np.add.at(allowed, (floors, place), self.chances)
+        allowed, starts = allowed.cumsum(axis=0)[:-1], np.maximum(low[:, None] - moves, 0)
+        size = transform_size(points + max(0, -int(moves[0])))
+        spectrum, circle = self.spectrum(size), np.ones(size)
+        circle[:points] = at_most
+        for _ in range(times):
+            near_zero = np.einsum("ij,ij->i", allowed, circle[starts])
+            circle[:points] = np.fft.irfft(np.fft.rfft(circle) * spectrum, size)[:points]
+            circle[low] = near_zero
+        return circle[:points]
+
     def _dips(self, block: StepBlock) -> Floats:
         """The chance of going from one point to another in a block by way of a point below zero.
 

@@ -9,10 +9,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from casino.stats.distribution import Distribution
+from casino.stats.distribution import Distribution, funds_needed
 from casino.stats.estimates import PlayerEstimates
-from casino.stats.intervals import Estimate
+from casino.stats.intervals import Estimate, Floats
 from casino.stats.paired_comparison import round_up_hands
 
 #: The shares of sessions that end at or below each result of a `spread`.
@@ -54,7 +55,7 @@ class Risk:
     #: The result of the session at each of `PERCENTILES`.
     spread: dict[int, float]
     ahead: float
-    #: The chance that the bankroll cannot pay for one of the hands.
+    #: The chance that the bankroll cannot meet one of the payments.
     ruin: float
     #: None if it takes more than `LONGEST_RUN`, or if `prize_decides_edge`.
     hands_until_edge_shows: int | None
@@ -89,35 +90,11 @@ class _Scenarios:
     rich: Distribution
 
     @classmethod
-    def of(cls, figures: PlayerEstimates) -> "_Scenarios":
-        net, prize = figures.net_cents, rare_prize(figures)
-        measured = Distribution.of(net, figures.counts)
-        if prize is None:
-            return cls(measured, measured, measured)
-        others = np.where(net < net.max(), figures.counts, 0)
-        if not others.any():  # nothing else was seen, so suppose the worst
-            others[net.argmin()] = 1
-
-        def with_chance(chance: float) -> Distribution:
-            chances = np.append(others / others.sum() * (1 - chance), chance)
-            return Distribution.of(np.append(net, net.max()), chances)
-
-        return cls(measured, *map(with_chance, (prize.probability.low, prize.probability.high)))
-
-    @classmethod
-    def mixed(cls, players: Shares) -> "_Scenarios":
-        parts, shares = [cls.of(figures) for figures, _ in players], [s for _, s in players]
-        if len(parts) == 1:
-            return parts[0]
-
-        def blend(hands: Sequence[Distribution]) -> Distribution:
-            chances = [share * hand.chances for hand, share in zip(hands, shares, strict=True)]
-            return Distribution.of(np.hstack([hand.cents for hand in hands]), np.hstack(chances))
-
-        measured = blend([part.measured for part in parts])
-        if all(part.lean is part.rich for part in parts):
-            return cls(measured, measured, measured)
-        return cls(measured, blend([p.lean for p in parts]), blend([p.rich for p in parts]))
+    def of(cls, players: Shares) -> "_Scenarios":
+        net, chances = np.hstack([figures.net_cents for figures, _ in players]), _chances(players)
+        if any(rare_prize(figures) for figures, _ in players):
+            return cls(*(Distribution.of(net, each) for each in chances))
+        return cls(*[Distribution.of(net, chances[0])] * 3)
 
     def total(self, hands: int) -> "_Scenarios":
         if self.lean is self.rich:
@@ -130,20 +107,52 @@ class _Scenarios:
         return {p: tables[int(np.sign(p - 50))].quantile(p / 100) / 100 for p in PERCENTILES}
 
 
+def _chances(players: Shares) -> Floats:
+    """Of each outcome of each player in turn: a row as measured, a lean one and a rich one."""
+
+    def of(figures: PlayerEstimates) -> Floats:
+        net, prize, top = figures.net_cents, rare_prize(figures), _is_top_prize(figures)
+        measured = figures.counts / figures.hands
+        if prize is None:
+            return np.array([measured] * 3)
+        won, others = measured * top, measured * ~top
+        if not won.any():  # what was never seen is supposed at its best, or at its worst
+            won[np.where(top, net, -np.inf).argmax()] = 1
+        if not others.any():
+            others[net.argmin()] = 1
+        ends = prize.probability.low, prize.probability.high
+        others, won = others / others.sum(), won / won.sum()
+        return np.array([measured, *(others * (1 - chance) + won * chance for chance in ends)])
+
+    return np.hstack([share * of(figures) for figures, share in players])
+
+
+def _funds_needed(players: Shares, hands: int) -> Distribution:
+    net = np.hstack([figures.net_cents for figures, _ in players])
+    outlays = np.hstack([figures.prices.outlays for figures, _ in players])
+    return funds_needed(-net, outlays, _chances(players)[1], hands)
+
+
+def _is_top_prize(figures: PlayerEstimates) -> NDArray[np.bool_]:
+    top: NDArray[np.bool_] = figures.payouts == figures.payouts.max()
+    return top
+
+
 def rare_prize(figures: PlayerEstimates) -> Prize | None:
     """Return the top prize if it was won too seldom for its chance to be well known."""
-    top = figures.net_cents == figures.net_cents.max()
+    top = _is_top_prize(figures)
     hits = int(figures.counts @ top)
     if top.all() or hits >= max(RARE_HITS, RARE_SHARE * figures.hands):
         return None
-    return Prize(pays=max(figures.payouts) / 100, hits=hits, probability=figures.rate(top))
+    return Prize(pays=float(figures.payouts.max()) / 100, hits=hits, probability=figures.rate(top))
 
 
 def _shared_prize(players: Shares) -> Prize | None:
     """The top prize, with its chance in a hand of the mix, if it is rare for any of the players."""
     if not any(rare_prize(figures) for figures, _ in players):
         return None
-    pays, hits, chance = max(max(figures.payouts) for figures, _ in players), 0, np.zeros(3)
+    pays = max(float(figures.payouts.max()) for figures, _ in players)
+    hits, chance = 0, np.zeros(3)
     for figures, share in players:
         top = np.equal(figures.payouts, pays)
         rate = figures.rate(top)
@@ -162,17 +171,15 @@ def mix_risk(players: Shares, session: RiskSession) -> Risk:
 
     The house's result is theirs with the sign changed, so `ahead` is its chance of a loss.
     """
-    hand, figures = _Scenarios.mixed(players), players[0][0]
+    hand, figures = _Scenarios.of(players), players[0][0]
     total, best = hand.total(session.hands), hand.rich.peak(session.hands)
-    # Ruin is having less than a stake left before some hand, the last one included.
-    worst = (-hand.lean).peak(session.hands - 1)
-    spare = session.bankroll_cents - figures.paytable.stake(figures.decks)
+    worst = _funds_needed(players, session.hands)
     undecided = hand.lean.mean <= 0 < hand.rich.mean
     gain = hand.lean if hand.lean.mean > 0 else -hand.rich
     return Risk(
         spread=total.spread(),
         ahead=total.lean.above(0),
-        ruin=worst.above(spare),
+        ruin=worst.above(session.bankroll_cents),
         hands_until_edge_shows=None if undecided else _long_run(gain),
         house_reserve=max(best.quantile(RESERVE_HOLDS) / 100, figures.top_prize),
         exact=all(each.exact for each in (total.measured, total.lean, total.rich, best, worst)),
@@ -182,9 +189,11 @@ def mix_risk(players: Shares, session: RiskSession) -> Risk:
 
 
 def player_bankroll(figures: PlayerEstimates, hands: int, ruin: float) -> Bankroll:
-    """Find the player's bankroll for a risk of ruin, with a stake left before each hand."""
-    loss, stake = -_Scenarios.of(figures).lean, figures.paytable.stake(figures.decks)
-    return _bankroll(loss, -figures.ev.low, hands - 1, ruin, stake)
+    """Find the player's bankroll for a risk of ruin: of a payment that it cannot meet."""
+    alone = [(figures, 1)]
+    dearest = int(figures.prices.outlays[_chances(alone)[1] > 0].max())
+    needed, loss = _funds_needed(alone, hands), -_Scenarios.of(alone).lean
+    return _bankroll(needed, loss, -figures.ev.low, ruin, dearest)
 
 
 def house_bankroll(players: Shares, ev: Estimate, hands: int, ruin: float) -> Bankroll:
@@ -192,29 +201,32 @@ def house_bankroll(players: Shares, ev: Estimate, hands: int, ruin: float) -> Ba
 
     The house must be able to pay any hand that it sells, so it never holds less than the top prize.
     """
-    by_risk = _bankroll(_Scenarios.mixed(players).rich, ev.high, hands, ruin, 0)
+    loss = _Scenarios.of(players).rich
+    by_risk = _bankroll(loss.peak(hands), loss, ev.high, ruin, 0)
     prize = players[0][0].top_prize
     endless = None if by_risk.endless is None else max(by_risk.endless, prize)
     return replace(by_risk, session=max(by_risk.session, prize), endless=endless)
 
 
-def _bankroll(loss: Distribution, most: float, hands: int, ruin: float, kept: int) -> Bankroll:
+def _bankroll(
+    needed: Distribution, loss: Distribution, most: float, ruin: float, kept: int
+) -> Bankroll:
     """For a side that must keep so many cents, and loses at `most` so many dollars a hand.
 
     Without an end the answer goes as one over the edge, so it takes the edge at its least.
     """
-    deepest, shift = loss.peak(hands), max(0, math.ceil(100 * most - loss.mean))
+    shift = max(0, math.ceil(100 * most - loss.mean))
     endless = Distribution(loss.cents + shift, loss.chances).endless_cover(ruin)
     return Bankroll(
-        session=(max(0, deepest.cover(ruin)) + kept) / 100,
+        session=max(0, needed.cover(ruin)) / 100,
         endless=None if endless is None else float(math.ceil((endless + kept) / 100)),
-        exact=deepest.exact,
+        exact=needed.exact,
     )
 
 
 def result_quantiles(figures: PlayerEstimates, hands: int) -> dict[int, dict[int, float]]:
     """Return the spread after 0 hands, and so on up to `hands`; most closely early on."""
-    hand = _Scenarios.of(figures)
+    hand = _Scenarios.of([(figures, 1)])
     counts = sorted({round(hands * x**2) for x in np.linspace(0, 1, 25).tolist()})
     return {count: hand.total(count).spread() for count in counts}
 

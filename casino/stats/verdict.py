@@ -36,6 +36,6 @@ class Verdict:
     def true_edge(self) -> dict[str, float | None]:
         """The `low` and `high` ends of what the house keeps against the best fair play."""
         return {
-            "low": self.ceiling.house_edge.low if self.ceiling else None,
+            "low": self.ceiling.least_edge if self.ceiling else None,
             "high": self.player.house_edge.high if self.player else None,
         }
