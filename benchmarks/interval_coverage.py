@@ -3,7 +3,7 @@
 The truth is a million `greedy` hands of `canfield` or `casino`, from which samples are drawn.
 With --pooled, the same for intervals that are chosen or combined from several runs. With
 --narrowed, for a slow policy's interval that a long run has narrowed, and with --mix for a mix of
-players.
+players. With --wager, for each kind of figure under `bsd`, whose outlay varies and has no limit.
 """
 
 import argparse
@@ -14,9 +14,15 @@ import numpy as np
 from scipy import stats
 
 from casino import Paytable, Rules
+from casino.game.outcome import Outcome
+from casino.game.paytable import WAGERS
+from casino.policy.loading import load_policy
+from casino.policy.runner import play_deals
 from casino.simulation import cards_home, simulate
+from casino.simulation.histograms import Histograms
 from casino.stats.analysis import analyse
 from casino.stats.intervals import Confidence
+from casino.stats.outcomes import pack, price
 from casino.stats.player_mix import Mix
 from casino.stats.runs import Deals
 from casino.stats.stopping import precise_enough
@@ -191,6 +197,68 @@ def mixes(samples):
             print(f"| {shares} | {hands:,} | {covers:.1%} | {naive:.1%} |")
 
 
+class WagerDeals:
+    """Draws runs at `bsd` of `greedy` and of another player, whose outcomes on each deal are known.
+
+    Only `random` is a real policy. The others are `greedy` with some of its hands changed.
+    """
+
+    def __init__(self, deals):
+        rules, self.wager, self.rng = Rules.preset("bsd"), WAGERS["bsd"], np.random.default_rng(0)
+        names, chance = ["greedy", "random"], self.rng.random(deals)
+        self.run = simulate(names, rules, hands=1, paytable=self.wager, jobs=1)
+        self.greedy, random = (
+            play_deals(load_policy(n), rules, range(deals)).outcomes for n in names
+        )
+        self.others = {
+            "random": random,
+            "quits 19 deals in 20": np.where(
+                chance < 0.05, self.greedy, pack(*Outcome(1, instalments=1))
+            ),
+            "a long tail of passes": self._redealing(10 * self.rng.pareto(2.5, deals)),
+            "1 hand in 500 makes 500 passes": self._redealing(500 * (chance < 0.002)),
+        }
+
+    def _redealing(self, more):
+        return self.greedy + pack(0, more.astype(np.uint32), 0, 0)
+
+    def truth(self, player):
+        own, rival = (price(codes, self.wager, 1) for codes in (self.others[player], self.greedy))
+        edge = 1 - own.payouts.mean() / own.outlays.mean()
+        gap = (own.net - rival.net).mean()
+        return own.net.mean() / 100, own.outlays.mean() / 100, edge, gap / 100
+
+    def estimates(self, player, deals, anytime):
+        """The expected value, outlay, house edge and difference from `greedy`, on these deals."""
+        rows, counts = [self.others[player][deals], self.greedy[deals]], Histograms(2, 52)
+        counts.count(rows, [0, 0])
+        counts.count_gaps([price(row, self.wager, 1).net for row in rows])
+        run = replace(self.run, tallies=counts.fill(self.run.tallies), gaps=counts.gaps())
+        game = analyse([replace(run, precision_cents=1 if anytime else None)])
+        own = game.policies[0]
+        return own.ev, own.outlay, own.house_edge, game.comparisons[0].difference
+
+    def coverage(self, player, looks, samples, anytime=False):
+        """How often each of the four held the truth after every one of these numbers of hands."""
+        truth, held = self.truth(player), np.ones((samples, 4), bool)
+        for sample in held:
+            deals = self.rng.integers(len(self.greedy), size=max(looks))
+            for hands in looks:
+                found = self.estimates(player, deals[:hands], anytime)
+                sample &= [e.low <= true <= e.high for e, true in zip(found, truth, strict=True)]
+        return held.mean(axis=0)
+
+
+def wagers(samples):
+    table, sizes = WagerDeals(200_000), (30, 300, 3000)
+    print("| player | hands | expected value | outlay | house edge | difference |")
+    for player in table.others:
+        cases = [(f"{hands:,}", [hands], False) for hands in sizes]
+        for label, looks, anytime in [*cases, ("anytime", sizes, True)]:
+            covers = table.coverage(player, looks, samples, anytime)
+            print(f"| {player} | {label} |", *(f"{each:.1%} |" for each in covers), flush=True)
+
+
 def single(samples):
     methods = (t_interval, ends(Confidence()), ends(Confidence(anytime=True)))
     print("| game | hands | t covers | fixed covers | width / t | anytime covers | width / t |")
@@ -214,7 +282,7 @@ def single(samples):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--samples", type=int, default=1000)
-    trials = {"--pooled": pooled, "--narrowed": narrowed, "--mix": mixes}
+    trials = {"--pooled": pooled, "--narrowed": narrowed, "--mix": mixes, "--wager": wagers}
     for flag, trial in trials.items():
         parser.add_argument(flag, dest="trial", action="store_const", const=trial)
     args = parser.parse_args()
