@@ -114,6 +114,8 @@ def _finding(game: Analysis, shown: Sequence[ParFigures]) -> str:
     text = f"The game returns {listed(returns).rstrip(',')}."
     if game.fair:
         most = cells.ends(_return(_limit(game)))[1]
+        if shown[0].player.outlay_varies:
+            most = f"{cells.round_up(100 * (1 - game.fair.least_edge), 1):,.1f}"
         text += f" No fair player can expect more than {most}%."
     return " ".join([text, *stronger_policies.remarks([game])])
 
@@ -166,13 +168,13 @@ def _returns(game: Analysis, shown: Sequence[ParFigures]) -> Iterator[Block]:
     for column, each in enumerate(shown, 1):
         for row in rows[:2] if each.player.played_for else ():
             row[column] = tables.repriced(row[column])
-    if game.fair:
+    varies = shown[0].player.outlay_varies
+    if game.fair and not varies:  # it bounds a player's result, and not the outlay
         limits = [_return(_limit(game)), cells.edge(game.fair.house_edge, most=2)]
         limits += [cells.BLANK] * (len(rows) - len(limits))
         columns.append("Limit for fair play")
         rows = [[*row, limit] for row, limit in zip(rows, limits, strict=True)]
     yield DataTable("", columns, rows)
-    varies = shown[0].player.outlay_varies
     stake, stakes = ("outlay", "mean outlays") if varies else ("stake", "stakes")
     yield Paragraph(
         "The return is the mean payout over the mean outlay. "
