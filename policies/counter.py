@@ -4,36 +4,63 @@ Where passes are plentiful it first looks through the whole stock. Once that is 
 turning can bring up is one step away, and the network weighs what taking it does to the packets and
 what it costs in passes. If the best steps lead to a dead end, it searches for a way round. It never
 guesses at a hidden card.
+
+Where a redeal costs money, quitting is one more step for the network to weigh. It pays an
+instalment if the cards that such a position usually brings would pay for the rest of the price.
 """
 
-from casino.policy.compiled import NO_BASE, STOP, Mind, Table, compiled, draw_until, waste_bit
+from casino.policy.compiled import (
+    DRAW,
+    NO_BASE,
+    STOP,
+    Mind,
+    Table,
+    compiled,
+    copy_table,
+    draw_until,
+    helper,
+)
 from casino.policy.plans import (
+    QUIT,
     commonest_base,
     has_a_free_look,
+    must_turn_first,
     noted_step,
     plan_ahead,
+    price_passes,
     step_card,
     step_move,
 )
 
 POSITIONS = 600  # the most that one search looks at, for one pack
-STEPS_LEFT = 0  # the note that counts the plan's steps
+STEPS_LEFT, SEEN = range(2)  # the notes: the plan's steps, and the cards seen when it was made
 
 
 @compiled
 def choose(view: Table, mind: Mind) -> int:
     if view.base == NO_BASE:
         return commonest_base(view)
-    if not mind.notes[STEPS_LEFT]:
-        if has_a_free_look(view):
+    table = view
+    if mind.redeal_fee:
+        table = mind.tables[0]
+        copy_table(table, view)
+        price_passes(table, mind.pays, mind.redeal_fee, mind.suit_bonus)
+    return next_move(table, mind)
+
+
+@helper
+def next_move(table: Table, mind: Mind) -> int:
+    if not mind.notes[STEPS_LEFT] or (table.pass_cost and table.cards_seen > mind.notes[SEEN]):
+        if has_a_free_look(table):
             return draw_until(0)
         # With an open reserve or two packs there are many more choices, and more searches a hand.
-        budget = POSITIONS // (3 if view.reserve_open else view.decks)
-        mind.notes[STEPS_LEFT] = plan_ahead(view, mind.moves, budget)
-    if not mind.notes[STEPS_LEFT]:
+        budget = POSITIONS // (3 if table.reserve_open else table.decks)
+        mind.notes[STEPS_LEFT] = plan_ahead(table, mind.moves, budget)
+        mind.notes[SEEN] = table.cards_seen
+    step = noted_step(mind.moves, mind.notes[STEPS_LEFT]) if mind.notes[STEPS_LEFT] else QUIT
+    if step == QUIT:
         return STOP
-    step = noted_step(mind.moves, mind.notes[STEPS_LEFT])
-    if step_card(step) & ~waste_bit(view):
-        return draw_until(step_card(step))
+    if must_turn_first(table, step):
+        return draw_until(step_card(step)) if step_card(step) else DRAW
     mind.notes[STEPS_LEFT] -= 1
     return step_move(step)

@@ -7,9 +7,7 @@ import argparse
 import time
 from pathlib import Path
 
-from casino.engine.deal import face_down_table
 from casino.game.deal_numbers import first_deal
-from casino.inputs.rules import as_rules
 from casino.strategy.evaluator.families import FAMILIES
 from casino.strategy.evaluator.network import FOLDER, write_weights
 from training.self_play import Trainer, mean_cards
@@ -22,12 +20,9 @@ _REPORTS = 5
 
 
 def _progress(trainer: Trainer, family: str) -> str:
-    shares = MIXES[family].shares
-    game = max(shares, key=shares.__getitem__)
-    cards = mean_cards(
-        trainer, face_down_table(as_rules(game))[0], _VALIDATION_DEALS.start, len(_VALIDATION_DEALS)
-    )
-    return f"{cards:.3f} cards on {game}"
+    table = trainer.games["face_down"][0]
+    cards = mean_cards(trainer, table, _VALIDATION_DEALS.start, len(_VALIDATION_DEALS))
+    return f"{cards:.3f} cards on {next(iter(MIXES[family].shares))}"
 
 
 def main() -> None:

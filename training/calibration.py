@@ -5,20 +5,24 @@ python -m training.calibration [FAMILY ...] [--hands N]
 
 import argparse
 import json
+from functools import partial
 
 import numpy as np
 from scipy.optimize import least_squares
 
-from casino import Hand, Rules
+from casino import Hand, Paytable, Rules
 from casino.coach.calibration import FILE, clear_chance, expected_pay
 from casino.coach.valuation import Valuer
+from casino.engine.table import CARD_PARTS
 from casino.game.deal_numbers import first_deal
+from casino.game.outcome import Outcome
 from casino.inputs.rules import as_rules
 from casino.jit.structs import Records
 from casino.policy.loading import load_policy
 from casino.policy.runner import play_hand
 from casino.stats.intervals import Floats
 from casino.strategy.evaluator.families import FAMILIES
+from casino.strategy.stakes import Stakes
 from training.training_mix import MIXES
 
 _SEED = 8
@@ -29,44 +33,50 @@ _GUESS = np.array([[-4.0, 1.5, 0.2], [-6.0, 1.5, 0.3], [14.0, 0.0, -1.0]])
 _LEAST = np.array([[-np.inf, 0.1, -1.0]] * 2 + [[-np.inf, -2.0, -4.0]])
 
 
-def rollouts_along(rules: Rules, deal: int) -> tuple[Records, int]:
-    """Play a deal with `expert`. Return rollouts along the way, and the cards that it got home.
+def rollouts_along(rules: Rules, paytable: Paytable, deal: int) -> tuple[Records, Outcome]:
+    """Play a deal with `expert`. Return rollouts along the way, and how the hand ended.
 
     There is one rollout, in the real world, from the deal and from each new card.
     """
-    hand, valuer = Hand(rules, deal), Valuer()
+    hand, valuer = Hand(rules, deal, paytable), Valuer()
     tables, seen = [hand.table] * bool(hand.view().base), hand.cards_seen
     for move in play_hand(load_policy("expert"), hand):
         # The turns of a free look all lead to one position.
         if hand.cards_seen > seen and (move.source != "d" or rules.passes != "unlimited"):
             tables.append(hand.table)
         seen = hand.cards_seen
-    results = [valuer.result_in_world(table, hand.dealt) for table in tables]
-    return np.concatenate(results), hand.cards_home
+    stakes = Stakes.in_dollars(paytable, rules.decks)
+    results = [valuer.result_in_world(table, stakes, hand.dealt) for table in tables]
+    return np.concatenate(results), hand.outcome
 
 
-def residuals(results: Records, real: Floats, cards: int, fitted: Floats) -> Floats:
-    """Return the errors in cards, then in clears, so that no mere card passes for a clear."""
-    in_cards = expected_pay(results, np.arange(cards + 1.0), fitted) - real
+def residuals(results: Records, real: Floats, fees: Floats, cards: int, fitted: Floats) -> Floats:
+    """Return the errors in cards, then in clears, so that no mere card passes for a clear.
+
+    `fees` is how many cards more than the rollouts the real hands spent on redeals.
+    """
+    in_cards = expected_pay(results, np.arange(cards + 1.0), fitted) - (real - fees)
     in_clears = clear_chance(results, fitted) - (real == cards)
     return np.concatenate([in_cards, cards * in_clears[results["seeing"] < cards]])
 
 
 def fit(family: str, hands: int) -> Floats:
     """Fit one family by least squares, with each game on the scale of its own scatter."""
-    games = []
+    games, fee = [], MIXES[family].pass_costs[0] / CARD_PARTS
+    paytable = Paytable(redeal_fee_cents=round(fee * Paytable.per_card_cents))
     for game, percent in MIXES[family].shares.items():
         rules, count = as_rules(game), hands * percent // 100
-        played = [rollouts_along(rules, first_deal(_SEED) + n) for n in range(max(count, 2))]
+        played = [
+            rollouts_along(rules, paytable, first_deal(_SEED) + n) for n in range(max(count, 2))
+        ]
         results = np.concatenate([found for found, _ in played])
-        real = np.concatenate([np.full(len(found), float(home)) for found, home in played])
-        games.append((results, real, rules.cards, max(np.std(real - results["cards"]), 0.5)))
+        real, redeals, *_ = np.array([end for found, end in played for _ in found], float).T
+        fees, scale = fee * (redeals - results["redeals"]), np.std(real - results["cards"])
+        games.append((partial(residuals, results, real, fees, rules.cards), max(scale, 0.5)))
 
     def all_residuals(flat: Floats) -> Floats:
         fitted = flat.reshape(_GUESS.shape)
-        scaled = [
-            residuals(each, real, cards, fitted) / scale for each, real, cards, scale in games
-        ]
+        scaled = [errors(fitted) / scale for errors, scale in games]
         return np.concatenate([*scaled, flat - _GUESS.ravel()])
 
     found: Floats = least_squares(all_residuals, _GUESS.ravel(), bounds=(_LEAST.ravel(), np.inf)).x

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from casino.engine.deal import deal
-from casino.engine.make_move import pick_base, turn_until
+from casino.engine.make_move import pick_base
 from casino.engine.shuffle import below, fill_pack
-from casino.engine.table import MAX_CARDS, NO_BASE, TABLE, Table
+from casino.engine.table import CARD_PARTS, MAX_CARDS, NO_BASE, TABLE, Table
 from casino.jit.decorators import inline, kernel
 from casino.jit.intrinsics import copy_record
 from casino.jit.simd import WeightMatrix
@@ -19,7 +19,7 @@ from casino.jit.structs import IntArray, Records, field, record_dtype
 from casino.strategy.candidate_steps import STEP_LIST, StepList, best_step, take_listed_step
 from casino.strategy.evaluator.features import FEATURE_INDEXES, FeatureIndexes
 from casino.strategy.evaluator.network import encode_step
-from casino.strategy.guided_playout import greedy_descent, has_a_free_look
+from casino.strategy.guided_playout import greedy_descent, take_free_look
 from casino.strategy.lookahead import UNSEEN, Unseen, deal_stratified, list_unseen
 from casino.strategy.plan_tree import transposition_key
 
@@ -116,8 +116,8 @@ def _continue(trainer: Trainer, trial: Table, shifted: int) -> bool:
 
 
 @inline
-def _gain(trainer: Trainer, best: int, rival: int, shifted: int) -> int:
-    """Return the cards that `best` gains over `rival` in the current world.
+def _gain(trainer: Trainer, best: int, rival: int, shifted: int) -> float:
+    """Return the net cards that `best` gains over `rival` in the current world.
 
     The two rollouts keep pace, since many soon meet, and from there neither gains.
     """
@@ -128,13 +128,28 @@ def _gain(trainer: Trainer, best: int, rival: int, shifted: int) -> int:
         _start_rollout(trainer, b, rival, shifted),
     )
     while a_goes_on or b_goes_on:
-        if a_goes_on and b_goes_on and transposition_key(a) == transposition_key(b):
-            return 0
+        if a_goes_on and b_goes_on and _have_met(a, b):
+            break
         if a_goes_on and (a.cards_seen <= b.cards_seen or not b_goes_on):
             a_goes_on = _continue(trainer, a, 0)
         else:
             b_goes_on = _continue(trainer, b, 0)
-    return int(a.cards_home - b.cards_home)
+    return _net_cards(a) - _net_cards(b)
+
+
+@inline
+def _have_met(a: Table, b: Table) -> bool:
+    """Whether the rest of the hand is the same, although one may have paid for more passes."""
+    own = a.pass_number
+    a.pass_number = b.pass_number if not a.passes and min(own, b.pass_number) > 1 else own
+    is_same, a.pass_number = transposition_key(a) == transposition_key(b), own
+    return is_same
+
+
+@inline
+def _net_cards(table: Table) -> float:
+    """Return the cards home, less what the passes have cost."""
+    return table.cards_home - table.pass_cost * (table.pass_number - 1) / CARD_PARTS
 
 
 @inline
@@ -149,7 +164,7 @@ def _write_sample(
     encode_step(evaluator, state.table, listed.choices[rival])
     copy_record(sample.rival, evaluator.step)
     list_unseen(state.unseen, state.table)
-    worlds, gain = state.worlds if state.unseen.count > 1 else 1, 0
+    worlds, gain = state.worlds if state.unseen.count > 1 else 1, 0.0
     for number in range(worlds):
         state.random = deal_stratified(state.unseen, state.world, number, state.random)
         gain += _gain(
@@ -199,8 +214,7 @@ def collect_samples(trainer: Trainer, samples: Records) -> None:
         state.next_deal += 1
         shifted = 0
         while written < len(samples):
-            while has_a_free_look(table):
-                turn_until(table, state.dealt, table.forced & table.wanted_home)
+            take_free_look(table, state.dealt)
             step = best_step(state.listed, trainer.weights, table, shifted)
             if not step:
                 break
@@ -215,12 +229,12 @@ def collect_samples(trainer: Trainer, samples: Records) -> None:
 
 @kernel
 def mean_cards(trainer: Trainer, face_down: Table, first: int, hands: int) -> float:
-    """Return the mean cards that the weights bring home on so many deals, with no search."""
+    """Return the mean net cards that the weights make on so many deals, with no search."""
     state: SelfPlayState = trainer.state[0]
-    table, cards = state.table, 0
+    table, cards = state.table, 0.0
     for number in range(first, first + hands):
         _deal(state, face_down, number)
         while greedy_descent(state.spare, trainer.weights, table, state.dealt, 0):
             pass
-        cards += table.cards_home
+        cards += _net_cards(table)
     return cards / hands

@@ -6,16 +6,17 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from casino.engine.deal import face_down_table
 from casino.game.deal_numbers import first_deal
 from casino.jit.simd import WIDTH
 from casino.strategy.evaluator.network import (
+    FOLDER,
     HEIGHT,
     JOINING,
     JOINING_BIAS,
     OUTPUT,
     SHORTCUT,
     new_weights,
+    read_weights,
 )
 from training.optimizer import AdamState, train_epoch
 from training.self_play import GAME_STATS, SAMPLE, SELF_PLAY_STATE, Trainer, collect_samples
@@ -43,10 +44,10 @@ def _first_weights(random: np.random.Generator) -> NDArray[np.float32]:
 
 
 def _new_trainer(family: str, weights: NDArray[np.float32]) -> Trainer:
-    rules = games_of(family, Random(SEED))
-    state, games = np.zeros(1, SELF_PLAY_STATE), np.zeros(len(rules), GAME_STATS)
+    tables = games_of(family, Random(SEED))
+    state, games = np.zeros(1, SELF_PLAY_STATE), np.zeros(len(tables), GAME_STATS)
     state["worlds"], state["next_deal"] = MIXES[family].worlds, first_deal(SEED)
-    games["face_down"], games["mean_square"] = [face_down_table(each)[0] for each in rules], 10
+    games["face_down"], games["mean_square"] = tables, 10
     played = weights.view()
     played.flags.writeable = False  # as the shipped weights are, so the compiled code is the same
     return Trainer(state, games, played)
@@ -55,7 +56,8 @@ def _new_trainer(family: str, weights: NDArray[np.float32]) -> Trainer:
 def fit(family: str, rounds: int) -> Iterator[Trainer]:
     """Train one family's weights. After each round, yield the trainer that holds them."""
     random = np.random.default_rng(SEED)
-    weights = _first_weights(random)
+    parent = MIXES[family].starts_from
+    weights = read_weights(FOLDER / f"{parent}.npz") if parent else _first_weights(random)
     adam = AdamState(weights, *(new_weights(rows) for rows in [HEIGHT] * 4 + [2, 2]))
     adam.average[:] = weights
     trainer = _new_trainer(family, adam.average)
@@ -68,5 +70,5 @@ def fit(family: str, rounds: int) -> Iterator[Trainer]:
         order = random.integers(oldest, end, _EPOCHS * ROUND) % len(samples)
         rate, decay = (np.interp(np.sqrt(done / rounds), (0, 1), ends) for ends in (_RATE, _DECAY))
         window = 10 + _AVERAGED_SHARE * _EPOCHS * end / _BATCH
-        train_epoch(adam, samples, order, _BATCH, rate, decay, window)
+        train_epoch(adam, samples, order, _BATCH, rate * MIXES[family].pace, decay, window)
         yield trainer

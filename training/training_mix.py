@@ -2,12 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import cycle
 from random import Random
 
 import numpy as np
 
 from casino import Rules
 from casino.engine.deal import face_down_table
+from casino.engine.table import Table
 from casino.game.rules import CHOICES
 from casino.inputs.rules import as_rules
 from casino.strategy.evaluator.families import FAMILIES, family_of
@@ -21,6 +23,12 @@ class TrainingMix:
     samples: int
     worlds: int  # in a sample
     shares: dict[str, int]  # of a hundred samples; the rest have rules taken at random
+    #: The values of `Table.pass_cost`, which the games take in turn.
+    pass_costs: tuple[int, ...] = (0,)
+    #: The family whose shipped weights it starts from, in place of random ones.
+    starts_from: str | None = None
+    #: Scales the learning rate. At the full rate, good first weights are soon lost in the noise.
+    pace: float = 1.0
 
 
 MIXES = {
@@ -57,6 +65,26 @@ MIXES = {
         1,
         {"klondike draw=3 passes=3": 40, "vegas": 8, "klondike draw=3 passes=unlimited": 45},
     ),
+    "hidden-packets": TrainingMix(
+        5_000_000,
+        1,
+        {
+            "canfield packet=top": 50,
+            "bsd": 24,
+            "canfield packet=top passes=3": 6,
+            "klondike draw=3 packet=top passes=3": 6,
+            "klondike draw=3 packet=top passes=unlimited": 6,
+        },
+        starts_from="packets",
+        pace=0.03,
+    ),
+    "paid-passes": TrainingMix(
+        12_000_000,
+        1,
+        {"bsd": 56, "canfield": 14, "demon": 7, "klondike draw=3 passes=unlimited": 9, "vegas": 4},
+        (8, 2, 8, 8, 16, 8, 4, 8, 8, 40, 8),
+        starts_from="packets",
+    ),
 }
 
 _RANDOM_OPTIONS: dict[str, list[object]] = {
@@ -66,25 +94,27 @@ _RANDOM_OPTIONS: dict[str, list[object]] = {
     "base": ["dealt", "A"],
     "draw": [1, 1, 2, 3, 3, 4],
     "passes": [1, 2, 3, 5, "unlimited"],
-    **{key: list(CHOICES[key]) for key in ("layout", "build", "moves", "spaces")},
+    **{key: list(CHOICES[key]) for key in ("layout", "build", "moves", "spaces", "packet")},
     **{key: [True, True, False] for key in ("auto_fill", "build_on_base")},
     **{key: [False, False, False, True] for key in ("reserve_open", "take_back", "forced_wrap")},
 }
 
 
-def family_name(rules: Rules) -> str:
-    """Return the name of the family whose weights play these rules."""
-    return FAMILIES[family_of(face_down_table(rules).view(np.recarray)[0])]
+def table_of(rules: Rules, pass_cost: int) -> Table:
+    """Return a game's face-down table, as a policy has it where a pass costs so much."""
+    table: Table = face_down_table(rules).copy().view(np.recarray)[0]
+    table.pass_cost = pass_cost
+    return table
 
 
-def games_of(family: str, random: Random) -> list[Rules]:
+def games_of(family: str, random: Random) -> list[Table]:
     """List a hundred games, each of which is to give as many samples as any other."""
-    shares = MIXES[family].shares
-    games = [as_rules(game) for game, share in shares.items() for _ in range(share)]
+    shares, costs = MIXES[family].shares, cycle(MIXES[family].pass_costs)
+    named = (as_rules(game) for game, share in shares.items() for _ in range(share))
+    games = [table_of(rules, next(costs)) for rules in named]
     while len(games) < 100:
         with suppress(CasinoError):
-            rules = Rules().replace(
-                **{key: random.choice(values) for key, values in _RANDOM_OPTIONS.items()}
-            )
-            games += [rules] * (family_name(rules) == family)
+            options = {key: random.choice(values) for key, values in _RANDOM_OPTIONS.items()}
+            table = table_of(Rules().replace(**options), next(costs))
+            games += [table] * (FAMILIES[family_of(table)] == family)
     return games

@@ -9,10 +9,10 @@ from casino.coach.aims import aim_of
 from casino.coach.card_rule import rule_for
 from casino.coach.findings import Advice, Plan, clipped, in_cents
 from casino.coach.line_outcome import LineOutcome
-from casino.coach.messages import steps_of
+from casino.coach.messages import price_of_line, steps_of
 from casino.coach.reasons import why_worse
-from casino.coach.valuation import PayoutSample, Valuer, Variation, dollars_by_count, home_after
-from casino.coach.variations import VariationFinder, stopping
+from casino.coach.valuation import PayoutSample, Valuer, Variation, home_after, paid_for
+from casino.coach.variations import VariationFinder, ending, stopping
 from casino.game.cards import Move
 from casino.position.hand import View, check_faces_known
 from casino.stats.intervals import Estimate
@@ -124,16 +124,20 @@ def _kept_variation(view: View, moves: Sequence[Move], best: Variation) -> Varia
         return best
     if not best.known:
         return Variation(tuple(moves))
-    paid = float(dollars_by_count(view)[home_after(view, moves)])
-    return Variation(tuple(moves), (paid, max(paid, best.known[1])))
+    return ending(view, moves, best.known[1])
 
 
 def _with_stopping(view: View, line: Variation) -> list[Variation]:
-    """Put stopping before the line if that lowers the pay, and is unlikely to make it up."""
-    stop, pays = stopping(view), dollars_by_count(view)
-    now, then = pays[view.cards_home], pays[home_after(view, line.moves)]
-    is_worse = then < now and _full_sample(view, [line], _QUICK_HANDS).mean(0).value <= now
-    return [stop, line] if is_worse else [line]
+    """Put stopping before the line if that lowers the pay, and is unlikely to make it up.
+
+    After a line that costs money, stopping comes second, to show what the payment is worth.
+    """
+    stop, pays = stopping(view), view.paytable.payouts(view.rules.decks)
+    is_dip = pays[home_after(view, line.moves)] < pays[view.cards_home]
+    now = paid_for(view, view.outcome)
+    if is_dip and _full_sample(view, [line], _QUICK_HANDS).mean(0).value <= now:
+        return [stop, line]
+    return [line, stop] if price_of_line(view, line.moves) else [line]
 
 
 def _distinct(lines: Iterable[Variation]) -> Iterator[Variation]:

@@ -58,7 +58,7 @@ def first_of(moves: tuple[Move, ...]) -> str:
 
 
 def pay_limits(rules: Rules, paytable: Paytable, home: int) -> tuple[float, float]:
-    """Return the least and the most that a hand with so many cards home can still be paid."""
+    """Return the least and the most that the cards of a hand with so many home can be paid."""
     fewest = min(home, cards_dealt_home(rules)) if rules.take_back else home
     pays = paytable.payouts(rules.decks)[fewest:]
     return min(pays) / 100, max(pays) / 100
@@ -191,6 +191,8 @@ class Review:
         from casino.position.move_text import cards_sent  # imports Numba
 
         rules, paytable = dealt.rules, dealt.paytable
+        if paytable.depends_on_play:
+            return self
         homes = list(accumulate(map(cards_sent, map(Move.parse, moves)), initial=dealt.cards_home))
         errors = []
         for error in self.errors:

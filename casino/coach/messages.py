@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
+from functools import partial
 from itertools import groupby
 from math import ceil, floor
 from typing import TYPE_CHECKING
@@ -55,8 +56,40 @@ def ranged(estimate: Estimate, staked: bool, *, signed: bool = False) -> str:
     return middle if low == high else f"{middle} ({ends if staked else ends.replace('$', '')})"
 
 
-def hint(advice: Advice, most: int = 8) -> str:
-    """Tell the best plan, its cause first."""
+def price_of_line(view: "View", moves: Sequence[Move]) -> int:
+    """Return the cents that these moves make due."""
+    if not view.paytable.depends_on_play:
+        return 0
+    outlay, hand = partial(view.paytable.outlay, decks=view.rules.decks), view.sample(0)
+    for move in moves:
+        if move in hand.legal_moves():  # a look ends at a card that is forced home
+            hand.play(move)
+    return outlay(hand.outcome) - outlay(view.outcome)
+
+
+def payment_advice(advice: Advice, staked: bool) -> str | None:
+    """Say whether the next payment is worth it, if the choice is between that and stopping."""
+    priced = [(price_of_line(advice.view, plan.moves), plan) for plan in advice.plans]
+    price, paying = next((each for each in priced if each[0]), (0, None))
+    stop = next((plan for plan in advice.plans if not plan.moves), None)
+    if not (paying and stop) or advice.best not in (paying, stop):
+        return None
+    loser, told = stop if paying is advice.best else paying, f"Paying {money(price / 100, staked)}"
+    if not loser.is_worse:
+        return f"{told} is about as good as stopping."
+    gap = rough_money(loser.cost.value, staked)
+    if loser is stop:
+        return f"{told} is worth it, by about {gap}."
+    return f"{told} is not worth it: it loses about {gap}."
+
+
+def hint(advice: Advice, most: int = 8, staked: bool = True) -> str:
+    """Tell the best plan, its cause first, and then whether any payment is worth it."""
+    told, payment = _best_plan(advice, most), payment_advice(advice, staked)
+    return f"{told}. {payment.removesuffix('.')}" if payment else told
+
+
+def _best_plan(advice: Advice, most: int) -> str:
     best, told = advice.best, tell_plan(advice.view, advice.best.moves, most)
     told += f" (card rule {best.rule.number})" if best.rule else ""
     if aim_of(advice.view, best.moves) or not any(plan.is_worse for plan in advice.plans):

@@ -1,17 +1,17 @@
 """Price each decision of a finished hand, on what could be seen when it was made."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from casino.coach import advice
 from casino.coach.findings import STOP, Mistake, Review, first_of, in_cents
 from casino.coach.reasons import why_worse
 from casino.coach.sure_cards import with_one_stop
-from casino.coach.valuation import Variation, dollars_by_count
+from casino.coach.valuation import Variation
 from casino.game.cards import FOUNDATIONS, Move
 from casino.position.hand import Hand, View
-from casino.search.solver import solve
+from casino.search.best_net import solve_for
 from casino.stats.intervals import Estimate
 
 #: The most work on one decision, and the work on the deal's worth, in hands of `expert`.
@@ -42,12 +42,11 @@ def review(
     worth = advice.worth(view, advice.best_variation(view), _DEAL_HANDS)
     errors = list(find_errors(hand, moves, hints, lambda done: progress(done, len(moves))))
     errors = with_one_stop(dealt, moves, errors)
-    results = (dollars_by_count(view) - view.paytable.stake(view.rules.decks) / 100).round(2)
-    result, found = results[hand.cards_home], solve(dealt, budget=_ALL_SEEING_POSITIONS)
-    best, most = (
-        max(result, *results[view.cards_home : n + 1]) for n in (found.cards, found.upper)
-    )
-    return Review(worth, float(result), tuple(errors), float(best), bool(best == most))
+    paytable, decks = view.paytable, view.rules.decks
+    found = solve_for(dealt, paytable, budget=_ALL_SEEING_POSITIONS)
+    ends = paytable.settled(hand.outcome, decks), found.found, found.upper
+    result, best, most = accumulate((paytable.net(end, decks) / 100 for end in ends), max)
+    return Review(worth, result, tuple(errors), best, best == most)
 
 
 def find_errors(

@@ -1,4 +1,8 @@
-"""Estimate what lines of play are paid, by rolling them out in the same sampled worlds."""
+"""Estimate what lines of play are paid, by rolling them out in the same sampled worlds.
+
+What a line is *paid* is its net result plus the whole price. So fees come off it, and an instalment
+that is never bought adds to it.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,15 +15,18 @@ from casino.coach.calibration import expected_pay, read_calibration, read_cost_s
 from casino.coach.findings import clipped, pay_limits
 from casino.engine.table import Table
 from casino.game.cards import Move
+from casino.game.outcome import Outcome
 from casino.jit.structs import IntArray, Records
 from casino.position.hand import View
 from casino.position.move_text import cards_sent
 from casino.stats.intervals import Estimate, Floats
 from casino.strategy.evaluator import families
 from casino.strategy.evaluator.weights import WEIGHTS
-from casino.strategy.plan_selection import best_from, classify_position
+from casino.strategy.instalments import is_unpaid, outcome_after
+from casino.strategy.plan_selection import best_from, classify_position, priced_table
 from casino.strategy.rollout import new_rollout_workspace, rollout, sample_results, start_sampling
 from casino.strategy.search_params import SearchParams, params_for
+from casino.strategy.stakes import Stakes
 
 _Z = 1.96
 _MOST_WORLDS = 20_000
@@ -39,6 +46,8 @@ _BUDGETS = {
     families.COUNTED_PACKETS: _SampleBudget(500, 400_000),
     families.KLONDIKE: _SampleBudget(200, 300_000),
     families.KLONDIKE_REDEALS: _SampleBudget(300, 800_000),
+    families.HIDDEN_PACKETS: _SampleBudget(500, 600_000),
+    families.PAID_PASSES: _SampleBudget(300, 600_000),
 }
 
 
@@ -114,39 +123,39 @@ class Valuer:
         self, view: View, lines: Sequence[Variation], hands: float
     ) -> Iterator[PayoutSample]:
         """Yield ever larger samples, until about the work of `hands` of `expert`'s is done."""
-        family, params = self._start(view.table)
+        stakes = Stakes.in_dollars(view.paytable, view.rules.decks)
+        family, params = self._start(view.table, stakes)
         tried = [line for line in lines if line.known is None]
         # Every rollout takes a free look by itself.
         plans = [[] if line.is_look else [m.code for m in line.moves[::-1]] for line in tried]
         block, work = max(len(view.unseen), 1), hands * _BUDGETS[family].hand
         paid, worlds = np.empty((len(tried), 0)), block * -(-24 // block)
-        limits = [
-            line.known or pay_limits(view.rules, view.paytable, home_after(view, line.moves))
-            for line in lines
-        ]
+        limits = [line.known or _limits(view, line.moves) for line in lines]
         scale = self._cost_scales.get(families.FAMILIES[family], 1.0)
         while worlds:
             results = sample_results(self._work, WEIGHTS[family], params, plans, worlds)
-            paid = np.hstack([paid, self._paid(view, family, tried, results)])
+            paid = np.hstack([paid, self._paid(view, stakes, family, tried, results)])
             rows, size = iter(paid), paid.shape[1]
             every = [np.full(size, line.known[0]) if line.known else next(rows) for line in lines]
+            if is_unpaid(view):  # the rest need not be bought
+                every = [_or_stopping(view, *each) for each in zip(lines, every, strict=True)]
             yield PayoutSample(lines, np.array(every), block, limits, scale)
             spent = max(int(self._work.state["work"][0]), 1)
             wanted = min(2 * size, size * (work / spent - 1), _max_worlds(block) - size)
             worlds = block * int(max(wanted, 0) / block) if tried else 0
 
-    def result_in_world(self, table: Table, world: IntArray) -> Records:
+    def result_in_world(self, table: Table, stakes: Stakes, world: IntArray) -> Records:
         """Return the one rollout of a position in a given world, to fit the calibration to."""
-        family, params = self._start(table)
+        family, params = self._start(table, stakes)
         state = self._work.state[0]
         state["world"] = world
         rollout(self._work, WEIGHTS[family], params, state["tables"][0], 0)
         results: Records = state["results"][:1].copy()
         return results
 
-    def _start(self, table: Table) -> tuple[int, SearchParams]:
+    def _start(self, table: Table, stakes: Stakes) -> tuple[int, SearchParams]:
         """Start a series of worlds, and return the table's family and the rollouts' settings."""
-        tables = np.array([table])
+        tables = priced_table(table, stakes)
         _, family = classify_position(tables)
         # Not the worlds in which the best plan was chosen, where it was also the luckiest.
         start_sampling(self._work.state, tables, True)
@@ -155,18 +164,39 @@ class Valuer:
         )
 
     def _paid(
-        self, view: View, family: int, lines: Sequence[Variation], results: Records
+        self, view: View, stakes: Stakes, family: int, lines: Sequence[Variation], results: Records
     ) -> Floats:
         paid, fitted = np.empty(results.shape), self._calibration[families.FAMILIES[family]]
         for row, result, line in zip(paid, results, lines, strict=True):
-            pays = best_from(dollars_by_count(view), home_after(view, line.moves))
-            row[:] = expected_pay(result, pays, fitted)
+            pays = best_from(stakes.pays, home_after(view, line.moves))
+            pays[-1] += 4 * view.rules.decks * stakes.suit_bonus
+            suits = result["suits"] * (result["cards"] < view.rules.cards)
+            terms = stakes.suit_bonus * suits - stakes.redeal_fee * result["redeals"]
+            row[:] = expected_pay(result, pays, fitted) + terms
         return paid
 
 
-def dollars_by_count(view: View) -> Floats:
-    """Return the pay in dollars for each count of cards home."""
-    return np.divide(view.paytable.payouts(view.rules.decks), 100.0)
+def paid_for(view: View, outcome: Outcome) -> float:
+    """Return the dollars that a hand is paid if it stops at this outcome."""
+    paytable, decks = view.paytable, view.rules.decks
+    return (paytable.net(paytable.settled(outcome, decks), decks) + paytable.stake(decks)) / 100
+
+
+def _limits(view: View, moves: Sequence[Move]) -> tuple[float, float]:
+    """Return the least and the most that best play after these moves can be paid on average."""
+    least, most = pay_limits(view.rules, view.paytable, home_after(view, moves))
+    if not view.paytable.depends_on_play:
+        return least, most
+    outcome, paytable = outcome_after(view, moves), view.paytable
+    terms = 4 * view.rules.decks * paytable.suit_bonus_cents
+    terms -= paytable.redeal_fee_cents * outcome.redeals
+    return paid_for(view, outcome), max(most + terms / 100, paid_for(view, outcome))
+
+
+def _or_stopping(view: View, line: Variation, paid: Floats) -> Floats:
+    """Return a line's pay by world, or that of stopping at its end if that is more on average."""
+    stop = paid_for(view, outcome_after(view, line.moves))
+    return paid if paid.mean() >= stop else np.full_like(paid, stop)
 
 
 def home_after(view: View, moves: Sequence[Move]) -> int:

@@ -16,17 +16,29 @@ from casino.strategy.discrepancy_search import (
 from casino.strategy.evaluator.families import family_of
 from casino.strategy.evaluator.weights import WEIGHTS
 from casino.strategy.guided_playout import has_a_free_look
+from casino.strategy.instalments import lines_in_order
 from casino.strategy.plan_search import Planner
-from casino.strategy.plan_selection import Race, best_from, last_search
+from casino.strategy.plan_selection import Race, best_from, last_net_search, last_search
 from casino.strategy.plan_tree import LONGEST_PLAN, grow, make_child, new_tree, write_steps
 from casino.strategy.plan_trials import Trials
-from casino.strategy.steps import advances, cards_in_reach, list_plan_steps, step_card, step_move
+from casino.strategy.stakes import Stakes, price_passes
+from casino.strategy.steps import (
+    QUIT,
+    advances,
+    cards_in_reach,
+    list_plan_steps,
+    must_turn_first,
+    step_card,
+    step_move,
+)
 from casino.strategy.world_sampling import sample_worlds
 
 __all__ = [
     "LONGEST_PLAN",
+    "QUIT",
     "Planner",
     "Race",
+    "Stakes",
     "Trials",
     "advances",
     "best_from",
@@ -36,12 +48,16 @@ __all__ = [
     "grow",
     "has_a_free_look",
     "knows_stock",
+    "last_net_search",
     "last_search",
+    "lines_in_order",
     "list_plan_steps",
     "make_child",
+    "must_turn_first",
     "new_tree",
     "noted_step",
     "plan_ahead",
+    "price_passes",
     "sample_worlds",
     "step_card",
     "step_move",
@@ -57,7 +73,7 @@ def plan_ahead(table: Table, notes: IntArray, budget: int) -> int:
     `mind.moves`, and `budget` the positions to search.
     """
     work = new_discrepancy_workspace(budget)
-    start_search(work, table, budget)
+    start_search(work, table, budget, True)
     steps = write_line(work, next_plan(work, WEIGHTS[family_of(table)]))
     for i in range(steps):
         step = work.state[0].line[i]

@@ -22,7 +22,7 @@ from casino.strategy.discrepancy_search import (
 from casino.strategy.lookahead import BLANKS
 from casino.strategy.plan_tree import NO_NODE, after_plan, transposition_key
 from casino.strategy.search_params import SearchParams
-from casino.strategy.steps import bring_up, step_card, step_move
+from casino.strategy.steps import LOOK, bring_up, can_look, step_card, step_move
 
 MOST_PLANS = 48
 #: The positions searched for candidates, and for a first plan if those hold none.
@@ -34,7 +34,7 @@ _MOST_DEFERRABLE = 60
 class CandidatePlans:
     tables: Records = field(TABLE, 2)  # the position, and a copy to take a plan on
     count: int = field()
-    steps: NDArray[np.int32] = field(np.int32, MOST_PLANS, LONGEST_LINE + 1)
+    steps: NDArray[np.int32] = field(np.int32, MOST_PLANS, LONGEST_LINE + 2)
     lengths: NDArray[np.int64] = field(np.int64, MOST_PLANS)
     score_gaps: FloatArray = field(np.float64, MOST_PLANS)  # how far behind the best steps
     ends: IntArray = field(np.int64, MOST_PLANS)  # keys of the positions that they lead to
@@ -53,13 +53,22 @@ def list_candidates(
     plans.count = 0
     for budget in (_POSITIONS, MOST_POSITIONS):
         if not plans.count:
-            start_search(work, table, budget)
+            start_search(work, table, budget, False)
             _add_search_results(plans, work, weights, params)
     # With the stock gone for good, a look may cost a card that is sure to go home without it.
-    if plans.count and table.pass_number == table.passes and table.waste_size == table.talon_size:
+    is_gone = table.pass_number == table.passes and table.waste_size == table.talon_size
+    if plans.count and (is_gone or _pays_for_a_pass(plans)):
         line = work.state[0].line[: write_line(work, NO_NODE)]
         if len(line):
-            _add_plan(plans, line, plans.score_gaps[0])
+            _add_plan(plans, line, plans.score_gaps[0] if is_gone else 0.0)
+
+
+@inline
+def _pays_for_a_pass(plans: CandidatePlans) -> bool:
+    """Whether even the first plan costs money, so that quitting is a rival."""
+    table: Table = plans.tables[0]
+    end = after_plan(plans.tables, plans.steps[0, : plans.lengths[0]], BLANKS)
+    return table.pass_cost > 0 and end.pass_number > table.pass_number
 
 
 @inline
@@ -142,10 +151,12 @@ def _end_key(tables: Records, line: IntArray, waiting: int) -> int:
 @inline
 def try_step(table: Table, step: int) -> bool:
     """Take the step if it is legal and needs no unseen card, and return whether it was taken."""
+    if step == LOOK and (forced_cards(table) or not can_look(table)):
+        return False
     to_turn_up = step_card(step) & ~waste_bit(table)
     if to_turn_up and (forced_cards(table) or to_turn_up & ~reachable(table)):
         return False
-    bring_up(table, BLANKS, step_card(step))
+    bring_up(table, BLANKS, step)
     legal = is_legal(table, step_move(step))
     if legal:
         play(table, BLANKS, step_move(step))

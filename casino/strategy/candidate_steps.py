@@ -15,7 +15,7 @@ from casino.engine.moves import (
     move,
     unpack,
 )
-from casino.engine.stock import knows_stock, reachable
+from casino.engine.stock import reachable
 from casino.engine.table import (
     MOVES_CARD,
     MOVES_RUN,
@@ -37,7 +37,14 @@ from casino.jit.structs import IntArray, Records, field, record_dtype
 from casino.strategy.evaluator.network import EVALUATOR_WORKSPACE, EvaluatorWorkspace, score_steps
 from casino.strategy.evaluator.step_effects import SCORED_STEP, ScoredStep
 from casino.strategy.heuristics import home_move
-from casino.strategy.steps import helps_to_uncover, step_move, take_plan_step, waste_step
+from casino.strategy.steps import (
+    LOOK,
+    QUIT,
+    helps_to_uncover,
+    step_move,
+    take_plan_step,
+    waste_step,
+)
 
 #: Any more are left out. It takes two packs and several spaces to come near it.
 MOST_STEPS = 128
@@ -58,17 +65,30 @@ STEP_LIST = record_dtype(StepList)
 
 @shared
 def best_step(listed: StepList, weights: WeightMatrix, table: Table, shifted: int) -> int:
-    """List and score the steps, and return the best, or 0 if there is none."""
+    """List and score the steps, and return the best, or 0 if there is none.
+
+    Where every step costs a pass, and a pass costs money, one more step is to QUIT.
+    """
     listed.count = listed.best = 0
     sure = _sure_move(table)
     if sure:
         _add_step(listed, sure, 0, False)
     elif table.cards_home < 52 * table.decks:
         _list_steps(listed, table, shifted)
+        if table.pass_cost and _all_cost_a_pass(listed):
+            _add_step(listed, QUIT, 0, False)
     listed.work += listed.count
     if listed.count > 1:
         listed.best = score_steps(listed.evaluator, weights, table, listed.choices, listed.count)
     return listed.choices[listed.best].step if listed.count else 0
+
+
+@inline
+def _all_cost_a_pass(listed: StepList) -> bool:
+    paid = 0
+    for i in range(listed.count):
+        paid += listed.choices[i].next_pass
+    return 0 < paid == listed.count
 
 
 @kernel
@@ -90,7 +110,7 @@ def card_shifted(before: Table, step: int) -> int:
 
 @inline
 def has_moved_on(after: Table, step: int) -> bool:
-    return not after.stalled or step == DRAW
+    return not after.stalled or step_move(step) == DRAW
 
 
 @inline
@@ -179,7 +199,7 @@ def _cannot_wait(table: Table, pile: int, count: int, lands: int) -> bool:
 
 @inline
 def _list_from_talon(listed: StepList, table: Table, wanted: int) -> None:
-    """Add the plays of each card that turning brings up or, with the stock unknown, one turn."""
+    """Add the plays of each card that turning brings up, and the turn that shows a new one."""
     turned, size, next_pass = table.waste_size, table.talon_size, False
     while True:
         card = bit(table.talon[(turned - 1) & 127]) if turned else 0
@@ -191,11 +211,11 @@ def _list_from_talon(listed: StepList, table: Table, wanted: int) -> None:
                 _add_step(listed, step | move(0, HOME, 0), turned - 1, next_pass)
             if not halts:
                 _add_landings(listed, table, card, step, turned - 1, next_pass, True)
-        if not knows_stock(table):
-            _add_step(listed, DRAW, turned - 1, False)
-            return
         if halts or (turned == size and (next_pass or not has_passes_left(table))):
             return
         if turned == size:
             turned, next_pass = 0, True
         turned = min(turned + table.draw, size)
+        if turned and table.talon[(turned - 1) & 127] < 0:
+            _add_step(listed, LOOK if table.hides_packets else DRAW, turned - 1, next_pass)
+            return

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casino.engine.moves import HOME, unpack
-from casino.engine.table import Table
+from casino.engine.table import CARD_PARTS, Table
 from casino.jit.decorators import inline, jit, kernel, shared
 from casino.jit.simd import WeightMatrix
 from casino.jit.structs import IntArray, Records, field, record_dtype
@@ -34,7 +34,7 @@ from casino.strategy.plan_tree import (
     state_key,
     write_steps,
 )
-from casino.strategy.steps import step_move
+from casino.strategy.steps import QUIT, step_move
 
 #: No line is longer. One that has reached it counts as a plan.
 LONGEST_LINE = 250
@@ -42,6 +42,7 @@ LONGEST_LINE = 250
 SCORE_SCALE = 1024
 _STEP_BITS, _NODE_BITS = 23, 18
 _QUEUED_PER_NODE = 6
+_NEVER = 1 << 62
 
 
 class DiscrepancyState:
@@ -49,12 +50,18 @@ class DiscrepancyState:
     queued: int = field()
     slots: int = field()  # in use, of `seen`
     budget: int = field()
-    # The line that brings the most cards home: a node, and one more step or 0.
+    # Where passes cost money: whether to take the evaluator's word on quitting, and the last pass
+    # in which a plan may then show a card.
+    may_quit: bool = field(np.bool_)
+    last_pass: int = field()
+    # The line that brings the most cards home, less what its passes cost: a node, and one more step
+    # or 0.
     most_home: int = field()
+    best_pass: int = field()
     best_node: int = field()
     last_step: int = field()
     step_list: StepList = field(STEP_LIST)
-    line: NDArray[np.int32] = field(np.int32, LONGEST_LINE + 1)
+    line: NDArray[np.int32] = field(np.int32, LONGEST_LINE + 2)
 
 
 DISCREPANCY_STATE = record_dtype(DiscrepancyState)
@@ -86,11 +93,16 @@ def _most_nodes(budget: int) -> int:
 
 
 @shared
-def start_search(work: DiscrepancyWorkspace, table: Table, budget: int) -> None:
-    """Start a search of about `budget` positions, whose plans `next_plan` then gives."""
+def start_search(work: DiscrepancyWorkspace, table: Table, budget: int, may_quit: bool) -> None:
+    """Start a search of about `budget` positions, whose plans `next_plan` then gives.
+
+    With `may_quit`, no plan pays for more passes than a descent that has come to an end.
+    """
     state: DiscrepancyState = work.state[0]
     state.size, state.budget, state.slots = 1, budget, slots_for(_most_nodes(budget))
     state.most_home, state.best_node, state.last_step = table.cards_home, 0, 0
+    state.best_pass, state.last_pass = table.pass_number, _NEVER
+    state.may_quit = may_quit and table.pass_cost > 0
     set_root(work.nodes, work.seen[: state.slots], table, state_key(table, 0))
     work.queue[0], state.queued = 0, 1  # no step, from the root
 
@@ -106,9 +118,14 @@ def next_plan(work: DiscrepancyWorkspace, weights: WeightMatrix) -> int:
         if step:
             at = _add_child(work, at, step, entry >> _STEP_BITS + _NODE_BITS)
         while at != NO_NODE:
+            pass_number = work.nodes[at].table.pass_number
             if _ends_plan(work, work.nodes[at]):
-                return at
+                if pass_number <= state.last_pass:
+                    return at
+                break
             step = _expand(work, weights, at)
+            if state.may_quit and not step:
+                state.last_pass = min(state.last_pass, pass_number)
             at = _add_child(work, at, step, work.nodes[at].discrepancy) if step else NO_NODE
     return NO_NODE
 
@@ -117,11 +134,14 @@ def next_plan(work: DiscrepancyWorkspace, weights: WeightMatrix) -> int:
 def write_line(work: DiscrepancyWorkspace, node: int) -> int:
     """Write the steps to a node into `line`, last step first, and return how many.
 
-    For NO_NODE they are the steps that bring the most cards home.
+    For NO_NODE they are the steps that bring the most cards home. Where passes cost money, they
+    allow for that, and end with QUIT.
     """
     state: DiscrepancyState = work.state[0]
-    state.line[0] = state.last_step
-    extra = int(node == NO_NODE and state.last_step != 0)
+    extra = int(node == NO_NODE and work.nodes[0].table.pass_cost > 0)
+    state.line[0] = QUIT
+    state.line[extra] = state.last_step
+    extra += node == NO_NODE and state.last_step != 0
     end = state.best_node if node == NO_NODE else node
     return extra + write_steps(work.nodes, end, state.line[extra:])
 
@@ -136,7 +156,7 @@ def _ends_plan(work: DiscrepancyWorkspace, node: Node) -> bool:
 
 @inline
 def _expand(work: DiscrepancyWorkspace, weights: WeightMatrix, at: int) -> int:
-    """Return the best step from a node, and queue the others."""
+    """Return the best step from a node, or 0 if the line ends there, and queue the others."""
     state: DiscrepancyState = work.state[0]
     node: Node = work.nodes[at]
     listed = state.step_list
@@ -144,16 +164,18 @@ def _expand(work: DiscrepancyWorkspace, weights: WeightMatrix, at: int) -> int:
     for i in range(listed.count):
         choice: ScoredStep = listed.choices[i]
         is_home = unpack(step_move(choice.step))[1] == HOME
-        if is_home and node.table.cards_home >= state.most_home:
-            state.most_home = node.table.cards_home + 1
+        cards, pass_number = node.table.cards_home + 1, node.table.pass_number + choice.next_pass
+        fees = node.table.pass_cost * (pass_number - state.best_pass)
+        if is_home and CARD_PARTS * (cards - state.most_home) > fees:
+            state.most_home, state.best_pass = cards, pass_number
             state.best_node, state.last_step = at, choice.step
-        if i != listed.best and state.queued < len(work.queue):
+        if i != listed.best and choice.step != QUIT and state.queued < len(work.queue):
             gap = int(SCORE_SCALE * (listed.choices[listed.best].score - choice.score))
             discrepancy = min(node.discrepancy + 1 + gap, 1 << 21)
             entry = (discrepancy << _NODE_BITS | at) << _STEP_BITS | choice.step
             heap_push(work.queue, state.queued, entry)
             state.queued += 1
-    return step
+    return 0 if step == QUIT else step
 
 
 @kernel

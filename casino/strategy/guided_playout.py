@@ -1,9 +1,9 @@
 """Playouts that follow the evaluator, as `counter` does, and see no card until it shows."""
 
-from casino.engine.make_move import turn_until
+from casino.engine.make_move import turn_until, turn_waste_over
 from casino.engine.moves import forced_cards
-from casino.engine.stock import knows_stock
-from casino.engine.table import Table
+from casino.engine.stock import passes_are_free
+from casino.engine.table import Table, stock_size
 from casino.jit.decorators import inline, kernel, shared
 from casino.jit.intrinsics import copy_record
 from casino.jit.simd import WeightMatrix
@@ -17,6 +17,7 @@ from casino.strategy.discrepancy_search import (
     write_line,
 )
 from casino.strategy.plan_tree import NO_NODE, take_plan
+from casino.strategy.steps import QUIT, can_look
 
 _PLENTY_OF_PASSES = 6
 
@@ -25,7 +26,24 @@ _PLENTY_OF_PASSES = 6
 def has_a_free_look(table: Table) -> bool:
     """Whether to look through the stock before playing on, as that costs little or nothing."""
     is_cheap = not table.passes or table.passes >= _PLENTY_OF_PASSES
-    return is_cheap and not (knows_stock(table) or forced_cards(table))
+    if table.pass_cost or not is_cheap:
+        return False
+    if table.hides_packets and passes_are_free(table):
+        # A pass brings back the same packets only if no card has been taken since it began.
+        comes_round = not (table.waste_size % table.draw and stock_size(table))
+        is_new = comes_round and can_look(table)
+    else:
+        is_new = table.pass_number == 1 and stock_size(table) > 0
+    return is_new and not forced_cards(table)
+
+
+@kernel
+def take_free_look(table: Table, world: IntArray) -> None:
+    """Turn the stock for as long as that is a free look."""
+    while has_a_free_look(table):
+        if not stock_size(table):
+            turn_waste_over(table)
+        turn_until(table, world, table.forced & table.wanted_home)
 
 
 @kernel
@@ -35,10 +53,10 @@ def greedy_descent(
     """Take the best step until a card shows, and return whether one did."""
     seen = table.cards_seen
     if has_a_free_look(table):
-        turn_until(table, world, table.forced & table.wanted_home)
+        take_free_look(table, world)
     while table.cards_seen == seen:
         step = best_step(step_list, weights, table, shifted)
-        if not step:
+        if not step or step == QUIT:
             return False
         shifted = take_listed_step(table, world, step, shifted)
     return True
@@ -51,20 +69,21 @@ def play_to_next_card(
     """Play as `counter` would until a card shows, and return whether the hand goes on.
 
     Where the greedy descent is stuck it searches, since going back over steps that showed nothing
-    is only thinking ahead. Once the hand is over, only the table's `cards_home` is valid.
+    is only thinking ahead. Once the hand is over, only the table's `cards_home` and
+    `pass_number` are exact.
     """
     state: DiscrepancyState = work.state[0]
     start: Table = work.nodes[1].table
-    if knows_stock(table):  # otherwise turning it is always a end on
+    if table.pass_number > 1 or not stock_size(table):  # otherwise a turn is always a way on
         copy_record(start, table)
     if greedy_descent(state.step_list, weights, table, world, 0):
         return True
     if table.cards_home == 52 * table.decks:
         return False
-    start_search(work, start, budget)
+    start_search(work, start, budget, True)
     end = next_plan(work, weights)
     if end == NO_NODE:
-        table.cards_home = state.most_home
+        table.cards_home, table.pass_number = state.most_home, state.best_pass
         return False
     copy_record(table, work.nodes[0].table)
     take_plan(table, world, state.line[: write_line(work, end)])

@@ -1,23 +1,30 @@
 """`expert`'s choice of what to play, for callers in Python. The coach makes the same choice."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 from casino.engine.moves import DRAW
 from casino.engine.stock import passes_are_free
-from casino.engine.table import NO_BASE, Table
+from casino.engine.table import NO_BASE, TABLE, Table
+from casino.game.cards import Move, decode_move
 from casino.jit.decorators import kernel
 from casino.jit.structs import Records
 from casino.position.hand import View
+from casino.search.best_net import NetSolution, solve_world_for
 from casino.search.solver import Solution, solve_world
 from casino.strategy.candidate_plans import MOST_PLANS, add_plans, list_candidates
 from casino.strategy.evaluator.families import family_of
 from casino.strategy.evaluator.weights import WEIGHTS
-from casino.strategy.guided_playout import has_a_free_look
+from casino.strategy.guided_playout import has_a_free_look, take_free_look
+from casino.strategy.lookahead import BLANKS
 from casino.strategy.plan_search import Planner
-from casino.strategy.racing import Pays, new_race_workspace, run_race
+from casino.strategy.racing import new_race_workspace, run_race
 from casino.strategy.rollout import sample_results, start_sampling
 from casino.strategy.search_params import SearchParams, params_for
+from casino.strategy.stakes import Pays, Stakes, price_passes
+from casino.strategy.steps import QUIT, bring_up, step_move, take_plan_step
 from casino.strategy.world_sampling import sample_worlds
 
 #: What a position calls for.
@@ -36,8 +43,44 @@ def best_from(pays: Pays, least: int) -> Pays:
 
 def last_search(view: View, effort: float = 1.0) -> Solution:
     """Solve the rest of the hand in one world, for when `Race.best_plan` has no steps."""
-    budget = max(_SHORTEST_LAST_SEARCH, int(effort * _LAST_SEARCH))
-    return solve_world(view.table, sample_worlds(view, 1)[0], budget)
+    return solve_world(view.table, sample_worlds(view, 1)[0], _budget(effort))
+
+
+def last_net_search(view: View, effort: float = 1.0) -> NetSolution:
+    """As `last_search`, but for the best net result at the view's paytable."""
+    return solve_world_for(view.table, sample_worlds(view, 1)[0], view.paytable, _budget(effort))
+
+
+def _budget(effort: float) -> int:
+    return max(_SHORTEST_LAST_SEARCH, int(effort * _LAST_SEARCH))
+
+
+def moves_of(view: View, steps: Sequence[int]) -> tuple[Move, ...]:
+    """Spell out a plan's steps as moves, with the turns of the stock. QUIT is none."""
+    tables, moves = np.array([view.table]), list[Move]()
+    for step in filter(QUIT.__ne__, reversed(steps)):
+        moves += [decode_move(DRAW)] * _take_counting_turns(tables, step)
+        moves.append(decode_move(step_move(step)))
+    return tuple(moves)
+
+
+@kernel
+def _take_counting_turns(tables: Records, step: int) -> int:
+    """Take a step on the first table, and return the turns of the stock before its move."""
+    table: Table = tables[0]
+    before = table.stalled
+    bring_up(table, BLANKS, step)
+    turns = table.stalled - before
+    take_plan_step(table, BLANKS, step_move(step))
+    return turns
+
+
+def turns_of_a_free_look(table: Table, stakes: Stakes) -> int:
+    """Count the turns that `expert` makes first, because they show cards and cost nothing."""
+    tables = priced_table(table, stakes)
+    if classify_position(tables)[0] == FREE_LOOK:
+        take_free_look(tables[0], BLANKS)
+    return int(tables["stalled"][0] - table.stalled)
 
 
 class Race:
@@ -51,17 +94,22 @@ class Race:
         self._tables, self._count = candidates["tables"][0], candidates["count"]
         self._steps, self._lengths = candidates["steps"][0], candidates["lengths"][0]
 
-    def best_plan(self, table: Table, pays: Pays, effort: float = 1.0) -> list[int]:
+    def best_plan(self, table: Table, pays: Pays | Stakes, effort: float = 1.0) -> list[int]:
         """Return the best plan, last step first.
 
         It has no steps if no card can be uncovered, or if none is left to guess at. `pays` is
-        `Paytable.shape`: what each count of cards home is paid.
+        `Paytable.shape`: what each count of cards home is paid. With `Stakes.in_cards` in its
+        place, passes are spent by their price, and a plan may end with QUIT.
         """
-        kind, family = self._set_position(table)
+        stakes = pays if isinstance(pays, Stakes) else Stakes(pays)
+        kind, family = self._set_position(table, stakes)
         if kind in (FREE_LOOK, ALL_KNOWN):
+            self._count[0] = 0
             return [DRAW] * (kind == FREE_LOOK)
         params = params_for(family, effort)
-        pays = self._in_cards(pays, kind, family, params)
+        pays, fee, bonus = self._in_cards(stakes, kind, family, params)
+        if fee or bonus:
+            params = params._replace(redeal_fee=fee / params.over_rollout, suit_bonus=bonus)
         count = self._list_candidates(kind, family, params)
         best = run_race(self._work, WEIGHTS[family], pays, params) if count > 1 else 0
         return self._plan(best) if count else []
@@ -72,32 +120,51 @@ class Race:
 
     def outcomes(self, table: Table, worlds: int, effort: float = 1.0) -> NDArray[np.int64]:
         """Return the cards home at the end of a rollout, in each of so many sampled worlds."""
-        kind, family = self._set_position(table)
+        return np.array(self._results(worlds, *self._set_trial(table, None, effort))["cards"])
+
+    def going_on(self, table: Table, stakes: Stakes, worlds: int, effort: float = 1.0) -> Pays:
+        """Estimate by world what `expert` wins by playing on, less the fees still to come."""
+        family, params = self._set_trial(table, stakes, effort)
+        results, home = self._results(worlds, family, params), int(table.cards_home)
+        pays = best_from(stakes.pays, home)
+        more = pays[results["cards"]] - pays[home] + stakes.suit_bonus * results["suits"]
+        fees = stakes.redeal_fee * (results["redeals"] - table.pass_number + 1)
+        won: Pays = pays[home] + params.over_rollout * results["share"] * more - fees
+        return won
+
+    def _set_trial(
+        self, table: Table, stakes: Stakes | None, effort: float
+    ) -> tuple[int, SearchParams]:
+        kind, family = self._set_position(table, stakes)
         if kind == BASE_TO_PICK:
             raise ValueError("no trial can start before the base is picked")
-        return self._outcomes(worlds, family, params_for(family, effort))
+        return family, params_for(family, effort)
 
-    def _outcomes(self, worlds: int, family: int, params: SearchParams) -> NDArray[np.int64]:
+    def _results(self, worlds: int, family: int, params: SearchParams) -> Records:
         rollouts = self._work.rollouts
         start_sampling(rollouts.state, self._tables, False)
-        return np.array(sample_results(rollouts, WEIGHTS[family], params, [()], worlds)["cards"][0])
+        results: Records = sample_results(rollouts, WEIGHTS[family], params, [()], worlds)[0]
+        return results
 
-    def _in_cards(self, pays: Pays, kind: int, family: int, params: SearchParams) -> Pays:
+    def _in_cards(self, stakes: Stakes, kind: int, family: int, params: SearchParams) -> Stakes:
         """Scale the pays to vary over some rollouts as the cards do, which the settings suit.
 
         Some weight stays on cards. A rollout that just reaches a step in the pay may owe that to
-        luck or hindsight, and the cards to spare tell how surely real play would reach it.
+        luck or hindsight, and the cards to spare tell how surely real play would reach it. Against
+        a fee, though, a card must count for just what it is paid.
         """
-        cards = np.arange(len(pays), dtype=float)
-        if kind == BASE_TO_PICK or (pays == cards).all():
-            return cards
-        pays = best_from(pays, int(self._tables["cards_home"][0]))
-        seen = self._outcomes(_WORLDS_TO_SCALE, family, params)
+        cards = np.arange(len(stakes.pays), dtype=float)
+        if kind == BASE_TO_PICK or (stakes.pays == cards).all():
+            return stakes._replace(pays=cards)
+        pays = best_from(stakes.pays, int(self._tables["cards_home"][0]))
+        if stakes.redeal_fee or stakes.suit_bonus:
+            return stakes._replace(pays=pays)
+        seen = self._results(_WORLDS_TO_SCALE, family, params)["cards"]
         scale = seen.std() / pays[seen].std() if np.ptp(pays[seen]) else 1.0
-        return (1 - _BY_CARDS) * scale * pays + _BY_CARDS * cards
+        return Stakes((1 - _BY_CARDS) * scale * pays + _BY_CARDS * cards)
 
-    def _set_position(self, table: Table) -> tuple[int, int]:
-        self._tables[0] = table
+    def _set_position(self, table: Table, stakes: Stakes | None) -> tuple[int, int]:
+        self._tables[:1] = priced_table(table, stakes)
         return classify_position(self._tables)
 
     def _list_candidates(self, kind: int, family: int, params: SearchParams) -> int:
@@ -117,6 +184,15 @@ class Race:
     def _plan(self, plan: int) -> list[int]:
         steps: list[int] = self._steps[plan, : self._lengths[plan]].tolist()
         return steps
+
+
+def priced_table(table: Table, stakes: Stakes | None) -> Records:
+    """Return a copy of the table, in an array of one, that knows what a redeal costs."""
+    tables = np.empty(1, TABLE)
+    tables[0] = table
+    if stakes and stakes.redeal_fee:
+        price_passes(tables[0], *stakes)
+    return tables
 
 
 @kernel

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from casino.engine.moves import (
     WASTE,
+    has_passes_left,
     unpack,
 )
 from casino.engine.shuffle import mix
@@ -88,7 +89,7 @@ def state_key(table: Table, taken: int) -> int:
     if passes_are_free(table):  # then only the way that the packets fall matters
         place = table.waste_size if table.waste_size % table.draw else 0
     else:
-        place = table.waste_size | table.pass_number << 8
+        place = table.waste_size | has_passes_left(table) << 8 | table.pass_number << 9
     return layout_key(table, taken) ^ mix(~(place | table.cards_seen << 32))
 
 

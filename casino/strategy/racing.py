@@ -24,6 +24,7 @@ from casino.strategy.rollout import (
     start_sampling,
 )
 from casino.strategy.search_params import SearchParams
+from casino.strategy.stakes import Pays
 
 _MOST_WORLDS = 8192
 _MIN_BATCH = 3
@@ -33,8 +34,6 @@ _PRIOR_VARIANCE_RATIO = 0.3
 _PRIOR_ROLLOUT_WORK = 60
 #: So many rollouts count for as much as the first guess at the noise.
 _PRIOR_NOISE_WEIGHT = 3
-
-Pays = NDArray[np.float64]
 
 
 class RaceState:
@@ -82,7 +81,8 @@ def run_race(work: RaceWorkspace, weights: WeightMatrix, pays: Pays, params: Sea
             sample_world(work.rollouts, weights, params, plans.steps[:], plans.lengths[:], order)
             for place in range(race.count):
                 result: RolloutResult = sample.results[place]
-                work.values[order[place], world] = pays[result.cards] * result.share
+                pay = (pays[result.cards] + params.suit_bonus * result.suits) * result.share
+                work.values[order[place], world] = pay - params.redeal_fee * result.redeals
 
 
 @inline

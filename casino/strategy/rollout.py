@@ -12,10 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from casino.engine.make_move import turn_until
 from casino.engine.shuffle import mix
 from casino.engine.stock import knows_stock
-from casino.engine.table import MAX_CARDS, TABLE, Table
+from casino.engine.table import MAX_CARDS, TABLE, Table, finished_suits
 from casino.jit.decorators import inline, kernel, shared
 from casino.jit.intrinsics import copy_record
 from casino.jit.simd import WeightMatrix
@@ -23,7 +22,7 @@ from casino.jit.structs import IntArray, IntMatrix, Records, field, record_dtype
 from casino.search.probe import Workspace, new_workspace, positions_blind, positions_used, probe
 from casino.strategy.candidate_plans import MOST_PLANS, MOST_POSITIONS
 from casino.strategy.discrepancy_search import DiscrepancyWorkspace, new_discrepancy_workspace
-from casino.strategy.guided_playout import has_a_free_look, play_to_next_card
+from casino.strategy.guided_playout import play_to_next_card, take_free_look
 from casino.strategy.lookahead import UNSEEN, Unseen, deal_stratified, list_unseen
 from casino.strategy.plan_tree import after_plan, transposition_key
 from casino.strategy.search_params import SearchParams
@@ -40,6 +39,8 @@ _PLAYOUT_WORK, _SEARCH_WORK = 2, 6
 class RolloutResult:
     cards: int = field()  # home at the end
     share: float = field(np.float64)  # of the pay for those cards that counts
+    suits: int = field()  # finished. A search counts new ones only in a clear
+    redeals: int = field()  # since the deal. A search counts none of its own
     # With `also_search`.
     seeing: int = field()  # the cards that the search finds, or `cards` if that is more
     unseen: int = field()  # the cards that it saw and the player has not
@@ -198,7 +199,7 @@ def rollout(
             _search_world(work, table, result, params.search_budget)
             break
         if not play_to_next_card(work.search, weights, table, state.world, _DEAD_END_BUDGET):
-            result.cards, result.share = table.cards_home, 1.0
+            _write_result(result, table, table.cards_home)
             break
     result.seeing = max(result.seeing, result.cards)
     state.work += step_list.work
@@ -212,6 +213,7 @@ def _is_transposition(state: RolloutState, table: Table, place: int) -> bool:
         if state.keys[seen, other] == key:
             result, earlier = state.results[place], state.results[other]
             result.cards, result.share = earlier.cards, earlier.share
+            result.suits, result.redeals = earlier.suits, earlier.redeals
             return True
     state.keys[seen, place] = key
     return False
@@ -220,8 +222,7 @@ def _is_transposition(state: RolloutState, table: Table, place: int) -> bool:
 @inline
 def _search_first(work: RolloutWorkspace, table: Table, result: RolloutResult, budget: int) -> None:
     """Take any free look through the stock, and fill in the fields of `also_search`."""
-    if has_a_free_look(table):
-        turn_until(table, work.state[0].world, table.forced & table.wanted_home)
+    take_free_look(table, work.state[0].world)
     _search_world(work, table, result, budget)
     result.seeing, result.unseen = result.cards, 52 * table.decks - table.cards_seen
     is_clear = result.cards == 52 * table.decks
@@ -231,7 +232,13 @@ def _search_first(work: RolloutWorkspace, table: Table, result: RolloutResult, b
 @shared
 def _search_world(work: RolloutWorkspace, table: Table, result: RolloutResult, budget: int) -> None:
     state: RolloutState = work.state[0]
-    result.cards, result.share = probe(work.solver, table, state.world, budget), 1.0
+    _write_result(result, table, probe(work.solver, table, state.world, budget))
     state.work += _SEARCH_WORK + positions_used(work.solver) // 2
     if result.cards == 52 * table.decks:
         result.share = max(1 - _HARD_CLEAR_DISCOUNT * sqrt(positions_blind(work.solver)), 0.4)
+
+
+@inline
+def _write_result(result: RolloutResult, table: Table, cards: int) -> None:
+    result.cards, result.share, result.redeals = cards, 1.0, table.pass_number - 1
+    result.suits = cards // 13 if cards == 52 * table.decks else finished_suits(table)

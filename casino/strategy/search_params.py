@@ -28,6 +28,11 @@ class SearchParams(NamedTuple):
     most_work: int = 1_000_000
     unit: float = 1.0  # the cards that a score of 1 stands for
     also_search: bool = False  # a rollout also reports an all-seeing search from its start
+    # About how many times a rollout's further cards `expert` brings home. A fee is weighed by it.
+    over_rollout: float = 1.0
+    # What a redeal costs and a finished suit wins, in the unit of the race's pays.
+    redeal_fee: float = 0.0
+    suit_bonus: float = 0.0
 
 
 _SEARCHING = SearchParams(
@@ -65,6 +70,10 @@ _PARAMS = {
         prior_weight=6.0,
         max_unseen_to_search=5,
         work_price=5e-6,
+    ),
+    families.HIDDEN_PACKETS: _SEARCHING._replace(max_candidates=6, max_shortest=0, work_price=6e-6),
+    families.PAID_PASSES: _PLAYING_OUT._replace(
+        max_shortest=0, prior_weight=10.0, max_unseen_to_search=-1, work_price=5e-6
     ),
 }
 

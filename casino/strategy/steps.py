@@ -1,6 +1,6 @@
 """Steps, of which plans are made: a move, with the turns of the stock that bring up its card."""
 
-from casino.engine.make_move import play, turn_until, turn_waste_over
+from casino.engine.make_move import play, turn_stock, turn_until, turn_waste_over
 from casino.engine.moves import (
     DRAW,
     FOUNDATION,
@@ -9,13 +9,16 @@ from casino.engine.moves import (
     RESERVE,
     WASTE,
     forced_cards,
+    has_passes_left,
     list_moves,
     may_lift,
     move,
     unpack,
 )
-from casino.engine.stock import knows_stock, packet_tops
+from casino.engine.stock import knows_stock, next_turn_shows, packet_tops, reachable, unseen_tops
 from casino.engine.table import (
+    ALL_CARDS,
+    BLANK,
     FITS_ON,
     Table,
     any_pile,
@@ -30,6 +33,11 @@ from casino.engine.table import (
 from casino.jit.decorators import inline, kernel, shared
 from casino.jit.intrinsics import lowest_bit
 from casino.jit.structs import IntArray
+
+#: Where packets are hidden, the step that turns until an unseen card shows. Its move is one turn.
+LOOK = DRAW | (BLANK + 1) << 16
+#: Where passes cost money, the step that buys no more of them. It is no move.
+QUIT = 15
 
 
 @inline
@@ -47,23 +55,42 @@ def step_move(step: int) -> int:
 @inline
 def step_card(step: int) -> int:
     """Return the card that the step must first turn to, as a set; often it is empty."""
-    return bit((step >> 16) - 1) if step >> 16 else 0
+    return bit((step >> 16) - 1) & ALL_CARDS if step >> 16 else 0
+
+
+@kernel
+def must_turn_first(table: Table, step: int) -> bool:
+    """Return whether the stock has to be turned before the step's own move."""
+    return not next_turn_shows(table) if step == LOOK else step_card(step) & ~waste_bit(table) != 0
 
 
 @inline
-def bring_up(table: Table, dealt: IntArray, wanted: int) -> None:
-    """Turn the stock until the card in the set `wanted` tops the waste."""
-    while wanted & ~waste_bit(table):
+def can_look(table: Table) -> bool:
+    """Return whether turning comes to an unseen card, in this pass or the next."""
+    unseen = unseen_tops(table, table.waste_size) or has_passes_left(table) * unseen_tops(table, 0)
+    return unseen > 0 and not reachable(table) & table.forced & table.wanted_home
+
+
+@inline
+def bring_up(table: Table, dealt: IntArray, step: int) -> None:
+    """Turn the stock until the step's own move comes next."""
+    while must_turn_first(table, step):
+        if step == LOOK:
+            turn_stock(table, dealt)
+            continue
         if not stock_size(table):
             turn_waste_over(table)
-        turn_until(table, dealt, wanted)
+        turn_until(table, dealt, step_card(step))
 
 
 @shared
 def take_plan_step(table: Table, dealt: IntArray, step: int) -> None:
     """Turn the stock to the step's card, if it has one, and play its move."""
-    bring_up(table, dealt, step_card(step))
-    play(table, dealt, step_move(step))
+    if step == QUIT:
+        table.passes = table.pass_number
+    else:
+        bring_up(table, dealt, step)
+        play(table, dealt, step_move(step))
 
 
 @kernel
@@ -79,7 +106,7 @@ def cards_in_reach(table: Table) -> int:
 def list_plan_steps(table: Table, moves: IntArray, steps: IntArray) -> int:
     """Write the steps worth trying into `steps`, and return how many. `moves` is scratch space.
 
-    Once the stock is known, and if passes cost nothing, every card in reach is playable and a bare
+    Once the stock is known, and if passes are unlimited, every card in reach is playable and a bare
     turn of the stock is no step. A card is taken back only where that could uncover another.
     """
     look_ahead = not table.passes and knows_stock(table)
@@ -116,8 +143,10 @@ def _add_waste_steps(cards: int, target: int, steps: IntArray, total: int) -> in
 
 @inline
 def advances(table: Table, step: int) -> bool:
-    """Whether the step takes a card from the reserve or turns one up in a pile."""
+    """Whether the step takes a card from the reserve or turns one up in a pile or the waste."""
     source, _, count = unpack(step_move(step))
+    if source == WASTE:  # a step that must turn first is listed only once no card there is unseen
+        return table.waste_size > 1 and table.talon[(table.waste_size - 2) & 127] < 0
     if source >= RESERVE:
         return source == RESERVE
     left = table.size[source] - count

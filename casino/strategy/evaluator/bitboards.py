@@ -7,7 +7,7 @@ the way of another, which takes a few shifts and no search.
 import numpy as np
 
 from casino.engine.moves import has_passes_left
-from casino.engine.stock import known_talon, knows_stock
+from casino.engine.stock import known_talon
 from casino.engine.table import (
     ALL_CARDS,
     MAX_PILES,
@@ -128,6 +128,13 @@ def talon_bit(table: Table, index: int) -> int:
 
 
 @inline
+def _seen_bit(table: Table, index: int) -> int:
+    """As `talon_bit`, for an index that is in range."""
+    card = table.talon[index & 127]
+    return (card >= 0) << (card & 63)
+
+
+@inline
 def place_of(boards: Bitboards, cards: int) -> int:
     """Return a code for where one card lies. It is 0 for a card that is home, and for none."""
     bits = boards.place_bits
@@ -163,18 +170,16 @@ def _scan_talon(boards: Bitboards, table: Table) -> None:
     seen = 0
     for i in range(known):
         boards.under[i & 255] = seen
-        seen |= bit(table.talon[i & 127])
+        seen |= _seen_bit(table, i)
     boards.under[known & 255] = seen
     boards.last = talon_bit(table, table.talon_size - 1)
     now.again, boards.in_reach = 0, talon_bit(table, waste - 1)
     if table.passes != 1:
         for i in range(known - 1, -1, -1):
-            boards.in_step[i & 255] = bit(table.talon[i & 127]) | in_step_from(
-                boards, table, i + draw
-            )
+            boards.in_step[i & 255] = _seen_bit(table, i) | in_step_from(boards, table, i + draw)
         if has_passes_left(table):
             now.again = in_step_from(boards, table, draw - 1) | boards.last
-        if knows_stock(table):
+        if known == table.talon_size:
             boards.in_reach |= in_step_from(boards, table, waste + draw - 1)
             boards.in_reach |= boards.last | now.again
     buried = boards.under[max(waste - _SHALLOW, 0) & 255]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casino.engine.moves import FOUNDATION, HOME, RESERVE, STOCK, WASTE, unpack
-from casino.engine.stock import known_talon, passes_are_free
+from casino.engine.stock import known_talon, unseen_in_talon, unseen_tops
 from casino.engine.table import MAX_PILES, Table, face_up, height, reserve_bit
 from casino.jit.decorators import inline, kernel
 from casino.jit.intrinsics import count_bits
@@ -20,6 +20,7 @@ from casino.strategy.evaluator.bitboards import (
     DISTANCES,
     PLACES,
     Bitboards,
+    in_step_from,
     only_card,
     place_of,
     talon_bit,
@@ -55,6 +56,7 @@ _AWAY = _buckets(1, 2, 3, 4, 5, 7, 9)
 _MANY = _buckets(1, 2, 3, 5, 7, 10, 13, 16, 20, 24, 29, 35)
 _FEW = _buckets(1, 2, 3, 4, 6, 9)
 _PASSES_LEFT = _buckets(1, 2, 3, 5)
+_COST = _buckets(1, 3, 6, 12, 24, 48, 96)
 
 # The parts that a card can play in a step.
 _ROLES = 8
@@ -91,6 +93,11 @@ _UNTURNED, _TALON, _FACE_DOWN, _RESERVE, _CARDS_HOME = (_feature(13) for _ in ra
 _SPACES, _PASSES, _HOPES, _ALIVE = _feature(3, 3), _feature(6, 2), _feature(13), _feature(13)
 _BUILDING, _FILLING, _TURNING = _feature(3, 4, 2), _feature(3, 2, 2), _feature(4, 2, 2)
 _SIZE = _feature(MAX_PILES + 1, 2)
+# Where packets are hidden or passes cost money: for a position, and then for a step.
+_FEE, _UNSEEN_TALON, _UNSEEN_TOPS = _feature(8, 2), _feature(13), _feature(7, 7, 3)
+_AHEAD, _READY = _feature(6, 4, 4), _feature(7, 7)
+_QUIT, _WRAPS, _LEFT_AHEAD = _feature(8), _feature(3, 2, 8), _feature(2, 2, 4, 4)
+_PASSED, _SHOWS, _SHIFTS_IN = _feature(2, 2, 4, 3), _feature(2, 2, 2, 7), _feature(7, 7)
 FEATURES = sum(_blocks)
 
 MOST_ROWS = 63
@@ -143,7 +150,21 @@ def _nearness(boards: Bitboards, cards: int) -> int:
 
 @inline
 def _passes_left(table: Table) -> int:
-    return 5 if passes_are_free(table) else _PASSES_LEFT[min(table.passes - table.pass_number, 5)]
+    left = table.passes - table.pass_number
+    return _PASSES_LEFT[min(left, 5)] if 0 <= left <= table.talon_size else 5
+
+
+@inline
+def _minds_its_passes(table: Table) -> bool:
+    """Whether it matters in which pass a card comes up, as it does not in most games."""
+    return table.passes != 1 and (table.pass_cost > 0 or table.hides_packets)
+
+
+@inline
+def _rest_of_pass(table: Table, boards: Bitboards, top: int) -> int:
+    """Return the seen cards that top the packets after the talon's card at `top`."""
+    last = boards.last if top < table.talon_size - 1 else 0
+    return in_step_from(boards, table, top + table.draw) | last
 
 
 @kernel
@@ -206,7 +227,28 @@ def position_features(rows: FeatureIndexes, table: Table, boards: Bitboards) -> 
     if table.waste_size:
         top = talon_bit(table, table.waste_size - 1)
         n = _add_card(rows, n, table, boards, WASTE_TOP, top)
-    rows.count = n
+    rows.count = _add_pass(rows, n, table, boards) if _minds_its_passes(table) else n
+
+
+@kernel
+def _add_pass(rows: FeatureIndexes, n: int, table: Table, boards: Bitboards) -> int:
+    """Add what the rest of this pass holds, and the next, in unseen cards and playable ones."""
+    waste, now = table.waste_size, boards.now
+    n = _add(rows, n, _FEE, _COST[table.pass_cost & 127], int(table.hides_packets))
+    n = _add(rows, n, _UNSEEN_TALON, _MANY[unseen_in_talon(table) >> (table.decks - 1) & 127])
+    tops, next_tops = _FEW[unseen_tops(table, waste) & 127], _FEW[unseen_tops(table, 0) & 127]
+    n = _add(rows, n, _UNSEEN_TOPS, tops, next_tops, min(waste % table.draw, 2))
+    ahead = _up_to(3, now.plays & _rest_of_pass(table, boards, waste - 1))
+    stretch = 5 * waste // max(table.talon_size, 1)
+    n = _add(rows, n, _AHEAD, stretch, ahead, _up_to(3, now.plays & now.again))
+    unseen, home = now.plays & boards.unseen, now.home_later & (now.to_come | boards.on_piles)
+    return _add(rows, n, _READY, _FEW[count_bits(unseen)], _FEW[count_bits(home)])
+
+
+@inline
+def quit_features(rows: FeatureIndexes, table: Table) -> None:
+    """Fill `rows` with the one feature of buying no more passes."""
+    rows.count = _add(rows, 0, _QUIT, _COST[table.pass_cost & 127])
 
 
 @inline
@@ -226,7 +268,51 @@ def step_features(
         n = _add_target(rows, n, table, boards, target)
     if source == WASTE and table.passes != 1:
         n = _add_packets(rows, n, table, boards, choice, effect)
+    if _minds_its_passes(table):
+        n = _add_use_of_pass(rows, n, table, boards, choice, effect)
     rows.count = n
+
+
+@kernel
+def _add_use_of_pass(
+    rows: FeatureIndexes,
+    n: int,
+    table: Table,
+    boards: Bitboards,
+    choice: ScoredStep,
+    effect: Effect,
+) -> int:
+    """Add what a step pays for, what it turns past, and what it leaves to come or brings to see."""
+    source, wraps, after = unpack(choice.step & 0xFFFF)[0], int(choice.next_pass), effect.after
+    turns = int(WASTE <= source <= STOCK)
+    top = choice.index if turns else table.waste_size - 1
+    n = _add(rows, n, _WRAPS, turns + (source == STOCK), wraps, _COST[table.pass_cost & 127])
+    near = effect.bared if source == WASTE else talon_bit(table, top)
+    ahead = near | _rest_of_pass(table, boards, top)
+    plays, plays_again = _up_to(3, ahead & after.plays), _up_to(3, after.again & after.plays)
+    n = _add(rows, n, _LEFT_AHEAD, turns, wraps, plays, plays_again)
+    if not turns:
+        return n
+    was_ahead = talon_bit(table, table.waste_size - 1)
+    was_ahead |= _rest_of_pass(table, boards, table.waste_size - 1)
+    passed = (was_ahead | wraps * boards.now.again) & ~(ahead | effect.moved * (source == WASTE))
+    passed &= boards.now.plays
+    n = _add(
+        rows,
+        n,
+        _PASSED,
+        int(source == STOCK),
+        wraps,
+        _up_to(3, passed),
+        _up_to(2, passed & table.wanted_home),
+    )
+    if source == STOCK:
+        return n
+    # Taking a card shows the one beneath, and in the next pass each later packet has a new top.
+    shifted = unseen_tops(table, top - top % table.draw + 1)
+    hidden, deeper = int(top > 0 and not effect.bared), int(top > 1 and not effect.beneath)
+    n = _add(rows, n, _SHOWS, hidden, deeper, wraps, _FEW[shifted & 127])
+    return _add(rows, n, _SHIFTS_IN, _FEW[shifted & 127], _FEW[unseen_tops(table, 0) & 127])
 
 
 @inline

@@ -32,9 +32,11 @@ from casino.strategy.evaluator.features import (
     FEATURES,
     FeatureIndexes,
     position_features,
+    quit_features,
     step_features,
 )
 from casino.strategy.evaluator.step_effects import EFFECT, Effect, ScoredStep, step_effect
+from casino.strategy.steps import QUIT
 
 # The weights are one matrix: a row for each feature, and then these.
 JOINING = FEATURES  # a row for each lane of the first layer
@@ -95,8 +97,11 @@ def output(weights: WeightMatrix, sums: WeightMatrix, summed: Vector) -> float:
 @kernel
 def encode_step(work: EvaluatorWorkspace, table: Table, choice: ScoredStep) -> None:
     """Fill in `work.step` with a step's features. The bitboards must have been computed."""
-    step_effect(work.effect, table, work.boards, choice)
-    step_features(work.step, table, work.boards, choice, work.effect)
+    if choice.step == QUIT:
+        quit_features(work.step, table)
+    else:
+        step_effect(work.effect, table, work.boards, choice)
+        step_features(work.step, table, work.boards, choice, work.effect)
 
 
 @shared

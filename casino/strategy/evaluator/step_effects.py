@@ -3,7 +3,7 @@
 import numpy as np
 
 from casino.engine.moves import FOUNDATION, HOME, RESERVE, STOCK, WASTE, has_passes_left, unpack
-from casino.engine.stock import knows_stock
+from casino.engine.stock import known_talon
 from casino.engine.table import Table, bit, may_come_back, reserve_bit
 from casino.jit.decorators import inline
 from casino.jit.structs import field, record_dtype
@@ -22,7 +22,7 @@ class ScoredStep:
     """A step, where its card lies in the talon, and the evaluator's score for it."""
 
     step: int = field(np.int32)
-    index: int = field(np.int16)  # in the talon, of a card from the waste
+    index: int = field(np.int16)  # in the talon, of the card that it plays or turns up
     next_pass: bool = field(np.bool_)  # the waste must be turned over to bring that card up
     score: float = field(np.float32)  # against the other choices; see `network`
 
@@ -61,8 +61,10 @@ def step_effect(effect: Effect, table: Table, boards: Bitboards, choice: ScoredS
     elif source == FOUNDATION:
         effect.moved = may_come_back(table, count)
         after.wanted = after.wanted & ~next_home(table, effect.moved) | effect.moved
+    elif source == WASTE:
+        _leave_waste(effect, table, boards, choice)
     else:
-        _leave_waste(effect, table, boards, choice, source == WASTE)
+        _turn_stock(effect, table, boards, choice)
     if target == HOME:
         after.wanted = after.wanted & ~effect.moved | next_home(table, effect.moved)
     elif source != STOCK:
@@ -109,16 +111,21 @@ def _leave_reserve(effect: Effect, table: Table) -> None:
 
 
 @inline
-def _leave_waste(
-    effect: Effect, table: Table, boards: Bitboards, choice: ScoredStep, is_played: bool
-) -> None:
-    """Play the waste's card, which moves up all after it, or else bury it by a turn."""
+def _turn_stock(effect: Effect, table: Table, boards: Bitboards, choice: ScoredStep) -> None:
+    """Bury the waste's card, and all that is passed on the way to an unseen one."""
+    after = effect.after
+    effect.moved, after.at_hand = talon_bit(table, table.waste_size - 1), reserve_bit(table)
+    if table.hides_packets and table.passes != 1:
+        after.again *= table.pass_number + choice.next_pass != table.passes
+        after.at_hand |= in_step_from(boards, table, choice.index) | boards.last | after.again
+
+
+@inline
+def _leave_waste(effect: Effect, table: Table, boards: Bitboards, choice: ScoredStep) -> None:
+    """Play the waste's card, which moves up all after it."""
     after, index, draw = effect.after, choice.index, table.draw
     effect.moved = talon_bit(table, index)
     effect.bared, effect.beneath = talon_bit(table, index - 1), talon_bit(table, index - 2)
-    if not is_played:
-        after.at_hand = reserve_bit(table)
-        return
     last = boards.last if index < table.talon_size - 1 else effect.bared
     reach, after.again = effect.bared, 0
     if has_passes_left(table) and table.pass_number + choice.next_pass != table.passes:
@@ -128,7 +135,7 @@ def _leave_waste(
     else:
         after.to_come &= ~boards.under[max(index - 3, 0) & 255]
         after.to_come |= talon_bit(table, index - 3)
-    if table.passes != 1 and knows_stock(table):
+    if table.passes != 1 and known_talon(table) == table.talon_size:
         reach |= in_step_from(boards, table, index + draw) | last | after.again
     after.at_hand = reach | reserve_bit(table)
     after.to_come &= ~effect.moved
