@@ -267,9 +267,9 @@ def _read_gaps(text: str) -> Gaps:
 
 
 def _read_fair(text: str) -> FairTally:
-    stored: dict[str, Any] = {"found": {}, "undecided": 0}  # a run may lack these
+    stored: dict[str, Any] = {"found": {}, "undecided": 0, "values": {}}  # a run may lack these
     stored |= dict(json.loads(text))
-    for name in ("all_seeing", "found", "card_drops", "cent_drops"):
+    for name in ("all_seeing", "found", "card_drops", "cent_drops", "values"):
         stored[name] = {int(key): int(count) for key, count in stored.get(name, ()).items()}
     for name in ("worlds", "undecided", "loose"):
         stored[name] = int(stored.get(name, ""))

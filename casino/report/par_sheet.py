@@ -145,7 +145,7 @@ def _wager(game: Analysis) -> Paragraph:
 def _limit(game: Analysis) -> Estimate:
     fair = game.fair
     assert fair
-    return fair.ev.map(lambda ev: 1 + ev / fair.stake)
+    return fair.house_edge.map(lambda edge: 1 - edge)
 
 
 def _return(estimate: Estimate) -> Cell:

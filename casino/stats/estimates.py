@@ -103,18 +103,25 @@ class PricedEstimates(ABC):
 
     @property
     def least_edge(self) -> float:
-        """Of a ceiling: the least house edge against any player whom it bounds.
+        """Of a ceiling: the least house edge against any player whom it bounds."""
+        return self.edge_floor(self.ev.high)
 
-        It bounds their results and not their outlays. One who gains pays at least the first
-        instalment, and one who loses is paid at most the top prize.
+    def edge_floor(self, gain: float) -> float:
+        """The least house edge against a player who expects at most this much, at any outlay.
+
+        One who loses is paid at most the top prize. One who gains pays the first instalment, and
+        the rest at least as often as it takes top prizes to make that gain.
         """
-        if not _charges_for_play(self.paytable):
-            return self.house_edge.low
-        gain, top = self.ev.high, top_prize(self.paytable, self.decks)
-        if gain <= 0:
-            return -gain / (top - gain) if gain else 0.0
+        if not (gain and _charges_for_play(self.paytable)):
+            return (0 - gain) / self.stake
+        top = top_prize(self.paytable, self.decks)
+        if gain < 0:
+            return -gain / min(
+                top - gain, math.inf if self.paytable.redeal_fee_cents else self.stake
+            )
         first = self.paytable.outlay(Outcome(0, instalments=1), self.decks) / 100
-        return max(1 - top / self.stake, -gain / first if first else -math.inf)
+        bought = min((first + gain) / max(top - self.stake + first, gain), 1)
+        return -gain / (first + bought * (self.stake - first))
 
     def safe_price(self, edge: float) -> Estimate:
         """Of a ceiling: at the top of this range, nobody whom it bounds leaves a smaller edge."""

@@ -120,6 +120,9 @@ class FairTally:
     card_drops: Mapping[int, int] = field(default_factory=dict)
     #: And in cents at the run's paytable, unless that pays the same for every card.
     cent_drops: Mapping[int, int] = field(default_factory=dict)
+    #: If that depends on the play: plain deals by the solver's bound on the net result plus the
+    #: whole price, in cents. Each sample's own deal is left out, unless it has no other.
+    values: Mapping[int, int] = field(default_factory=dict)
     #: Sets in which a search was cut short.
     loose: int = 0
 
@@ -140,6 +143,7 @@ class FairTally:
             undecided=self.undecided + other.undecided,
             card_drops=Counter(self.card_drops) + Counter(other.card_drops),
             cent_drops=Counter(self.cent_drops) + Counter(other.cent_drops),
+            values=Counter(self.values) + Counter(other.values),
             loose=self.loose + other.loose,
         )
 
