@@ -91,6 +91,9 @@ def solve(
 ) -> Solutions:
     """The most cards that each deal can pay, the moves, and over several deals the ceiling.
 
+    Under a wager that depends on the play it finds the best net result. A deal's `found` is then
+    the outcome of its moves, and no line nets more than its `bound`.
+
     The keywords are the options of `casino solve`. `each` is given every deal as it is solved, and
     then a long list of them is not kept. One deal is never recorded, and nor is a position.
     """

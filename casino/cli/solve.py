@@ -48,11 +48,13 @@ def solve(
 ) -> None:
     """Find the most cards that a deal can pay with every card known, and the moves.
 
+    Under instalments, a redeal fee or a suit bonus it finds the best net result.
     Several deals are recorded as a run, and give the share that can be won and a
     limit on any player's expected value.
 
     Examples:
       casino solve --deal 7
+      casino solve --rules bsd --paytable bsd --deal 7
       casino solve --rules casino --hands 1000 --seed 1
       casino solve --rules casino --fair --hands 200
       casino solve --packs packs.txt --winnable --json

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from casino.coach.messages import written
+from casino.game.outcome import INSTALMENTS, Outcome
 from casino.game.paytable import best_stop, dollars
 from casino.position.state import Position
 from casino.report import summary, tables, wording
@@ -13,7 +14,7 @@ from casino.simulation.job import SolvedDeal
 from casino.stats.analysis import Analysis
 from casino.stats.runs import Run
 from casino.support.limits import MOST_LISTED
-from casino.support.phrases import counted
+from casino.support.phrases import counted, listed
 
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 
@@ -35,10 +36,10 @@ class SolverSummary:
         if self.run.fair:
             return summary.blocks([self.game])
         count = self.run.deals.count
-        listed = [self._describe(deal) for deal in self.deals if count <= MOST_LISTED]
+        each = [self._describe(deal) for deal in self.deals if count <= MOST_LISTED]
         if self.start:
-            return [*map(Paragraph, self.about_position()), *listed, *self._over_worlds()]
-        return listed if count == 1 and listed else [*listed, *summary.blocks([self.game])]
+            return [*map(Paragraph, self.about_position()), *each, *self._over_worlds()]
+        return each if count == 1 and each else [*each, *summary.blocks([self.game])]
 
     def about_position(self) -> Iterator[str]:
         if self.start and len(set(unknown := self.start.unnamed())) > 1:
@@ -50,12 +51,13 @@ class SolverSummary:
 
     def _over_worlds(self) -> Iterator[Block]:
         game = self.game
+        cost = "outlay" if game.paytable.depends_on_play else "stake"
         if self.run.deals.count > 1:
             yield tables.measures("", game.everyone, ["Mean cards", "Clear rate", "Expected value"])
             yield Paragraph(
                 f"The solver left {game.undecided:,} of them undecided. Ranges are "
                 f"{wording.level(game.level)} confidence intervals. Expected value is the whole "
-                f"hand's, after the stake, at {self.game.paytable.describe(self.run.rules.decks)}.",
+                f"hand's, after the {cost}, at {game.paytable.describe(self.run.rules.decks)}.",
                 aside=True,
             )
 
@@ -75,9 +77,12 @@ class SolverSummary:
         return bool(self.run.bounds and self.run.bounds.settings.winnable)
 
     def _verdict(self, solved: SolvedDeal) -> str:
-        every, pays = self.run.rules.cards, self._pays(solved)
+        if solved.found and solved.bound:
+            return self._net_verdict(solved.found, solved.bound, bool(solved.moves))
+        every = self.run.rules.cards
+        pays = "" if self.game.paytable.depends_on_play else self._pays(solved)
         if solved.cards == every:
-            return f"all {every} cards can go home. {pays}"
+            return f"all {every} cards can go home. {pays}".rstrip()
         if self._winnable:
             if solved.upper < every:
                 return "it cannot be cleared."
@@ -88,6 +93,30 @@ class SolverSummary:
         return (
             f"at least {cards} can go home. {pays} "
             f"No more than {solved.upper} can; a larger --budget may close the gap."
+        )
+
+    def _net_verdict(self, found: Outcome, bound: Outcome, has_moves: bool) -> str:
+        paytable, decks = self.game.paytable, self.run.rules.decks
+        net, most = (
+            dollars(paytable.net(each, decks), signed=True, short=True) for each in (found, bound)
+        )
+        paid, outlay = (
+            dollars(price(found, decks), short=True)
+            for price in (paytable.winnings, paytable.outlay)
+        )
+        if paytable.instalments_cents and found.instalments < INSTALMENTS:
+            line = f"Stop at once, with {outlay} paid, and buy no more."
+        else:
+            parts = [counted(found.cards, "card")]
+            parts += [counted(found.suits, "finished suit")] * bool(paytable.suit_bonus_cents)
+            redeals = f", with {counted(found.redeals, 'redeal')}" * bool(paytable.redeal_fee_cents)
+            line = "Stop at once. " * (not has_moves)
+            line += f"It pays {paid} for {listed(parts)}, on an outlay of {outlay}{redeals}."
+        if net == most:
+            return f"the best net result is {net}. {line}"
+        return (
+            f"the best line found nets {net}. {line} It is not proven best: the search gives only "
+            f"a bound, that no line nets more than {most}. A larger --budget may close the gap."
         )
 
     def _pays(self, solved: SolvedDeal) -> str:
