@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 
 from casino.game.deal_numbers import MAX_DEAL
@@ -28,11 +29,11 @@ def sample(
         max(settings.budget // worlds, 1), settings.memory, stop or (lambda: False)
     )
     random, hand = Random(f"fair ceiling {deal}"), Hand(rules, deal)
-    pays = _pays(rules, paytable)
-    found = bound_deal(hand.table, hand.dealt, worlds, random, pays, limits)
+    wagers = _wagers(rules, paytable)
+    found = bound_deal(hand.table, hand.dealt, worlds, random, wagers, limits)
     count = FairTally(worlds=worlds).deals_each
     others = (Hand(rules, random.randint(0, MAX_DEAL)) for _ in range(count - 1))
-    plain = [limits.solve(each.table, each.dealt) for each in (hand, *others)]
+    plain = [limits.solve(each.table, each.dealt, wagers) for each in (hand, *others)]
     in_cards, *in_cents = found.means
     return FairTally(
         worlds=worlds,
@@ -41,16 +42,27 @@ def sample(
         undecided=sum(each.cards < each.upper for each in plain),
         card_drops=Counter([_drop(in_cards, PARTS_OF_A_CARD)]),
         cent_drops=Counter(_drop(worth, 1) for worth in in_cents),
+        values=Counter(each.values[-1] for each in plain[1:] or plain if paytable.depends_on_play),
         loose=int(found.is_loose),
     )
 
 
-def _pays(rules: Rules, paytable: Paytable) -> list[list[int]]:
-    """List the pays to bound: in cards, and in cents too unless every card pays alike."""
-    least = cards_home_at_once(rules)
-    cents = best_payouts(paytable, rules.decks, least)
+def _wagers(rules: Rules, paytable: Paytable) -> list[Paytable]:
+    """List the wagers to bound: a cent a card, and the run's own unless every card pays alike.
+
+    Where more cards would pay less, the player is given the best pay on the way.
+    """
+    least, in_cards = cards_home_at_once(rules), Paytable(per_card_cents=1)
     is_linear = len(set(marginal_payouts(paytable, rules.decks, least))) == 1
-    return [list(range(len(cents)))] + ([] if is_linear else [cents])
+    if is_linear and not paytable.depends_on_play:
+        return [in_cards]
+    if (pays := paytable.payouts(rules.decks)) != sorted(pays):
+        best = best_payouts(paytable, rules.decks, least)
+        steps = tuple((cards, best[max(cards, least)]) for cards in range(len(best)))
+        paytable = replace(
+            paytable, per_card_cents=0, clear_pays_cents=None, tiers_cents=(), pays_cents=steps
+        )
+    return [in_cards, paytable]
 
 
 def _drop(worth: MeanPayBounds, scale: int) -> int:

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
-from casino.game.paytable import Paytable, best_payouts, marginal_payouts
+from casino.game.paytable import Paytable, best_payouts
 from casino.game.rules import Rules, cards_home_at_once
 from casino.stats import pooling
 from casino.stats.estimates import PricedEstimates
 from casino.stats.intervals import CeilingEstimate, Confidence, Estimate
+from casino.stats.outcomes import differ_only_in_price
 from casino.stats.runs import PARTS_OF_A_CARD, FairTally, Run, SolverBounds
 
 FAIR_CEILING = "limit for fair play"
@@ -66,7 +68,8 @@ class FairCeiling(PricedEstimates):
     @property
     def is_borrowed(self) -> bool:
         """Whether the drop in dollars is only what the drop in cards implies, and so too small."""
-        return not self._has_own_drops and min(self._margins) < max(self._margins)
+        is_linear = min(self._margins) == max(self._margins) and not self.paytable.depends_on_play
+        return not (self._has_own_drops or is_linear)
 
     @cached_property
     def mean_cards(self) -> Estimate:
@@ -76,11 +79,17 @@ class FairCeiling(PricedEstimates):
     @cached_property
     def ev(self) -> Estimate:
         if self._has_own_drops:
-            paid = self._bound(self._payouts(self.paytable), self.tally.cent_drops, 1)
+            values = self.tally.values if self.paytable.depends_on_play else None
+            paid = self._bound(self._payouts(self.paytable), self.tally.cent_drops, 1, values)
         else:  # each card that is lost costs at least what the cheapest card pays
             unit = min(self._margins) / PARTS_OF_A_CARD
             paid = self._bound(self._payouts(self.paytable), self.tally.card_drops, unit)
         return paid.map(lambda cents: cents / 100 - self.stake)
+
+    @cached_property
+    def house_edge(self) -> Estimate:
+        """What its result implies, since a player with another outlay may keep a larger share."""
+        return self.ev.map(self.edge_floor)
 
     @property
     def plain_undecided(self) -> int | None:
@@ -105,10 +114,23 @@ class FairCeiling(PricedEstimates):
             upper=replace(own.upper, histogram=self._histogram(tally.all_seeing)),
         )
 
-    def _bound(self, pays: Sequence[int], drops: Mapping[int, int], unit: float) -> Estimate:
-        """The plain deals' mean pay less the mean drop. A set of worlds is one observation."""
+    def _bound(
+        self,
+        pays: Sequence[int],
+        drops: Mapping[int, int],
+        unit: float,
+        values: Mapping[int, int] | None = None,
+    ) -> Estimate:
+        """The plain deals' mean pay less the mean drop. A set of worlds is one observation.
+
+        The deals are paid by their cards, unless their `values` are given.
+        """
         least, most = pays[self._least], pays[-1]
         counts = self._histogram(self.tally.all_seeing)
+        others = [(pays[cards], deals) for cards, deals in self._other_deals.items()]
+        if values is not None:
+            others = list(values.items())
+            pays, counts = [least, most, *values], (0, 0, *values.values())
         if self.tally.worlds == 1 or not unit:
             seeing = self.confidence.mean(pays, counts)
             value, low, high = seeing.value, seeing.low, self.confidence.proven_most(pays, counts)
@@ -118,8 +140,8 @@ class FairCeiling(PricedEstimates):
             seeing = each.mean(pays, counts)
             drop = each.mean([0, most - least, *sizes], [0, 0, *sizes.values()])
             shortfalls: Counter[float] = Counter()
-            for cards, deals in self._other_deals.items():
-                shortfalls[most - pays[cards]] += deals
+            for paid, deals in others:
+                shortfalls[most - paid] += deals
             value, low = seeing.value - drop.value, seeing.low - drop.high
             high = most - self.confidence.proven_least_sum(shortfalls, sizes)
         return CeilingEstimate(*(max(end, least) for end in (value, low, max(high, value))))
@@ -152,14 +174,26 @@ class FairCeiling(PricedEstimates):
 
     @property
     def _margins(self) -> list[int]:
-        return marginal_payouts(self.paytable, self.decks, self._least)
+        return [b - a for a, b in pairwise(self._payouts(self.paytable)[self._least :])]
 
     @property
     def _has_own_drops(self) -> bool:
         return bool(self.tally.cent_drops) and self._pays_as_found(self.paytable)
 
     def _pays_as_found(self, paytable: Paytable) -> bool:
-        return self._payouts(paytable) == self._payouts(self.runs[0].paytable)
+        then = self.runs[0].paytable
+        if paytable.depends_on_play or then.depends_on_play:
+            return differ_only_in_price(paytable, then, self.decks)
+        return self._payouts(paytable) == self._payouts(then)
 
     def _payouts(self, paytable: Paytable) -> list[int]:
-        return best_payouts(paytable, self.rules.decks, self._least)
+        """By the most cards that can go home: a bound on the net result plus the whole price.
+
+        It leaves out the fees, and counts every suit that so many cards could finish. A player who
+        stops at the deal saves the later instalments.
+        """
+        saved = sum(paytable.instalments_cents[1:]) * self.decks
+        return [
+            max(pay + paytable.suit_bonus_cents * (cards // 13), saved)
+            for cards, pay in enumerate(best_payouts(paytable, self.decks, self._least))
+        ]

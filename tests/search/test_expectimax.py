@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from casino import Hand
+from casino import Hand, Paytable
 from casino.search.core.problem import DEADLOCK, LAST_PASS
 from casino.search.fair import ceiling, world_layout
 from casino.search.fair.ceiling import SearchLimits, bound_set
@@ -20,7 +20,7 @@ from casino.search.solver import base_choices, solve
 from tests.search.endgames import endgame
 from tests.search.naive_expectimax import expectimax
 
-CARDS = np.arange(105)
+CARDS = Paytable(per_card_cents=1)
 AMPLE = SearchLimits(budget=10**6, memory_mb=32)
 
 
@@ -36,15 +36,15 @@ def every_world(layout):
     return flat(orders)
 
 
-def mean_pay(table, dealt, drawn, pays=CARDS, limits=AMPLE):
-    return bound_set(table, dealt, drawn, [pays], limits).means[0]
+def mean_pay(table, dealt, drawn, wager=CARDS, limits=AMPLE):
+    return bound_set(table, dealt, drawn, [wager], limits).means[0]
 
 
-def true_mean_pay(table, dealt, drawn, pays=CARDS):
+def true_mean_pay(table, dealt, drawn, wager=CARDS):
     """None if the endgame is too large."""
     layout = WorldLayout.of(table, dealt)
     orders = np.repeat(drawn.orders, drawn.weights, axis=0)
-    total = expectimax(table, [layout.pack(order) for order in orders], pays)
+    total = expectimax(table, [layout.pack(order) for order in orders], wager)
     return total if total is None else Fraction(total, len(orders))
 
 
@@ -76,7 +76,8 @@ def test_given_every_world_it_is_the_true_value_where_a_player_must_guess(seed):
     case = with_every_world(seed)
     found = mean_pay(*case)
     assert found.fair == true_mean_pay(*case) < found.all_seeing
-    steep = np.cumsum([Random(seed + cards).choice([0, 0, 1, 50]) for cards in CARDS.tolist()])
+    steep = np.cumsum([Random(seed + cards).choice([0, 0, 1, 50]) for cards in range(105)])
+    steep = Paytable(pays_cents=dict(enumerate(steep)))
     assert mean_pay(*case, steep).fair == true_mean_pay(*case, steep)
 
 
@@ -86,6 +87,76 @@ def test_given_every_world_it_is_the_true_value_under_any_rules():
     known = [(found, true) for found, true in pairs if true is not None]
     assert len(known) > 20
     assert all(found == true for found, true in known)
+
+
+def close_wager(seed, table):
+    """Any of the terms, at prices that make each payment a close decision in this endgame."""
+    random, home, decks = Random(seed), int(table.cards_home), int(table.decks)
+    left = 52 * decks - home
+    parts = (1, random.randint(0, 10 * left) // decks, random.randint(0, 10 * left) // decks)
+    parts = random.choice([parts, parts, ()])
+    return Paytable(
+        price_cents=sum(parts) or 1,
+        instalments_cents=parts,
+        pays_cents={home + more: 10 * more for more in range(left + 1)},
+        redeal_fee_cents=random.choice([0, 3, 10, 25]),
+        suit_bonus_cents=random.choice([0, 0, 15]),
+    )
+
+
+def with_some_worlds(seed, **options):
+    """Up to six worlds, of an endgame with one pack and any number of hidden cards."""
+    table, dealt = any_endgame(seed, **options, decks=1)
+    layout, random = WorldLayout.of(table, dealt), Random(seed)
+    hidden = np.flatnonzero(layout.hidden).tolist()
+    orders = np.tile(np.arange(len(layout.codes), dtype=np.int8), (6, 1))
+    for order in orders:
+        order[hidden] = random.sample(hidden, len(hidden))
+    return (table, dealt, flat(np.unique(orders, axis=0))) if len(hidden) > 1 else None
+
+
+def with_covered_cards(seed):
+    return with_some_worlds(seed, packet="top", draw=2 + seed // 4 % 2)
+
+
+@pytest.mark.parametrize("seed", [264, 577, 1012, 1185, 1284, 1445, 1497])
+def test_it_is_the_true_value_where_a_covered_card_must_be_guessed(seed):
+    case = with_covered_cards(seed)
+    found = mean_pay(*case)
+    assert found.fair == true_mean_pay(*case) < found.all_seeing
+
+
+@pytest.mark.parametrize("seed", [80, 264, 353, 360, 388, 448, 477, 504, 577, 592])
+def test_it_is_the_true_value_where_a_payment_must_be_guessed(seed):
+    case = with_covered_cards(seed)
+    wager = close_wager(seed, case[0])
+    found = mean_pay(*case, wager)
+    assert found.fair == true_mean_pay(*case, wager) < found.all_seeing
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("make", [with_every_world, with_some_worlds])
+def test_it_is_the_true_value_under_any_rules_and_wager(make):
+    compared = 0
+    for seed in range(100):
+        if case := make(seed, packet=["top", "top", "all"][seed % 3]):
+            wager = close_wager(seed, case[0])
+            if (true := true_mean_pay(*case, wager)) is not None:
+                assert mean_pay(*case, wager).fair == true, seed
+                compared += 1
+    assert compared > 15
+
+
+def test_no_shortcut_changes_a_value_under_hidden_packets_or_payments(monkeypatch):
+    cases = [(case, seed) for seed in range(90) if (case := with_covered_cards(seed))]
+    cases = [(*case, [CARDS, close_wager(seed, case[0])]) for case, seed in cases]
+    limits = SearchLimits(budget=5000, memory_mb=32)
+    found = [bound_set(*case, limits) for case in cases]
+    monkeypatch.setattr(world_layout, "fair_pruning", lambda table: 0)
+    pairs = zip(found, (bound_set(*case, limits) for case in cases), strict=True)
+    known = [(a.means, b.means) for a, b in pairs if not (a.is_loose or b.is_loose)]
+    assert all(pruned == plain for pruned, plain in known)
+    assert sum(means[1].fair < means[1].all_seeing for means, _ in known) > 1
 
 
 def test_a_drawn_set_gets_its_true_value():
@@ -158,7 +229,7 @@ def test_with_no_memory_for_information_sets_it_falls_back_on_the_all_seeing_bou
     case = next(case for case in map(casino_set, count()) if len(set(mean_pay(*case))) > 1)
     usual, made = mean_pay(*case), ceiling.new_information_sets
     monkeypatch.setattr(
-        ceiling, "new_information_sets", lambda worlds, pays, _: made(worlds, pays, 2000)
+        ceiling, "new_information_sets", lambda worlds, prices, _: made(worlds, prices, 2000)
     )
     cramped = bound_set(*case, [CARDS], AMPLE)
     assert cramped == ([(usual.all_seeing, usual.all_seeing)], True)
@@ -178,6 +249,20 @@ def test_on_average_a_drawn_set_weighs_every_world_alike(seed):
     assert forks > draws / 4
     assert len(shares) == len(every.orders)
     assert chisquare(list(shares.values())).pvalue > 0.001
+
+
+@pytest.mark.parametrize("charges", [False, True])
+def test_forks_deal_covered_cards_again_and_weigh_each_card_alike(charges):
+    hand, random, shares, varied = Hand("bsd", 1), Random(0), np.zeros((47, 47)), 0
+    layout = WorldLayout.of(hand.table, hand.dealt)
+    for _ in range(200):
+        drawn = draw_worlds(layout, 4, random, charges=charges)
+        orders = np.array(drawn.orders)
+        varied += (orders[:, :34] != orders[0, :34]).any()
+        for order, weight in zip(orders, drawn.weights, strict=True):
+            shares[np.arange(47), order] += weight / 4
+    assert varied > 150
+    assert min(chisquare(shares[place, :46]).pvalue for place in range(46)) > 0.001 / 46
 
 
 def test_a_place_holds_each_hidden_card_as_often_though_the_forks_follow_the_cards():

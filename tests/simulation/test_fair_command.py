@@ -50,6 +50,23 @@ def test_a_paytable_with_steps_is_searched_in_dollars(casino, recorded):
     assert max(run.fair.cent_drops) > 0
 
 
+def test_a_wager_that_depends_on_the_play_is_searched_with_its_payments(casino, recorded):
+    wager = ("--paytable", "bsd", "--set", "draw=3", "--set", "passes=2", "--set", "packet=top")
+    fair = casino(*FAIR, "--hands", 8, *wager, "--json").json["fair_ceiling"]
+    [run] = recorded()
+    assert sum(run.fair.values.values()) == 8 * 3 and min(run.fair.values) == 39_00
+    assert max(run.fair.cent_drops) > 0
+    assert casino("report", 1, "--format", "json").json["fair_ceiling"] == fair
+    assert casino("ledger", "audit")[0] == 0
+
+
+def test_with_one_world_it_is_the_best_net_result():
+    wager = library.Paytable(instalments_cents=(10_00, 10_00, 30_00), suit_bonus_cents=20_00)
+    game = {"rules": "casino", "hands": 12, "seed": 1, "budget": 20_000, "memory": 32}
+    result = library.solve(**game, fair=True, worlds=1, paytable=wager)
+    assert result.fair_ceiling.ev.value == pytest.approx(result._game.ceiling.at_best.ev.value)
+
+
 def test_a_stopped_run_resumes_to_an_unbroken_one(casino, recorded):
     whole = casino(*FAIR, "--hands", 6, "--json").json["fair_ceiling"]
     settings = SolverLimits(budget=400_000, memory=32)

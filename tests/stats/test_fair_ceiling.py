@@ -10,7 +10,9 @@ from scipy.special import logsumexp
 
 from casino import Paytable, Result, study
 from casino.api.study import TALLIES, read_run
+from casino.game.paytable import WAGERS
 from casino.stats.analysis import analyse
+from casino.stats.fair_ceiling import FairCeiling
 from casino.stats.intervals import Confidence
 from casino.stats.runs import FairTally
 from tests.synthetic_runs import hands, run_of, skewed
@@ -134,6 +136,47 @@ def test_at_another_paytable_a_lost_card_costs_what_the_cheapest_card_pays():
     borrowed = Result(analyse([fair_run()], tiers))
     assert borrowed.fair_ceiling.ev.value == seeing - 0.5 * 2 - 50
     assert "loose as it was not run for" in " ".join(borrowed.to_dict()["notes"])
+
+
+def bsd_run(values, drop=200):
+    """Its plain deals are worth those cents, with the whole price added, equally often."""
+    run = fair_run(seeing=20, cent_drops={drop: 400})
+    tally = replace(run.fair, values=dict.fromkeys(values, 400 * 15 // len(values)))
+    return replace(run, paytable=WAGERS["bsd"], fair=tally)
+
+
+def test_under_its_own_wager_it_is_the_mean_net_result_less_the_drop():
+    run = bsd_run([39_00, 101_00])
+    assert FairCeiling.of([run], run.paytable, 0.95).ev.value == 70 - 2 - 52
+    dearer = replace(run.paytable, price_cents=60_00, instalments_cents=(21_00, 13_00, 26_00))
+    fair = FairCeiling.of([run], dearer, 0.95)
+    assert (fair.ev.value, fair.is_borrowed) == (70 - 2 - 60, False)
+
+
+@pytest.mark.parametrize(
+    ("terms", "value"),
+    [
+        ({"redeal_fee_cents": 1_00}, 100 - 52),
+        ({"suit_bonus_cents": 20_00}, 100 + 20 - 52),
+        ({"per_card_cents": 1_00}, -13),
+        ({"instalments_cents": ()}, 100 - 0.5 * 5 - 52),
+    ],
+)
+def test_under_another_wager_it_leaves_out_the_fees_and_says_that_it_is_loose(terms, value):
+    run = bsd_run([39_00, 101_00])
+    fair = FairCeiling.of([run], replace(run.paytable, **terms), 0.95)
+    assert (fair.ev.value, fair.is_borrowed) == (value, True)
+
+
+@pytest.mark.parametrize("values", [[39_00, 45_00], [39_00, 101_00], [200_00, 260_00]])
+def test_no_mix_of_outcomes_within_the_limit_leaves_the_house_less(values):
+    run = bsd_run(values)
+    fair = FairCeiling.of([run], run.paytable, 0.95)
+    paid, outlay = np.array([(0, 13), (0, 26), (5, 52), (260, 52), (260, 152), (260, 400)]).T
+    mixes = np.random.default_rng(0).dirichlet([0.2] * 6, 20_000)
+    mixes = mixes[mixes @ (paid - outlay) <= fair.ev.high]
+    least = (1 - mixes @ paid / (mixes @ outlay)).min()
+    assert fair.least_edge == fair.house_edge.low <= least < fair.house_edge.low + 0.05
 
 
 def test_runs_are_pooled_with_no_sample_twice_and_the_most_worlds_count():

@@ -1,4 +1,4 @@
-"""Bound the mean pay of a set of worlds, for a fair player and for one who sees every card."""
+"""Bound the mean value of a set of worlds, for a fair player and for one who sees every card."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,10 +7,12 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from casino.engine.table import Table
+from casino.game.outcome import Outcome
+from casino.game.paytable import Paytable
 from casino.jit.structs import IntArray, Records
+from casino.search.best_net import solve_world_for
 from casino.search.core.best_first import COMPLETE, RUNNING
 from casino.search.core.ordering_weights import new_ordering_weights, style_of
 from casino.search.fair.expectimax import (
@@ -20,14 +22,25 @@ from casino.search.fair.expectimax import (
     start_expectimax,
 )
 from casino.search.fair.information_sets import NO_MEMORY, find_or_add, new_information_sets
+from casino.search.fair.prices import Prices
 from casino.search.fair.scenario_tree import WorldSet, draw_worlds
 from casino.search.fair.value_bounds import BOUND_ENTRY
 from casino.search.fair.world_layout import WorldLayout
-from casino.search.solver import SLICE, Solution, base_choices, solve_world
+from casino.search.solver import SLICE, base_choices, solve_world
 
 #: The first aspiration window, as a share of the fork's bound. It doubles after each failure.
 _FIRST_GAP = Fraction(1, 400)
 _POSITIONS_PER_ENTRY = 16
+
+
+class SolvedWorld(NamedTuple):
+    """What the solver says of one world."""
+
+    cards: int
+    upper: int
+    #: At each wager: an upper bound on the net result plus the whole price.
+    values: list[int]
+    is_proven: bool
 
 
 @dataclass(frozen=True)
@@ -39,15 +52,27 @@ class SearchLimits:
     memory_mb: int
     stop: Callable[[], bool] = lambda: False
 
-    def solve(self, table: Table, dealt: IntArray) -> Solution:
-        """Solve one world, for its counts alone. Plain deals must use this same search."""
-        return solve_world(
+    def solve(self, table: Table, dealt: IntArray, wagers: Sequence[Paytable]) -> SolvedWorld:
+        """Solve one world, for its bounds alone. Plain deals must use this same search."""
+        most = solve_world(
             table, dealt, self.budget, memory_mb=self.memory_mb, stop=self.stop, with_moves=False
         )
+        values, is_proven, decks = [], most.cards == most.upper, int(table.decks)
+        for wager in wagers:
+            upper = Outcome(most.upper)
+            if wager.depends_on_play:
+                best = solve_world_for(
+                    table, dealt, wager, self.budget, memory_mb=self.memory_mb, stop=self.stop
+                )
+                upper, is_proven = best.upper, is_proven and best.found == best.upper
+            # The fees of earlier passes are left out.
+            upper = upper._replace(redeals=max(upper.redeals - (int(table.pass_number) - 1), 0))
+            values.append(wager.net(upper, decks) + wager.stake(decks))
+        return SolvedWorld(most.cards, most.upper, values, is_proven)
 
 
 class MeanPayBounds(NamedTuple):
-    """Upper bounds on the mean pay of a set's worlds."""
+    """Upper bounds on the mean value of a set's worlds: the net result plus the whole price."""
 
     all_seeing: Fraction
     fair: Fraction
@@ -56,7 +81,7 @@ class MeanPayBounds(NamedTuple):
 class SetBounds(NamedTuple):
     """The result for one set of worlds."""
 
-    #: At each of the lists of pays.
+    #: At each of the wagers.
     means: list[MeanPayBounds]
     #: Whether some search was cut short, so that a looser bound stands in for its answer.
     is_loose: bool
@@ -67,29 +92,34 @@ def bound_deal(
     dealt: IntArray,
     worlds: int,
     random: Random,
-    pays: Sequence[IntArray],
+    wagers: Sequence[Paytable],
     limits: SearchLimits,
 ) -> SetBounds:
     """Draw a set of at most `worlds` worlds that share the table's face-up cards, and bound it."""
-    drawn = draw_worlds(WorldLayout.of(base_choices(table)[0][1], dealt), worlds, random)
-    return bound_set(table, dealt, drawn, pays, limits)
+    layout = WorldLayout.of(base_choices(table)[0][1], dealt)
+    charges = any(wager.redeal_fee_cents or wager.instalments_cents for wager in wagers)
+    drawn = draw_worlds(layout, worlds, random, charges=charges)
+    return bound_set(table, dealt, drawn, wagers, limits)
 
 
 def bound_set(
-    table: Table, dealt: IntArray, drawn: WorldSet, pays: Sequence[IntArray], limits: SearchLimits
+    table: Table, dealt: IntArray, drawn: WorldSet, wagers: Sequence[Paytable], limits: SearchLimits
 ) -> SetBounds:
-    """Bound a set at each list of `pays`, which is by cards home and never pays less for more."""
+    """Bound a set at each of the wagers, none of which may pay less for more cards."""
     layouts = [WorldLayout.of(start, dealt) for _, start in base_choices(table)]
-    solved = [limits.solve(table, layouts[0].pack(order)) for order in drawn.orders]
-    max_cards, weights = np.array([each.upper for each in solved]), np.array(drawn.weights)
-    means, is_loose = [], any(each.cards < each.upper for each in solved)
-    for paid in map(np.asarray, pays):
-        searches = (
-            _BottomUpSearch(layout, drawn, max_cards, paid, limits).run() for layout in layouts
-        )
+    solved = [limits.solve(table, layouts[0].pack(order), wagers) for order in drawn.orders]
+    means, is_loose = [], not all(each.is_proven for each in solved)
+    for index, wager in enumerate(wagers):
+        values = [each.values[index] for each in solved]
+        searches = []
+        for layout in layouts:
+            prices, worlds = Prices.of(wager, layout.table), _worlds(layout, drawn)
+            worlds["max_cards"], worlds["max_value"] = [each.upper for each in solved], values
+            worlds["problem"]["redeal_cost"] |= prices.fee > 0  # so no redeal is taken for free
+            searches.append(_BottomUpSearch(layout, drawn, worlds, prices, limits).run())
         totals, cuts = zip(*searches, strict=True)
-        sums = int(paid[max_cards] @ weights), max(totals)
-        means.append(MeanPayBounds(*(Fraction(total, int(weights.sum())) for total in sums)))
+        sums = int(np.dot(values, drawn.weights)), max(totals)
+        means.append(MeanPayBounds(*(Fraction(total, sum(drawn.weights)) for total in sums)))
         is_loose |= any(cuts)
     return SetBounds(means, is_loose)
 
@@ -101,17 +131,17 @@ class _BottomUpSearch:
         self,
         layout: WorldLayout,
         drawn: WorldSet,
-        max_cards: NDArray[np.int64],
-        pays: NDArray[np.int64],
+        worlds: Records,
+        prices: Prices,
         limits: SearchLimits,
     ) -> None:
         self._forks, self._limits = drawn.forks, limits
         #: By world. A fork's bound is gathered at its first world.
-        self._bounds = pays[max_cards] * drawn.weights
-        self._work = _workspace(layout, _worlds(layout, drawn, max_cards), pays, limits)
+        self._bounds = worlds["max_value"] * worlds["weight"]
+        self._work = _workspace(layout, worlds, prices, limits)
 
     def run(self) -> tuple[int, bool]:
-        """Return the sum of weights times pays, and whether a fork was cut short."""
+        """Return the sum of weights times values, and whether a fork was cut short."""
         levels, was_cut = max(len(self._bounds) - 1, 1).bit_length(), False
         for fork in self._forks:
             infoset = find_or_add(self._work.infosets, fork.start, len(fork))
@@ -148,23 +178,23 @@ class _BottomUpSearch:
             gap *= 2
 
 
-def _worlds(layout: WorldLayout, drawn: WorldSet, max_cards: NDArray[np.int64]) -> Records:
+def _worlds(layout: WorldLayout, drawn: WorldSet) -> Records:
     worlds = layout.worlds(np.array(drawn.orders))
     worlds["key"] = np.frombuffer(Random(0).randbytes(8 * len(worlds)), "<i8")
-    worlds["weight"], worlds["max_cards"] = drawn.weights, max_cards
+    worlds["weight"] = drawn.weights
     worlds["path"] = np.cumsum(drawn.weights) - drawn.weights
     return worlds
 
 
 def _workspace(
-    layout: WorldLayout, worlds: Records, pays: NDArray[np.int64], limits: SearchLimits
+    layout: WorldLayout, worlds: Records, prices: Prices, limits: SearchLimits
 ) -> ExpectimaxWorkspace:
     """Allocate it. The information sets and the bound table each get 1/16 of the memory cap."""
     share, style = (limits.memory_mb << 20) // 16, style_of(layout.table)
     entries = min(
         share // BOUND_ENTRY.itemsize, 1 + len(worlds) * limits.budget // _POSITIONS_PER_ENTRY
     )
-    infosets = new_information_sets(worlds, pays, share)
+    infosets = new_information_sets(worlds, prices, share)
     return new_expectimax_workspace(
         infosets, new_ordering_weights()[style : style + 1], entries.bit_length() - 1
     )

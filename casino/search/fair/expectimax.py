@@ -3,7 +3,8 @@
 A search tests whether a position pays more than `alpha`. It returns the exact value if so, and
 otherwise a bound that is no higher than `alpha`. A macro move leads to one *branch* for each card
 that it may show, and is cut off as soon as the bounds of its branches add up to no more than
-`alpha`. Every value is a sum of weights times pays. The stack is explicit, so a search can pause.
+`alpha`. Every value is a sum of weights times the values of `prices`, and the player may stop
+anywhere. The stack is explicit, so a search can pause.
 """
 
 from typing import NamedTuple
@@ -16,7 +17,8 @@ from casino.jit.structs import Records, field, record_dtype
 from casino.search.core.best_first import COMPLETE, OUT_OF_MEMORY, RUNNING
 from casino.search.core.move_ordering import needs_of, step_score
 from casino.search.core.ordering_weights import OrderingWeights
-from casino.search.core.search_state import TURN, SearchState, take_step, unpack_step
+from casino.search.core.problem import NOWHERE
+from casino.search.core.search_state import REDEAL, TURN, SearchState, take_step, unpack_step
 from casino.search.fair.information_sets import (
     NO_MEMORY,
     InformationSet,
@@ -32,6 +34,7 @@ from casino.search.fair.macro_moves import (
     new_stacks,
     place_shown,
 )
+from casino.search.fair.prices import pay_now, stage_after
 from casino.search.fair.value_bounds import (
     BRANCH,
     BoundTable,
@@ -107,7 +110,7 @@ def start_expectimax(work: ExpectimaxWorkspace, infoset: int, alpha: int) -> Non
     """Set up a search of whether an information set pays more than `alpha` from its root."""
     root: Branch = work.branches[0]
     copy_record(root.position, work.infosets.worlds[work.infosets.table[infoset].world].root)
-    root.infoset = infoset
+    root.infoset, root.stage, root.fees = infoset, work.infosets.prices.stage, 0
     _bound_branch(work, root)
     frame: StackFrame = work.frames[0]
     frame.alpha, frame.found, frame.total = alpha, 0, root.bound
@@ -147,14 +150,19 @@ def _enter(work: ExpectimaxWorkspace, parent: StackFrame, alpha: int) -> None:
     infoset: InformationSet = work.infosets.table[branch.infoset]
     world: World = work.infosets.worlds[infoset.world]
     sizes.quiets, sizes.macros = parent.quiets_end, parent.macros_end
-    listed = list_macro_moves(work.stacks, world, infoset.horizon, branch.position)
+    listed = list_macro_moves(work.stacks, world, infoset.sight, branch.position, branch.stage)
     state.depth += 1
     if not listed or state.depth == len(work.frames):
         state.status = OUT_OF_MEMORY
         return
     frame: StackFrame = work.frames[state.depth]
     frame.branch, frame.alpha = parent.next_branch - 1, alpha
-    frame.found = frame.total = infoset.weight * work.infosets.pays[sizes.most_home]
+    prices = work.infosets.prices
+    on_stopping = prices.unpaid[branch.stage]
+    for index in range(parent.quiets_end, sizes.quiets):
+        paid = pay_now(prices, world.problem, work.stacks.quiets[index].position)
+        on_stopping = max(on_stopping, paid)
+    frame.found = frame.total = infoset.weight * (on_stopping - branch.fees)
     frame.quiets_end, frame.macros_end = sizes.quiets, sizes.macros
     frame.macro = parent.macros_end
     frame.next_branch = frame.branches_end = parent.branches_end
@@ -179,17 +187,20 @@ def _expand_best_move(work: ExpectimaxWorkspace, frame: StackFrame) -> None:
     """Make the branches of the best macro move that is left."""
     quiet, step = _pop_best(work.stacks.macros, frame)
     position: SearchState = work.stacks.quiets[quiet].position
-    infosets, index = work.infosets, work.branches[frame.branch].infoset
+    parent: Branch = work.branches[frame.branch]
+    infosets, index = work.infosets, parent.infoset
     infoset: InformationSet = infosets.table[index]
     world: World = infosets.worlds[infoset.world]
     frame.total = 0
     frame.next_branch = frame.branches_end = work.frames[work.state[0].depth - 1].branches_end
-    place = place_shown(world, infoset.horizon, position, step) if infoset.size > 1 else NO_PLACE
+    place = place_shown(world, infoset.sight, position, step) if infoset.size > 1 else NO_PLACE
     parts = 0 if place == NO_PLACE else split_by_place(infosets, infoset, place)
     count = infosets.lists[parts] if parts else 1
     if parts == NO_MEMORY or frame.branches_end + count > len(work.branches):
         work.state[0].status = OUT_OF_MEMORY
         return
+    stage = stage_after(world.problem, position, step, parent.stage)
+    fees = parent.fees + infosets.prices.fee * (unpack_step(step)[3] >= REDEAL)
     for part in range(count):
         branch: Branch = work.branches[frame.branches_end]
         branch.infoset = infosets.lists[parts + 1 + part] if parts else index
@@ -198,6 +209,10 @@ def _expand_best_move(work: ExpectimaxWorkspace, frame: StackFrame) -> None:
         if parts:
             carry_over(branch.position, world, its_world)
         take_step(its_world.problem, branch.position, step)
+        branch.position.must_send = NOWHERE  # which a key does not tell
+        if infosets.prices.is_endless:
+            branch.position.redeals = 1
+        branch.stage, branch.fees = stage, fees
         _bound_branch(work, branch)
         frame.total += branch.bound
         frame.branches_end += 1

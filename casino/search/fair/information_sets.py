@@ -7,7 +7,9 @@ import numpy as np
 from casino.engine.table import MAX_CARDS
 from casino.jit.decorators import inline, kernel
 from casino.jit.structs import IntArray, Records, field, record_dtype
-from casino.search.fair.world_layout import World
+from casino.search.core.search_state import add
+from casino.search.fair.prices import Prices
+from casino.search.fair.world_layout import SIGHT, Sight, World
 
 #: In place of a set or a split, when there is no memory for it.
 NO_MEMORY = -1
@@ -20,10 +22,10 @@ class InformationSet:
     weight: int = field()
     root_bound: int = field()  # no strategy gets more out of these worlds, even from the root
     is_abandoned: bool = field(np.bool_)  # too hard to search, so a bound stands for each value
-    size: int = field()
-    members: int = field()  # where `lists` has its worlds
-    world: int = field()  # the first of them, in which the set's positions are held
-    horizon: int = field()  # the place of the first packet on which they differ, or the talon's end
+    size: int = field(np.int32)
+    members: int = field(np.int32)  # where `lists` has its worlds
+    world: int = field(np.int32)  # the first of them, in which the set's positions are held
+    sight: Sight = field(SIGHT)  # a card, or a whole packet, is known if they all agree on it
     halves: IntArray = field(np.int32, 2)  # the sets into which its first fork parts it, once known
     splits: IntArray = field(np.int32, MAX_CARDS)  # by place: its parts in `lists`, once known
 
@@ -42,14 +44,14 @@ class InformationSets(NamedTuple):
     """The pool of all the information sets met in one sample."""
 
     worlds: Records
-    pays: IntArray  # by cards home, and never less for more
+    prices: Prices
     table: Records  # of sets, from number 1 on
     numbers: IntArray  # of sets, by their keys, and never more than half full
     lists: IntArray  # of worlds, and of sets with their count in front
     used: Records  # of one
 
 
-def new_information_sets(worlds: Records, pays: IntArray, size: int) -> InformationSets:
+def new_information_sets(worlds: Records, prices: Prices, size: int) -> InformationSets:
     """Allocate a pool of about `size` bytes. `lists` starts with all the worlds, in order."""
     capacity = size // (2 * INFORMATION_SET.itemsize)
     lists = np.zeros(size // 12 + len(worlds), np.int32)
@@ -57,7 +59,8 @@ def new_information_sets(worlds: Records, pays: IntArray, size: int) -> Informat
     used = np.zeros(1, USAGE)
     used["lists"] = len(worlds)
     numbers = np.zeros(2 << capacity.bit_length(), np.int32)
-    return InformationSets(worlds, pays, np.zeros(capacity, INFORMATION_SET), numbers, lists, used)
+    table = np.zeros(capacity, INFORMATION_SET)
+    return InformationSets(worlds, prices, table, numbers, lists, used)
 
 
 @kernel
@@ -89,10 +92,15 @@ def _summarise(infosets: InformationSets, infoset: InformationSet) -> None:
     for i in range(infoset.members, infoset.members + infoset.size):
         world: World = infosets.worlds[infosets.lists[i]]
         infoset.weight += world.weight
-        infoset.root_bound += world.weight * infosets.pays[world.max_cards]
-        agreed = _first_difference(first, world, 0, agreed)
+        infoset.root_bound += world.weight * world.max_value
+        if first.hides_packets:
+            for place in range(end):
+                if world.cards[place] != first.cards[place]:
+                    add(infoset.sight.covered, first.cards[place])
+        else:
+            agreed = _first_difference(first, world, 0, agreed)
     into_packet = (agreed - first.root.waste_size) % first.problem.draw
-    infoset.horizon = end if agreed == end else agreed - into_packet
+    infoset.sight.horizon = end if agreed == end else agreed - into_packet
 
 
 @inline
@@ -144,7 +152,7 @@ def _first_fork(infosets: InformationSets, infoset: InformationSet) -> int:
 
 @inline
 def split_by_place(infosets: InformationSets, infoset: InformationSet, place: int) -> int:
-    """Return where `lists` has the sets left once a place is seen: in the talon, a packet."""
+    """Return where `lists` has the sets left once a place is seen, with any packet shown."""
     if not infoset.splits[place]:
         infoset.splits[place] = _split(infosets, infoset, place)
     return infoset.splits[place]
@@ -176,7 +184,8 @@ def _gather(infosets: InformationSets, start: int, end: int, place: int) -> int:
     lists = infosets.lists
     first: World = infosets.worlds[lists[start]]
     talon = first.root.talon_size
-    past = min(place + first.problem.draw, talon) if place < talon else place + 1
+    shows_packet = place < talon and not first.hides_packets
+    past = min(place + first.problem.draw, talon) if shows_packet else place + 1
     alike = start + 1
     for i in range(alike, end):
         if _first_difference(first, infosets.worlds[lists[i]], place, past) == past:

@@ -1,18 +1,31 @@
-"""Macro moves: what a player may do next, knowing the talon only as far as a horizon.
+"""Macro moves: what a player may do next, knowing only a part of the talon.
 
-A *quiet* step shows no card and might be undone, so quiet steps can go in circles. A *macro move*
-is any number of them and then one irreversible step. No series of macro moves comes back on itself.
+A *quiet* step shows no card, costs nothing and might be undone, so quiet steps can go in circles. A
+*macro move* is any number of them and then one irreversible step. No series of macro moves comes
+back on itself, unless it pays a fee each time round.
+
+A *look* turns the stock until it shows what the player does not know. Until the stock is bought no
+card counts as safe, since sending it home may make an instalment due.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from casino.engine.table import STOCK_BOUGHT
 from casino.jit.decorators import inline, shared
-from casino.jit.intrinsics import copy_record
+from casino.jit.intrinsics import copy_record, lowest_bit
 from casino.jit.structs import IntArray, Records, field, record_dtype
 from casino.search.core.move_generation import MAX_STEPS, costs_nothing, list_steps, sends_home
-from casino.search.core.problem import FOUNDATION, NOWHERE, SKIP_DRAWS, SPACE, Problem, face_bit
+from casino.search.core.problem import (
+    FOUNDATION,
+    NOWHERE,
+    SAFE_HOME,
+    SKIP_DRAWS,
+    SPACE,
+    Problem,
+    face_bit,
+)
 from casino.search.core.search_state import (
     HEAD,
     REDEAL,
@@ -26,13 +39,18 @@ from casino.search.core.search_state import (
     new_step,
     next_head,
     take_step,
+    talon_index,
     transposition_key,
     unpack_step,
 )
-from casino.search.fair.world_layout import World
+from casino.search.core.talon import in_reach
+from casino.search.fair.prices import stage_after
+from casino.search.fair.world_layout import Sight, World
 
 #: In place of a place, for a step that shows no card.
 NO_PLACE = -1
+#: In place of a cursor, later than any.
+_NO_LOOK = 2 * REDEAL
 #: The quiet states of one position. With more, its moves are not listed.
 _MAX_QUIET = 512
 
@@ -62,7 +80,6 @@ class StackSizes:
 
     quiets: int = field()
     macros: int = field()
-    most_home: int = field()  # in any quiet state of the last position whose moves were listed
     steps: IntArray = field(np.int64, MAX_STEPS)  # scratch
 
 
@@ -93,40 +110,44 @@ def key_of(problem: Problem, position: SearchState) -> tuple[int, int]:
 
 
 @shared
-def list_macro_moves(stacks: Stacks, world: World, horizon: int, position: SearchState) -> bool:
+def list_macro_moves(
+    stacks: Stacks, world: World, sight: Sight, position: SearchState, stage: int
+) -> bool:
     """Push the position's quiet states and macro moves, and return whether they fitted."""
     sizes: StackSizes = stacks.sizes[0]
     first = index = sizes.quiets
     start: QuietState = stacks.quiets[first]
     copy_record(start.position, position)
     start.key, start.touched = key_of(world.problem, position)[0], _ALL
-    sizes.quiets, sizes.most_home = first + 1, 0
+    sizes.quiets, pruning = first + 1, world.problem.pruning
+    if stage != STOCK_BOUGHT:
+        start.position.safe, world.problem.pruning = 0, pruning & ~SAFE_HOME
     end = min(first + _MAX_QUIET, len(stacks.quiets) - MAX_STEPS - 1)
-    while index < sizes.quiets:
-        if sizes.quiets > end or sizes.macros + MAX_STEPS >= len(stacks.macros):
-            return False
-        _list_from(stacks, world, horizon, first, index)
+    while index < sizes.quiets <= end and sizes.macros + MAX_STEPS < len(stacks.macros):
+        _list_from(stacks, world, sight, stage, first, index)
         index += 1
-    return True
+    world.problem.pruning = pruning
+    return index == sizes.quiets
 
 
 @inline
-def _list_from(stacks: Stacks, world: World, horizon: int, first: int, index: int) -> None:
+def _list_from(
+    stacks: Stacks, world: World, sight: Sight, stage: int, first: int, index: int
+) -> None:
     sizes: StackSizes = stacks.sizes[0]
     quiet: QuietState = stacks.quiets[index]
     problem, position = world.problem, quiet.position
-    sizes.most_home = max(sizes.most_home, position.cards_home)
-    known = _known(world, position, horizon)
-    count = _list_known_steps(world, position, horizon, sizes.steps)
+    look, place = _next_look(world, sight, position)
+    count = _list_known_steps(problem, position, look, place, sizes.steps)
     # A turn and a quiet step can be taken in either order, and it is better to look first.
-    may_look = index == first and problem.pruning & SKIP_DRAWS and known < position.talon_size
+    may_look = index == first and look != _NO_LOOK
     if may_look and not (count and costs_nothing(problem, position, position.safe, sizes.steps[0])):
-        cursor = min(known + problem.draw, position.talon_size)
-        sizes.steps[count] = new_step(TURN, NOWHERE, NOWHERE, cursor)
+        sizes.steps[count] = new_step(TURN, NOWHERE, NOWHERE, look)
         count += 1
     for i in range(count):
         step = sizes.steps[i]
-        if not _is_irreversible(problem, position, step, known):
+        is_free = stage == STOCK_BOUGHT or stage_after(problem, position, step, stage) == stage
+        if is_free and not _is_irreversible(world, sight, position, step):
             _add_quiet_state(stacks, problem, first, position, step)
         elif quiet.touched & _touched_by(problem, position, step):  # else it could have come first
             macro: MacroMove = stacks.macros[sizes.macros]
@@ -141,24 +162,50 @@ def _known(world: World, position: SearchState, horizon: int) -> int:
 
 
 @inline
-def _list_known_steps(world: World, position: SearchState, horizon: int, steps: IntArray) -> int:
-    """List the solver's steps, with the talon cut off at the horizon meanwhile."""
-    problem = world.problem
-    first_deck, second_deck, redeals = position.talon[0], position.talon[1], position.redeals
-    if problem.pruning & SKIP_DRAWS and horizon < world.root.talon_size:
-        position.talon[0] &= problem.before[problem.talon[horizon], 0]
-        position.talon[1] &= problem.before[problem.talon[horizon], 1]
-        position.redeals = 0
-    count = list_steps(problem, position, steps)
-    position.talon[0], position.talon[1], position.redeals = first_deck, second_deck, redeals
-    return count
+def _next_look(world: World, sight: Sight, position: SearchState) -> tuple[int, int]:
+    """Return the cursor after the next look and the place that it shows, if turns are skipped."""
+    problem, look, place = world.problem, _NO_LOOK, NO_PLACE
+    if not problem.pruning & SKIP_DRAWS:
+        return look, place
+    known = _known(world, position, sight.horizon)
+    if known < position.talon_size:
+        return min(known + problem.draw, position.talon_size), sight.horizon
+    for deck in range(problem.decks):
+        cards = in_reach(problem, position, deck, sight.covered[deck])
+        while cards:
+            card = lowest_bit(cards) | deck << 6
+            cards &= cards - 1
+            if problem.cursors[card] < look:
+                look, place = problem.cursors[card] + 1, world.place[card]
+    return look, place
 
 
 @inline
-def _is_irreversible(problem: Problem, position: SearchState, step: int, known: int) -> bool:
-    source, card, onto, cursor = unpack_step(step)
+def _list_known_steps(
+    problem: Problem, position: SearchState, look: int, place: int, steps: IntArray
+) -> int:
+    """List the solver's steps that come before a look. One in this pass cuts the talon off."""
+    first_deck, second_deck, redeals = position.talon[0], position.talon[1], position.redeals
+    if look < REDEAL:
+        position.talon[0] &= problem.before[problem.talon[place], 0]
+        position.talon[1] &= problem.before[problem.talon[place], 1]
+        position.redeals = 0
+    count = list_steps(problem, position, steps)
+    position.talon[0], position.talon[1], position.redeals = first_deck, second_deck, redeals
+    if not REDEAL <= look < _NO_LOOK:
+        return count
+    kept = 0
+    for i in range(count):
+        steps[kept] = steps[i]
+        kept += unpack_step(steps[i])[3] + 1 < look
+    return kept
+
+
+@inline
+def _is_irreversible(world: World, sight: Sight, position: SearchState, step: int) -> bool:
+    problem, (source, card, onto, _) = world.problem, unpack_step(step)
     if source == TURN:
-        return problem.redeal_cost != 0 or known < cursor < REDEAL
+        return problem.redeal_cost != 0 or place_shown(world, sight, position, step) != NO_PLACE
     if source in (TALON, RESERVE):
         return True
     if source == HEAD and next_head(problem, position, card) != NOWHERE:
@@ -199,14 +246,29 @@ def _add_quiet_state(
 
 
 @inline
-def place_shown(world: World, horizon: int, position: SearchState, step: int) -> int:
+def place_shown(world: World, sight: Sight, position: SearchState, step: int) -> int:
     """Return the place of the card that a step brings into view, or NO_PLACE."""
     source, card, _, cursor = unpack_step(step)
-    if source == TURN:
-        return horizon if _known(world, position, horizon) < cursor < REDEAL else NO_PLACE
+    if source == TURN and _known(world, position, sight.horizon) < cursor < REDEAL:
+        return sight.horizon
+    if source in (TURN, TALON):
+        return _covered_at(world, sight, position, (cursor & 127) - 1)
     if source == HEAD and position.under[card] != SPACE:
         return world.place[position.under[card]]
     takes_reserve = source == RESERVE or (source == HEAD and world.problem.auto_fill)
     if takes_reserve and position.reserve_size > 1:
         return world.root.talon_size + position.reserve_size - 2
+    return NO_PLACE
+
+
+@inline
+def _covered_at(world: World, sight: Sight, position: SearchState, index: int) -> int:
+    """Return the place of the card at this index of the talon if it is covered, or NO_PLACE."""
+    for deck in range(2):
+        cards = sight.covered[deck]
+        while cards:
+            card = lowest_bit(cards) | deck << 6
+            cards &= cards - 1
+            if talon_index(world.problem, position, card) == index:
+                return world.place[card]
     return NO_PLACE

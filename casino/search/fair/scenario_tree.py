@@ -33,21 +33,25 @@ class WorldSet:
     forks: list[range] = field(default_factory=list)
 
 
-def draw_worlds(layout: WorldLayout, max_worlds: int, random: Random) -> WorldSet:
-    """Draw at most `max_worlds` worlds. The layout's own order of hidden cards plays no part."""
-    builder = _TreeBuilder(layout, random)
+def draw_worlds(
+    layout: WorldLayout, max_worlds: int, random: Random, *, charges: bool = False
+) -> WorldSet:
+    """Draw at most `max_worlds` worlds. The layout's own order of hidden cards plays no part.
+
+    `charges` says that turning the stock has a price.
+    """
+    builder = _TreeBuilder(layout, random, charges)
     builder.grow(builder.shuffled(), layout.hidden, -1, max_worlds.bit_length() - 1)
     return builder.drawn
 
 
 class _TreeBuilder:
-    def __init__(self, layout: WorldLayout, random: Random) -> None:
+    def __init__(self, layout: WorldLayout, random: Random, charges: bool) -> None:
         self.drawn = WorldSet()
         self._layout, self._random, self._seed = layout, random, random.getrandbits(62)
         self._sightings, self._stacks = np.zeros(1, REVEAL_TIMES), new_stacks(0)
-        # Without a limit on passes, a player may as well look through the stock at once.
-        table = layout.table
-        self._horizon = int(table.waste_size if table.passes else table.talon_size)
+        # Where passes have no limit and no price, a player may as well look through the stock.
+        self._looks_first = not (layout.table.passes or charges)
         pilots = [self._reveal_times(self.shuffled())["decisions"] for _ in range(_PILOTS)]
         self._to_come = np.mean(pilots, axis=0)[::-1].cumsum()[::-1]
 
@@ -78,8 +82,10 @@ class _TreeBuilder:
         return time, reveals["first_seen"][: len(order)] > time
 
     def _reveal_times(self, order: Cards) -> Any:
-        worlds = self._layout.worlds(order[None])
-        sample_reveal_times(self._sightings, self._stacks, worlds, self._horizon, self._seed)
+        worlds, hidden = self._layout.worlds(order[None]), self._layout.hidden
+        sample_reveal_times(
+            self._sightings, self._stacks, worlds, hidden, self._looks_first, self._seed
+        )
         return self._sightings[0].copy()
 
     def _two_ways(self, order: Cards, places: NDArray[np.intp]) -> Iterator[Cards]:

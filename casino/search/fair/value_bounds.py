@@ -1,18 +1,24 @@
-"""Upper bounds on a position's value in an information set, and the table that stores them."""
+"""Upper bounds on a position's value in an information set, and the table that stores them.
+
+The table leaves out the fees that have been paid, so an entry serves every way to its position.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from casino.engine.shuffle import mix
+from casino.engine.table import STOCK_BOUGHT
 from casino.jit.decorators import inline
 from casino.jit.structs import Records, field, record_dtype
 from casino.search.core.search_state import SEARCH_STATE, SearchState
 from casino.search.core.upper_bounds import upper_bound
 from casino.search.fair.information_sets import InformationSet, InformationSets, try_halve
 from casino.search.fair.macro_moves import key_of
+from casino.search.fair.prices import most_paid
 from casino.search.fair.world_layout import World, carry_over
 
-_UNKNOWN = -1
+_UNKNOWN = -(1 << 62)
 #: Each halving takes one bit of a world's path.
 _MAX_SPLITS = 64
 
@@ -22,6 +28,8 @@ class Branch:
 
     position: SearchState = field(SEARCH_STATE)  # as it lies in the set's first world
     infoset: int = field()
+    stage: int = field()  # as the engine's table has it
+    fees: int = field()  # paid since the root
     key: int = field()  # of the position alone
     lateness: int = field()
     bound: int = field()  # it pays no more
@@ -63,9 +71,10 @@ def set_bound(bounds: BoundTable, infosets: InformationSets, branch: Branch) -> 
     """Give a new branch its key and its bound. Return how many bounds were combined for it."""
     infoset: InformationSet = infosets.table[branch.infoset]
     branch.key, branch.lateness = key_of(infosets.worlds[infoset.world].problem, branch.position)
+    branch.key += _price_key(infosets, branch)
     entry, used = _entry_of(bounds, branch, infoset), 1
     if _applies(entry, branch, infoset):
-        branch.bound = min(entry.bound, infoset.root_bound)
+        branch.bound = _bound_in(entry, branch, infoset)
         branch.is_exact = entry.is_exact and entry.lateness == branch.lateness
     else:
         branch.bound, used = _bound_by_halves(bounds, infosets, branch)
@@ -73,6 +82,24 @@ def set_bound(bounds: BoundTable, infosets: InformationSets, branch: Branch) -> 
         store_bound(bounds, branch, infoset)
     branch.is_exact |= infoset.is_abandoned
     return used
+
+
+@inline
+def _price_key(infosets: InformationSets, branch: Branch) -> int:
+    """Tell apart the positions of one key that only a payment leads from one to the other.
+
+    A spare redeal makes up for a longer waste only at a fee, and until the stock is bought an
+    earlier cursor cannot be turned on to a later one for nothing.
+    """
+    position = branch.position
+    if branch.stage != STOCK_BOUGHT:
+        return mix((branch.stage + 1) << 16 | position.redeals << 8 | position.waste_size)
+    return mix(position.redeals << 8) if infosets.prices.fee else 0
+
+
+@inline
+def _bound_in(entry: BoundEntry, branch: Branch, infoset: InformationSet) -> int:
+    return min(entry.bound - infoset.weight * branch.fees, infoset.root_bound)
 
 
 @inline
@@ -110,7 +137,7 @@ def _bound_by_halves(
 @inline
 def _stored_bound(bounds: BoundTable, branch: Branch, part: InformationSet) -> int:
     entry = _entry_of(bounds, branch, part)
-    return min(entry.bound, part.root_bound) if _applies(entry, branch, part) else _UNKNOWN
+    return _bound_in(entry, branch, part) if _applies(entry, branch, part) else _UNKNOWN
 
 
 @inline
@@ -130,14 +157,15 @@ def _all_seeing_bound(infosets: InformationSets, branch: Branch, world: World) -
         world.max_cards, upper_bound(world.problem, branch.position, world.max_cards - 1)
     )
     carry_over(branch.position, world, own)
-    return world.weight * infosets.pays[max_cards]
+    most = max(most_paid(infosets.prices, max_cards), infosets.prices.unpaid[branch.stage])
+    return world.weight * min(most - branch.fees, world.max_value)
 
 
 @inline
 def store_bound(bounds: BoundTable, branch: Branch, infoset: InformationSet) -> None:
     """Store the branch's bound, in place of whatever its entry held."""
     entry = _entry_of(bounds, branch, infoset)
-    entry.key, entry.bound = branch.key + infoset.key, branch.bound
+    entry.key, entry.bound = branch.key + infoset.key, branch.bound + infoset.weight * branch.fees
     entry.lateness, entry.is_exact = branch.lateness, branch.is_exact
 
 

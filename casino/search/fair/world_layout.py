@@ -6,6 +6,7 @@ the one that was dealt. Cards keep the search's names, so with two packs a card 
 twin. That can only help the player.
 """
 
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -41,14 +42,25 @@ class World:
     root: SearchState = field(SEARCH_STATE)
     cards: IntArray = field(np.int8, MAX_CARDS)  # by place
     place: IntArray = field(np.int8, PLACES)  # by card
+    hides_packets: bool = field(np.bool_)
 
     key: int = field()
     weight: int = field()  # its chance, as a whole number
     path: int = field()  # the weight of all before it, whose bits are the ways taken at each fork
     max_cards: int = field()  # no play brings more of its cards home
+    max_value: int = field()  # and none gets more from it; see `prices`
 
 
-WORLD = record_dtype(World)
+class Sight:
+    """How much of a world's talon the player knows."""
+
+    #: Nothing is known from this place on. Where packets are hidden it is the talon's end, and
+    #: `covered` holds the cards that are not known, wherever they lie.
+    horizon: int = field()
+    covered: IntArray = field(np.int64, 2)
+
+
+WORLD, SIGHT = record_dtype(World), record_dtype(Sight)
 
 
 def fair_pruning(table: Table) -> int:
@@ -59,6 +71,11 @@ def fair_pruning(table: Table) -> int:
     depends only on the foundations; sending it may show a card sooner, and a player can ignore what
     he sees. LAZY_SPLITS swaps two places that are both face up. DEADLOCK and LAST_PASS do use
     hidden cards, but only to bound each world from above, and no fair player passes such a bound.
+
+    Hidden packets leave each argument whole. Turning tells nothing until an unknown card comes to
+    the top, which is then a step of its own, and so is uncovering one by taking the card above it.
+    A player who turns an earlier cursor on to a later one sees more on the way, and never less.
+    `macro_moves` and `value_bounds` say what holds where moves and turns have a price.
     """
     bounding = DEADLOCK | LAST_PASS
     if table.forced:
@@ -80,7 +97,13 @@ class WorldLayout:
 
     @classmethod
     def of(cls, table: Table, dealt: IntArray) -> "WorldLayout":
+        if table.hides_packets and table.passes - table.pass_number > MAX_CARDS:
+            # The search counts no more redeals than cards, but here a card may need two: one to
+            # see where it lies. Lifting the limit can only raise a bound.
+            table = copy(table)
+            table.passes = 0
         model, fields = np.zeros(1, WORLD), cast(Any, table)
+        model["hides_packets"] = table.hides_packets
         problem, root = model[0]["problem"], model[0]["root"]
         load_table(problem, root, table, dealt, fair_pruning(table))
         talon, reserve = int(table.talon_size), int(table.reserve_size)
