@@ -29,10 +29,14 @@ from casino.ledger.audit import audit
 from casino.ledger.records import OPENING_DEPOSIT_CENTS, ConflictError, HandRecord
 
 FORK = multiprocessing.get_context("fork")
-RULES = Rules.preset("casino")
-MOVES_A_HAND = 6
-#: Far more than a hand pays back, so that writers soon compete for the last stake.
-PAYTABLE = Paytable(price_cents=100_00)
+#: Three turns go through the stock, so that a short hand meets every kind of payment.
+RULES = Rules(reserve=40)
+MOST_MOVES = 12
+#: A hand has either. Both cost more than they pay, so writers soon compete for the last dollars.
+FLAT = Paytable(price_cents=100_00)
+WITH_FEES = Paytable(
+    price_cents=100_00, instalments_cents=(93_00, 3_00, 4_00), redeal_fee_cents=40_00
+)
 
 
 def require(condition: object, complaint: object) -> None:
@@ -41,13 +45,22 @@ def require(condition: object, complaint: object) -> None:
 
 
 def step(ledger: Ledger, player: str, rng: random.Random) -> HandRecord:
-    """Do the next thing that a player would: stake, move or settle."""
+    """Do the next thing that a player would: stake, move and pay for it, or settle."""
     record = ledger.hands.current(player)
     if record is None:
-        return ledger.hands.start(player, RULES, PAYTABLE, rng.getrandbits(63))
-    if len(record.moves) >= MOVES_A_HAND:
-        return ledger.hands.settle(record)
-    return ledger.hands.save(record, [*record.moves, rng.choice(record.replay().legal_moves())])
+        paytable = rng.choice([FLAT, WITH_FEES, WITH_FEES, WITH_FEES])
+        return ledger.hands.start(player, RULES, paytable, rng.getrandbits(63))
+    if len(record.moves) >= 1 + record.deal % MOST_MOVES:
+        return ledger.hands.settle(record, buy_rest=True)
+    move = rng.choice([*record.replay().legal_moves(), "d", "d"])
+    return ledger.hands.save(record, [*record.moves, move])
+
+
+def fees(path: Path) -> Counter[str]:
+    """Count the payments after the deal that a ledger holds."""
+    with open_ledger(path) as ledger:
+        kinds = (entry.kind for entry in ledger.accounts.history())
+        return Counter(f"{kind}s" for kind in kinds if kind in ("instalment", "redeal"))
 
 
 def play(path: Path, rng: random.Random) -> Iterator[HandRecord]:
@@ -69,6 +82,7 @@ def verify(path: Path, acknowledged: list[HandRecord]) -> None:
     for record in acknowledged:
         hand = stored.get(record.id)
         require(hand and hand.moves[: len(record.moves)] == record.moves, f"lost {record}")
+        require(hand.outlay_cents >= record.outlay_cents, f"lost a payment of {record}")
         require(record.settled is None or hand == record, f"lost the payout of {record}")
 
 
@@ -101,7 +115,7 @@ def concurrent_writer(
             except ConflictError:
                 done.append("conflicts")
             except InputError:
-                done.append("stakes refused")
+                done.append("payments refused")
             with suppress(InputError):
                 ledger.accounts.withdraw("till", 10_00)
                 done.append("withdrawals")
@@ -124,13 +138,11 @@ def concurrent_writers(folder: Path, steps: int) -> dict[str, int]:
         balances = {player.name: player.balance_cents for player in ledger.accounts.balances()[0]}
     due = dict.fromkeys(balances, OPENING_DEPOSIT_CENTS)
     due["till"] -= counts["withdrawals"] * 10_00
-    for record in records:
-        due[record.player] += (record.payout_cents or 0) - record.stake_cents * (
-            not record.revision
-        )
+    for record in {r.id: r for r in sorted(records, key=lambda r: r.revision)}.values():
+        due[record.player] += record.net_cents
     require(balances == due and min(due.values()) >= 0, f"balances {balances}, expected {due}")
     settled = sum(record.settled is not None for record in records)
-    return {"acknowledged": len(records), "settled": settled, **counts}
+    return {"acknowledged": len(records), "settled": settled, **counts, **fees(path)}
 
 
 def killed_writer(pipe: Connection, path: Path, seed: int) -> None:
@@ -159,7 +171,9 @@ def kills(folder: Path, count: int) -> dict[str, int]:
         acknowledged += records
         total, killed_early = total + len(records), killed_early + (not records)
         verify(path, acknowledged)
-    return {"kills": count, "acknowledged": total, "killed before the first stake": killed_early}
+    paid = sum(map(fees, folder.glob("kills-*.sqlite")), Counter())
+    counts = {"kills": count, "acknowledged": total, "killed before the first stake": killed_early}
+    return counts | paid
 
 
 def disk_filler(pipe: Connection, path: Path, limit: int | None) -> None:
@@ -186,7 +200,7 @@ def full_disk(folder: Path, limit: int | None) -> dict[str, object]:
         ledger.accounts.deposit("ada", 100_00)
         acknowledged.append(step(ledger, "ada", random.Random(2)))
     verify(path, acknowledged)
-    return {"acknowledged": len(acknowledged), "message": message}
+    return {"acknowledged": len(acknowledged), "message": message, **fees(path)}
 
 
 def main() -> None:

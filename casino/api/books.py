@@ -191,7 +191,7 @@ class Books:
         return HandList([table, *notes], list(map(hand_row, found)))
 
     def history(self, player: str | None = None, limit: Number | None = None) -> History:
-        """List deposits, withdrawals, stakes and payouts."""
+        """List deposits, withdrawals, stakes, fees and payouts."""
         from casino.ledger.export import entry_row
 
         with self._open() as ledger:

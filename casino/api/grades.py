@@ -24,14 +24,14 @@ _LEVEL = 0.95
 def scale_of(wager: Wager) -> Scale:
     """Find how far each grade's policy trailed `expert`, on the same deals of the study.
 
-    Those played for the most cards, so they measure only a paytable with one pay for each card.
+    Those played for the most cards, so they measure only a flat wager with one pay for each card.
     """
     steps = set(np.diff(wager.paytable.payouts(wager.rules.decks)).tolist())
-    if len(steps) > 1 or (cents := steps.pop()) <= 0:
+    if wager.paytable.depends_on_play or len(steps) > 1 or (cents := steps.pop()) <= 0:
         return {}
     for run in map(read_run, study_files(TALLIES).get(wager.rules.name, [])):
         counts = {tally.name: tally.histogram for tally in run.policies}
-        if set(ANCHORS.values()) <= set(counts):
+        if set(ANCHORS.values()) <= set(counts) and not run.paytable.depends_on_play:
             rows = [counts[policy] for policy in ANCHORS.values()]
             cards = [float(np.average(range(len(row)), weights=row)) for row in rows]
             losses = (round((cards[0] - each) * cents / 100, 2) for each in cards)

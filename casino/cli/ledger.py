@@ -83,7 +83,7 @@ def history(
     path: LedgerOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """List deposits, withdrawals, stakes and payouts, or the hands played.
+    """List deposits, withdrawals, stakes, fees and payouts, or the hands played.
 
     Examples:
       casino ledger history --player ada

@@ -142,7 +142,8 @@ class PlayOptions:
     def draw_number(self) -> int:
         """Choose a deal for practice at random. A winnable one may take some seconds."""
         draw = partial(secrets.randbelow, _PRACTICE_DEALS)
-        return winnable_deal(self.rules or Rules(), draw) if self.winnable else draw()
+        game = self.rules or Rules(), self.paytable or Paytable()
+        return winnable_deal(*game, draw) if self.winnable else draw()
 
     def asks_for(self, record: HandRecord) -> bool:
         """Whether this open hand is the very one that these options would deal."""
@@ -156,7 +157,7 @@ class PlayOptions:
         if self.packs:
             return record.deal is None and record.pack == self.draw_deal()
         if self.winnable and self.deal is None:
-            return record.deal is not None and can_be_cleared(record.rules, record.deal)
+            return record.deal is not None and can_be_cleared(*game[1:], record.deal)
         return record.deal is not None and self.deal in (None, record.deal)
 
     def origin(self, record: HandRecord) -> str:

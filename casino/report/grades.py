@@ -163,7 +163,7 @@ def notes_on_grades(games: Sequence[GameGrade]) -> str:
             f"A grade needs {FEWEST_DECISIONS} unaided decisions, and {FEWEST_HANDS} hands' worth."
         )
     if any(game.loss and not game.scale for game in games):
-        notes.append("Only the presets, at a flat pay for each card, have a measured scale.")
+        notes.append("Only the presets, at one price and a flat pay a card, have a measured scale.")
     return " ".join(notes)
 
 

@@ -46,7 +46,7 @@ def transfer(player: Player, verb: str, cents: int) -> Block:
 
 
 def entries(found: Iterable[Entry]) -> Block:
-    """Tabulate deposits, withdrawals, stakes and payouts."""
+    """Tabulate deposits, withdrawals, stakes, fees and payouts."""
     rows = (
         (
             _local(entry.at),

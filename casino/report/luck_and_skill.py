@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from math import hypot
+from operator import ne
 
 from casino.coach.findings import Review
+from casino.game.outcome import Outcome
 from casino.ledger.records import HandRecord
 from casino.report import cells
 from casino.report.model import Block, Cell, DataTable, Json, Paragraph, named
@@ -30,10 +32,10 @@ class Baselines:
     upper: HandResults
 
 
-def results_of(hands: Sequence[HandRecord], cards: Sequence[int] | None = None) -> HandResults:
-    """What the hands paid, or would have paid with other `cards` home."""
-    own = [hand.cards or 0 for hand in hands]
-    return HandResults([Wager(h.rules, h.paytable) for h in hands], own if cards is None else cards)
+def results_of(hands: Sequence[HandRecord], others: Sequence[Outcome] | None = None) -> HandResults:
+    """What the hands paid, or would have paid with other outcomes."""
+    outcomes = [hand.outcome for hand in hands] if others is None else others
+    return HandResults([Wager(hand.rules, hand.paytable) for hand in hands], outcomes)
 
 
 class ReviewTotals:
@@ -95,7 +97,7 @@ class AgainstBaselines:
             replace(r, best_play=True) for r in (baselines.found, baselines.upper)
         )
         self.on_recent = {
-            "greedy": results_of(self.recent, baselines.greedy.cards[-len(self.recent) :]),
+            "greedy": results_of(self.recent, baselines.greedy.outcomes[-len(self.recent) :]),
             "expert": baselines.expert,
             CEILING: self.found,
         }
@@ -129,6 +131,12 @@ class AgainstBaselines:
         baselines = self.baselines
         columns = {"greedy": self.on_recent["greedy"], "expert": baselines.expert}
         columns |= {"solver": baselines.found, "solver_upper": baselines.upper}
+        priced = columns | {
+            "own": self.own_recent,
+            "solver": self.found,
+            "solver_upper": self.upper,
+        }
+        nets = {name: results.net_cents for name, results in priced.items()}
         return {
             "greedy_expects": asdict(baselines.greedy_expects),
             "deal_quality": asdict(self.deal_quality),
@@ -136,7 +144,8 @@ class AgainstBaselines:
             "lead_over_greedy": asdict(self.lead),
             "deals": [
                 {"hand": hand.id, "cards": hand.cards}
-                | {name: results.cards[index] for name, results in columns.items()}
+                | {name: results.outcomes[index].cards for name, results in columns.items()}
+                | {"net": {name: cents[index] / 100 for name, cents in nets.items()}}
                 for index, hand in enumerate(self.recent)
             ],
         }
@@ -187,18 +196,22 @@ class AgainstBaselines:
                 "Where more cards would pay less, the solver stops early.",
                 aside=True,
             )
-        if undecided := sum(a < b for a, b in zip(found.cards, upper.cards, strict=True)):
+        if undecided := sum(map(ne, found.outcomes, upper.outcomes)):
             yield Paragraph(
                 f"The solver left {counted(undecided, 'deal')} undecided, so seeing every card "
                 f"may make as much as {cells.amount(upper.total, signed=True).text}.",
                 aside=True,
             )
+        everyone = self.own_recent, *self.on_recent.values()
         rows = [
             [
                 Cell(f"{hand.id}"),
                 Cell(hand.rules.name),
-                *(cells.count(r.cards[index]) for r in (self.own_recent, *self.on_recent.values())),
-                cells.count(upper.cards[index]),
+                *(cells.count(results.outcomes[index].cards) for results in everyone),
+                # Where more cards may cost more, the bound is on the result and not on the cards.
+                cells.BLANK
+                if hand.paytable.depends_on_play
+                else cells.count(upper.outcomes[index].cards),
             ]
             for index, hand in enumerate(self.recent)
         ]

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from casino.coach.findings import Review
+from casino.ledger.payments import OUTLAY_KINDS
 from casino.ledger.records import Entry, HandRecord, HouseTotals
 from casino.report import cells, charts, tables, wording
 from casino.report.errors_section import ErrorsSection
@@ -31,7 +32,6 @@ from casino.report.model import (
 from casino.stats.estimates import PlayerEstimates
 from casino.stats.hand_results import Wager
 from casino.stats.intervals import Confidence
-from casino.stats.runs import Tally
 from casino.support.phrases import counted, listed
 
 if TYPE_CHECKING:
@@ -222,10 +222,14 @@ def _balance_chart(entries: Sequence[Entry]) -> Iterator[Chart]:
         return
     opening = entries[0].balance_cents - entries[0].cents
     points = [(0, opening / 100)] if entries[0].kind != "deposit" or opening else []
+    paid = {entry.hand for entry in entries if entry.kind == "payout"}
+    # A hand's last entry is its payout, or else an instalment that was bought out of that.
+    ends = {entry.hand: entry for entry in entries if entry.hand in paid}
     settled = 0
     for entry in entries:
-        settled += entry.kind == "payout"
-        if entry.kind != "stake" or entry is entries[-1]:  # the last may be an open hand's
+        ends_a_hand = entry is ends.get(entry.hand)
+        settled += ends_a_hand
+        if ends_a_hand or entry.hand is None or entry is entries[-1]:  # or an open hand's
             points.append((settled, entry.balance_cents / 100))
     days = (entries[end].at.date().isoformat() for end in (0, -1))
     yield charts.balance(points, " to ".join(dict.fromkeys(days)))
@@ -248,21 +252,18 @@ def _period_cells(entries: Sequence[Entry]) -> list[Cell]:
     cents: Counter[str] = Counter()
     for entry in entries:
         cents[entry.kind] += entry.cents
-    amounts = cents["deposit"] + cents["withdrawal"], -cents["stake"], cents["payout"]
+    outlay = -sum(cents[kind] for kind in OUTLAY_KINDS)
+    amounts = cents["deposit"] + cents["withdrawal"], outlay, cents["payout"]
     hands = cells.count(sum(entry.kind == "payout" for entry in entries))
     return [hands, *(cells.amount(x / 100) for x in (*amounts, entries[-1].balance_cents))]
 
 
 def _by_wager(statement: PlayerStatement, confidence: Confidence) -> dict[Wager, PlayerEstimates]:
     """The most played first."""
-    counts: dict[Wager, Counter[int | None]] = {}
-    for hand in statement.hands:
-        counts.setdefault(Wager(hand.rules, hand.paytable), Counter())[hand.cards] += 1
     games = {}
-    for wager, cards in sorted(counts.items(), key=lambda item: -item[1].total()):
+    for wager, outcomes in results_of(statement.hands).by_wager().items():
         name = f"{wager.rules.name} at {wording.price(wager.paytable)}"
-        tally = Tally(name=name, histogram=tuple(cards[n] for n in range(wager.rules.cards + 1)))
-        games[wager] = PlayerEstimates(tally, wager.paytable, confidence)
+        games[wager] = wager.estimates(outcomes, confidence, name)
     return games
 
 
@@ -277,6 +278,9 @@ def _results(games: dict[Wager, PlayerEstimates], level: float) -> Iterator[Bloc
     yield from Glossary().explaining(
         DataTable("Results", ["Game", "Hands", "Result", *names], rows)
     )
+    if varying := [game for game in games.values() if game.paytable.depends_on_play]:
+        rows = [[Cell(game.name), *_outlay_cells(game)] for game in varying]
+        yield DataTable("Outlay and winnings", ["Game", "Outlay", "Won", "House edge"], rows)
     yield Paragraph(
         f"Ranges are {wording.level(level)} confidence intervals that hold however often one "
         "looks, and whenever one stops. Practice hands and open hands are left out.",
@@ -284,6 +288,11 @@ def _results(games: dict[Wager, PlayerEstimates], level: float) -> Iterator[Bloc
     )
     if (chief := next(iter(games.values()))).hands >= _FEWEST_FOR_HISTOGRAM:
         yield charts.distributions([chief], "payouts")
+
+
+def _outlay_cells(game: PlayerEstimates) -> list[Cell]:
+    totals = (float(cents @ game.counts) / 100 for cents in (game.prices.outlays, game.payouts))
+    return [*map(cells.amount, totals), tables.measure(game, "House edge")]
 
 
 def _net(game: PlayerEstimates) -> float:
@@ -298,7 +307,7 @@ def _result_json(wager: Wager, game: PlayerEstimates) -> Json:
         "hands": game.hands,
         "net": _net(game),
         "histogram": list(game.tally.histogram),
-        **game.estimates("mean_cards", "ev", "house_edge", "clear_rate"),
+        **game.estimates("mean_cards", "ev", "house_edge", "clear_rate", "outlay"),
     }
 
 

@@ -29,7 +29,7 @@ def stress(*args):
 def test_eight_processes_on_a_ledger_that_does_not_exist_yet(tmp_path):
     counts = stress("crowd", tmp_path, "--count", 25)
     assert counts["withdrawals"] == 100  # of the 200 that were tried, the $1,000 covers these
-    assert counts["settled"] > 0
+    assert counts["settled"] > 0 and counts["instalments"] > 0
 
 
 @needs_fork
@@ -39,7 +39,8 @@ def test_killed_at_random_moments(tmp_path):
 
 @needs_fork
 def test_a_file_that_cannot_grow(tmp_path):
-    assert "free some space" in stress("full-disk", tmp_path, "--limit", 500_000)["message"]
+    counts = stress("full-disk", tmp_path, "--limit", 900_000)
+    assert "free some space" in counts["message"] and counts["redeals"] > 0
 
 
 def test_a_full_database_takes_no_stake_without_a_hand(ledger):
@@ -53,4 +54,16 @@ def test_a_full_database_takes_no_stake_without_a_hand(ledger):
             paid -= 1
             paid += ledger.hands.settle(record).payout_cents
     assert ledger.accounts.player("Ada").balance_cents == 1000_00 + paid
+    assert audit(ledger).faults == ()
+
+
+def test_a_full_database_takes_no_fee_without_its_move(ledger):
+    record = ledger.hands.start("Ada", Rules(reserve=45), Paytable(redeal_fee_cents=1), 7)
+    with ledger.database.reading() as session:
+        session.connection().exec_driver_sql("PRAGMA max_page_count = 1")
+    with pytest.raises(CasinoError, match="is full"):
+        for kept in range(0, 1000, 2):
+            record = ledger.hands.save(record, ["d", "d"], kept)
+    assert ledger.hands.current("Ada") == record and record.redeals > 0
+    assert ledger.accounts.player("Ada").balance_cents == 950_00 - record.redeals
     assert audit(ledger).faults == ()

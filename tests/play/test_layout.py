@@ -34,7 +34,7 @@ def written_at(canvas, card_style, card):
 
 def assert_all_on_view(view, size, card_style):
     canvas = draw(view, *size, card_style, Highlights())
-    wanted = [(card, HitTarget("w", 1)) for card in view.packet[-3:]]
+    wanted = [(card, HitTarget("w", 1)) for card in view.packet[-3:] if card]
     for card in (cards[-1] for cards in view.foundations if cards):
         wanted += [
             (

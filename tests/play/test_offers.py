@@ -16,6 +16,7 @@ from casino.play.play_options import PlayOptions
 from casino.play.screen.canvas import HitTarget
 from casino.play.session import Session
 from casino.play.tutor import Tutor
+from casino.play.winnable import can_be_cleared
 from tests.play.screen_driver import in_event_loop, window_on
 
 BSD, RULES, TURN = WAGERS["bsd"], Rules.preset("bsd"), Move("d")
@@ -202,6 +203,19 @@ def test_practice_counts_the_same_in_points(play):
     out = play(*GAME, "--deal", "7", lines=["turn 13 times", "yes", "yes", "undo", "stop", "no"])
     assert "pass 2 costs 5 points" in out and "Practice, outlay 57 points" in out
     assert "pays 5 points for an outlay of 52 points, 47 points lost" in out
+
+
+def test_a_replay_shows_each_price_and_the_outlay(sit, casino):
+    sit(7, RULES, ["d"] * 13, paytable=BSD).stop(send_home=False)
+    out = casino("replay")
+    assert "turn the stock, for $39." in out and "turn the waste over, for $5." in out
+    assert "outlay $13." in out and "pays $5 for an outlay of $57, $52 lost" in out
+
+
+def test_a_winnable_deal_clears_at_a_profit():
+    deal = next(deal for deal in range(99) if can_be_cleared(RULES, BSD, deal))
+    assert not can_be_cleared(RULES, Paytable(redeal_fee_cents=300_00), deal)
+    assert can_be_cleared(RULES, Paytable(), deal)
 
 
 def test_the_bsd_rules_mention_their_wager_and_keep_the_usual_one(play):

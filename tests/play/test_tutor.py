@@ -181,7 +181,9 @@ async def test_the_screen_finds_the_next_winnable_deal_in_the_background(ledger)
     async with window_on(session) as window:
         await window.press("n", "n")
         await window.until("has cleared it")
-    assert session.record.id == 2 and winnable.can_be_cleared(Rules(), session.record.deal)
+    assert session.record.id == 2 and winnable.can_be_cleared(
+        Rules(), Paytable(), session.record.deal
+    )
 
 
 def test_winnable_gives_up_in_one_line(play, ledger, monkeypatch):

@@ -131,3 +131,4 @@ def test_the_scale_is_the_study_s_at_the_player_s_pay(rules):
     doubled = scale_of(Wager(rules, Paytable(per_card_cents=10_00)))
     assert doubled["casual"] == pytest.approx(2 * scale["casual"], abs=0.02)
     assert not scale_of(Wager(rules, Paytable(clear_pays_cents=1000_00)))
+    assert not scale_of(Wager(rules, Paytable(redeal_fee_cents=5_00)))

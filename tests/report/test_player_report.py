@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from casino import Hand, Paytable, Rules
+from casino.game.paytable import WAGERS
 from casino.policy.loading import load_policy
 from casino.policy.runner import play_hand
+from casino.search.best_net import solve_for
 from casino.support.outputs import Format
 
 CASINO = Rules.preset("casino")
@@ -50,6 +52,28 @@ def test_a_few_hands_get_a_few_lines_and_no_histogram(ledger, report, monkeypatc
     assert " ".join(full.split()).count("too early to tell") == 1
     assert ("The house's books" in brief, "The house's books" in full) == (False, True)
     assert report(*words, "--format", "html", "--out", "-").count("<svg") == 1
+
+
+def test_the_report_counts_the_real_outlay(ledger, report):
+    rules, bsd = Rules.preset("bsd"), WAGERS["bsd"]
+    for deal, turns in ((0, 0), (1, 1), (13, 26)):  # $13, $13, and $62 which wins $5
+        record = ledger.hands.start("ada", rules, bsd, deal)
+        ledger.hands.settle(ledger.hands.save(record, ["d"] * turns))
+    words = ["--player", "ada", "--compare", "1", "--review", "0"]
+    found = data(report, *words)
+    (game,), (deal,) = found["results"], found["luck_and_skill"]["deals"]
+    assert (found["net"], game["net"], found["house"]["stakes"]) == (-83, -83, 88)
+    assert game["house_edge"]["value"] == pytest.approx(1 - 5 / 88)
+    assert game["outlay"]["value"] == pytest.approx(88 / 3)
+    assert found["ev"]["low"] < -62  # a hand may cost more than any so far
+    hand = Hand(rules, 13, bsd)
+    list(play_hand(load_policy("greedy"), hand, "test"))
+    nets = deal["net"]
+    assert (nets["own"], 100 * nets["greedy"]) == (-57, bsd.net(hand.outcome, 1))
+    best = solve_for(Hand(rules, 13), bsd).found
+    assert nets["expert"] <= nets["solver"] == bsd.net(best, 1) / 100
+    full = " ".join(report(*words[:2], "--compare", "0", "--full").split())
+    assert "$88 $5 $917" in full and "Outlay and winnings" in full
 
 
 def test_a_date_range_includes_both_days(ledger, report):
