@@ -33,10 +33,15 @@ def start_chooser(entry: Any, params: Mapping[str, Parameter]) -> Chooser:
 
 
 @lru_cache(maxsize=256)
+def _names(choose: Any) -> frozenset[str]:
+    return frozenset(ClosureHash(choose).names)
+
+
 def paytable_use(choose: Any) -> PaytableUse:
     """Tell by the fields of `mind` that a compiled policy, or its author's other code, names."""
-    names = ClosureHash(choose).names
-    return "pays" if "pays" in names else "terms" if set(PLAY_TERMS) & set(names) else "none"
+    names = _names(choose)
+    terms = {*PLAY_TERMS, "card_fit"}
+    return "pays" if "pays" in names else "terms" if terms & names else "none"
 
 
 def load_paytable(mind: Any, choose: Any, rules: Rules, paytable: Paytable) -> None:
@@ -49,6 +54,10 @@ def load_paytable(mind: Any, choose: Any, rules: Rules, paytable: Paytable) -> N
             paytable.redeal_fee_cents,
             paytable.suit_bonus_cents,
         )
+    if paytable.depends_on_play and "card_fit" in _names(choose):
+        from casino.policy.card_fit import fits_for_mind  # which other policies need not load
+
+        mind["card_fit"] = fits_for_mind(rules, paytable)
 
 
 class ViewModifiedError(Exception):
