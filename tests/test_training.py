@@ -11,7 +11,7 @@ from casino.engine.deal import face_down_table
 from casino.game.deal_numbers import first_deal
 from casino.strategy.card.vocabulary import Rule
 from casino.strategy.evaluator.network import HEIGHT, new_weights, read_weights, write_weights
-from training.card_search import TASKS, Search, payouts
+from training.card_search import TASKS, Search, results
 from training.optimizer import AdamState, accumulate_gradient
 from training.self_play import SAMPLE, collect_samples, mean_cards
 from training.train_loop import fit
@@ -61,6 +61,6 @@ def test_the_card_search_mends_a_poor_card_and_always_finds_the_same():
     assert (gains[0], searches[0].card) == (gains[1], searches[1].card)
     sketch = (Rule("home"), Rule("whole-pile"))
     before, after = (
-        payouts(card, task, first_deal(3), 2000) for card in (sketch, searches[0].card)
+        results(card, task, first_deal(3), 2000) for card in (sketch, searches[0].card)
     )
     assert after.mean() > before.mean() + 10

@@ -4,14 +4,15 @@
 
 Each card starts from a sketch. A round lists the changes to one rule, and takes those that best
 mend the card's differences from `counter` and `expert`, with some others at random. They race on
-tuning deals. A winner is kept if, on fresh ones, it earns more than its words cost.
+tuning deals. A winner is kept if, on fresh ones, it earns more than its words cost. For the card
+under a fee, every change enters the race.
 """
 
 import argparse
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -19,15 +20,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from casino.engine.deal import face_down_table
-from casino.engine.table import Table
 from casino.game.deal_numbers import first_deal
+from casino.game.paytable import WAGERS, Paytable
 from casino.game.rules import Rules
 from casino.jit.structs import Records
-from casino.policy.card_player import follow_card
-from casino.policy.compiled import Mind, compiled
-from casino.policy.compiled_loop import CHOOSE, LOOP_STATE, batch_player
+from casino.policy.card_fit import FittedCard, fitted, nets_of
 from casino.strategy.card import found_rules
+from casino.strategy.card.cards import RuleCard
 from casino.strategy.card.interpreter import MOST_RULES
 from casino.strategy.card.vocabulary import ACTIONS, TESTS, Condition, Rule, encode
 from training.card_teachers import counters_scores, experts_choices, total_score
@@ -51,6 +50,7 @@ class Task:
     #: The tests and actions that mean nothing in this game.
     unused: str
     tracks: bool = False
+    wager: Paytable = field(default_factory=Paytable)
 
 
 _FLAT = "king-ready turns-up"
@@ -90,24 +90,24 @@ TASKS = {
         unused=_FLAT,
         tracks=True,
     ),
+    "bsd": Task(
+        "bsd",
+        "home; table-build; waste-build",
+        word_cost=0.02,
+        deals=8000,
+        unused=f"{_FLAT} idle split",
+        wager=WAGERS["bsd"],
+    ),
 }
 
 
-@compiled
-def _candidate(view: Table, mind: Mind) -> int:
-    """Play the card that has been put in `mind.pays`, which lasts from hand to hand."""
-    return follow_card(view, mind.pays, 0, 0)[1]
-
-
-def payouts(card: Card, task: Task, first: int, hands: int) -> Dollars:
-    """Play a card on consecutive deals, at $5 a card."""
-    _candidate.choose.compile(CHOOSE)
-    cards, state = np.empty(hands, np.uint8), np.zeros(1, LOOP_STATE)
-    array, table = encode(card, task.tracks), face_down_table(Rules.preset(task.preset))
-    state["mind"]["pays"][0, : len(array)] = array
-    batch_player()(_candidate.choose, state, table, first, np.empty((0, 0), np.int8), cards)
-    assert state["played"][0] == hands, f"an illegal move by {[*map(str, card)]}"
-    return cards.astype(np.float64) * 5
+def results(
+    card: Card, task: Task, first: int, hands: int, fit: FittedCard | None = None
+) -> Dollars:
+    """Play a card on consecutive deals for its net results, quitting by the limits of `fit`."""
+    played = RuleCard("tracking" if task.tracks else task.preset, card)
+    fit = replace(fit, card=played) if fit else FittedCard(played)
+    return nets_of(fit, Rules.preset(task.preset), task.wager, first, hands) / 100
 
 
 class Change(NamedTuple):
@@ -135,14 +135,25 @@ class Search:
         self.task, self.share, self.random = task, share, Random(SEED)
         self.rules, self.next_deal = Rules.preset(task.preset), first_deal(SEED)
         self.card: Card = tuple(map(Rule.parse, task.sketch.split(";")))
-        self.experts = experts_choices(self.rules, self._fresh(10_000), self._size(1500))
+        self.fit: FittedCard | None = None
+        if not task.wager.depends_on_play:
+            self.experts = experts_choices(self.rules, self._fresh(10_000), self._size(1500))
 
     def run(self) -> Iterator[float]:
         """Search, and yield the gain in dollars of each change that is kept."""
         for _ in range(ROUNDS):
+            self._refit()
             yield from self._keep_the_good(self._race(self._entrants()))
             yield from self._keep_the_good(self._race(self._adjustments()))
         yield from self._keep_the_good([Change(rule) for rule in self.card])
+
+    def _refit(self) -> None:
+        """Set the limits for quitting, which then hold for all the rivals in a round."""
+        if self.task.wager.depends_on_play:
+            self.fit = fitted(RuleCard(self.task.preset, self.card), self.rules, self.task.wager)[0]
+
+    def _results(self, card: Card, first: int, hands: int) -> Dollars:
+        return results(card, self.task, first, hands, self.fit)
 
     def _size(self, count: int) -> int:
         return max(2, round(self.share * count))
@@ -208,6 +219,8 @@ class Search:
         """Return the extensions that suit each teacher best, and some others at random."""
         changes, array = self._by_card(self._extensions()), encode(self.card, self.task.tracks)
         cards = self.random.sample(list(changes), self._size(len(changes)))
+        if self.task.wager.depends_on_play:  # the teachers' scores are for free redeals
+            return [changes[card] for card in cards]
         few, many = (
             counters_scores(self.rules, array, self._fresh(10_000), self._size(count))
             for count in (1000, 12_000)
@@ -233,9 +246,9 @@ class Search:
         gains: dict[Card, Dollars] = {card: np.empty(0) for card in cards}
         while True:
             first = self._fresh(hands)
-            before = payouts(self.card, self.task, first, hands)
+            before = self._results(self.card, first, hands)
             for card, so_far in gains.items():
-                gains[card] = np.append(so_far, payouts(card, self.task, first, hands) - before)
+                gains[card] = np.append(so_far, self._results(card, first, hands) - before)
             hopes = {c: g.mean() + 0.5 * _error(g) - self._cost(c) for c, g in gains.items()}
             ranked = sorted(hopes, key=lambda card: -hopes[card])
             if len(ranked) <= FINALISTS:
@@ -247,10 +260,10 @@ class Search:
         """Try each in turn. One that adds words must be clearly worth them."""
         hands = self._size(40 * self.task.deals)
         first = self._fresh(hands)
-        before = payouts(self.card, self.task, first, hands)
+        before = self._results(self.card, first, hands)
         for change in changes:
             if (card := change.applied(self.card)) != self.card:
-                after, cost = payouts(card, self.task, first, hands), self._cost(card)
+                after, cost = self._results(card, first, hands), self._cost(card)
                 gains = after - before
                 if gains.mean() - (0 if cost < 0 else 1.5 * _error(gains)) > cost:
                     self.card, before = card, after

@@ -16,7 +16,7 @@ from casino.jit.decorators import inline, kernel
 from casino.jit.intrinsics import copy_record, lowest_bit
 from casino.jit.simd import WeightMatrix
 from casino.jit.structs import FloatArray, IntArray, Records, field, record_dtype
-from casino.policy.card_player import follow_card
+from casino.policy.card_answers import follow_card
 from casino.policy.compiled import STOP
 from casino.policy.compiled_loop import is_draw_until
 from casino.policy.loading import load_policy

@@ -40,6 +40,7 @@ def strategy(
     Examples:
       casino strategy --rules casino
       casino strategy --rules canfield --tracking
+      casino strategy --rules bsd --paytable bsd
       casino strategy --rules klondike --price 52 --out card.html
     """
     settings = options.without_none(

@@ -7,10 +7,12 @@ from casino.coach.card_rule import cards_before
 from casino.coach.messages import describe_plan
 from casino.engine.moves import unpack
 from casino.game.cards import CARDS, RANKS, SUITS, Card, Move
+from casino.game.paytable import Paytable
 from casino.game.rules import Rules
+from casino.policy.card_fit import FittedCard
 from casino.policy.card_player import card_move
 from casino.position.hand import Hand, View
-from casino.strategy.card.cards import RuleCard
+from casino.strategy.card import quitting as q
 from casino.strategy.card.conditions import KEY, left_in_reach
 from casino.strategy.card.vocabulary import TIMES, Condition, Rule
 from casino.support.phrases import counted, listed
@@ -21,21 +23,40 @@ _CARD = re.compile(rf"\b(10|[{RANKS}])[{SUITS}]\b")
 _AS_PRINTED = str.maketrans({"T": "10", **dict(zip(SUITS, "♣♦♥♠", strict=True))})
 
 
-def examples(card: RuleCard, rules: Rules) -> list[str | None]:
+def examples(fit: FittedCard, rules: Rules, paytable: Paytable) -> list[str | None]:
     """Return a sentence for each rule, from the first deals in which it matters."""
+    card, quitting = fit.card, [rule for rule, limit in enumerate(fit.limits) if limit]
     found: dict[int, str] = {}
+    count = len(card.rules) + len(quitting)
     for deal in range(_DEALS):
-        hand = Hand(rules, deal)
-        while len(found) < len(card.rules) and hand.cards_home < rules.cards:
+        hand = Hand(rules, deal, paytable)
+        while len(found) < count and hand.cards_home < rules.cards:
             view = hand.view()
             move, number, _ = card_move(view, tracking=card.tracks)
             if move is None:
+                if number:
+                    found.setdefault(number, _quits(view, quitting[number - len(card.rules) - 1]))
                 break
             is_new = number and number not in found and move.source != "d"
             if is_new and card_move(view, tracking=card.tracks, without=number).move != move:
                 found[number] = _Example(view, move).tell(card.rules[number - 1])
             hand.play(move)
-    return [found.get(number) for number in range(1, len(card.rules) + 1)]
+    return [found.get(number) for number in range(1, count + 1)]
+
+
+def _quits(view: View, rule: int) -> str:
+    """Give the count by which a rule for quitting applies."""
+    if rule == q.UNPLAYED:
+        return f"Stop: the waste holds all {len(view.waste)} cards of the stock."
+    if rule == q.HOME:
+        return f"Stop: {view.cards_home} cards are home."
+    if rule == q.UNDUG:
+        return f"Stop: {len(view.reserve) + sum(view.face_down)} cards are yet to be dug out."
+    home, near, builds = q.point_counts(view.table)
+    parts = [f"{q.HOME_POINTS * home} for {counted(home, 'card')} home or ready"]
+    parts += [f"{near} for {counted(near, 'top card')} with a wait of 1"] * bool(near)
+    parts += [f"{builds} for {counted(builds, 'build')}"] * bool(builds)
+    return f"Stop with {counted(q.score(view.table, rule), 'point')}: {listed(parts)}."
 
 
 def _cards(mask: int) -> list[Card]:

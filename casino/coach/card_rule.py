@@ -10,9 +10,9 @@ from casino.strategy.card.conditions import awaited
 
 
 def rule_for(view: View, plan: Sequence[Move]) -> CitedRule | None:
-    """Return the rule by which the card makes the plan's first move, if it does."""
+    """Return the rule by which the card makes the plan's first move, or stops too, if it does."""
     move, number, text = card_move(view)
-    return CitedRule(number, text) if number and move in plan[:1] else None
+    return CitedRule(number, text) if number and move == next(iter(plan), None) else None
 
 
 def cards_before(card: Card, view: View) -> list[Card]:

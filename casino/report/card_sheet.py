@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 
-from casino.game.paytable import Paytable
+from casino.game.paytable import Paytable, dollars
 from casino.game.rules import Rules
 from casino.report import cells, wording
 from casino.report.model import (
@@ -51,10 +51,14 @@ class MeasuredCard:
     made_for: str
     tracking: bool
     instructions: str
+    #: Which deals to buy, and what else to pay for. It is empty at a flat wager.
+    buying: str
     card: Sequence[CardRule]
     ties: str
     terms: Sequence[tuple[str, str]]
     ev: Estimate
+    outlay: Estimate
+    bought_rate: Estimate | None
     fair_price: Estimate
     house_edge: Estimate
     gain_on_greedy: Estimate
@@ -77,7 +81,7 @@ def sheet(card: MeasuredCard) -> Report:
     ]
     rules = DataTable("", ["Rule", "Example", "Worth"], rows)
     sections = [
-        Section("The rules", [Paragraph(card.instructions), rules]),
+        Section("The rules", [*_directions(card), rules]),
         Section("Ties and terms", [Paragraph(card.ties), Facts(card.terms)]),
         Section("What it is worth", list(_worth(card))),
     ]
@@ -101,32 +105,52 @@ def terminal_blocks(card: MeasuredCard) -> list[Block]:
         lines.append(("", f"Worth {cells.inline(cells.money(rule.worth))}"))
     report = sheet(card)
     blocks: list[Block] = [Lines([report.title], heading=True), Paragraph(report.finding)]
-    blocks += [Paragraph(card.instructions), Facts(lines)]
+    blocks += [*_directions(card), Facts(lines)]
     for section in report.sections[1:]:
         blocks += [Lines([section.heading], heading=True), *section.blocks]
     return blocks
 
 
+def _directions(card: MeasuredCard) -> list[Block]:
+    return [Paragraph(text) for text in (card.buying, card.instructions) if text]
+
+
 def _finding(card: MeasuredCard) -> str:
     back, gain = cells.money(card.fair_price), cells.money(card.gain_on_greedy, signed=True)
-    text = (
-        f"Played exactly, this card gets back {cells.inline(back)} at "
-        f"{wording.price(card.paytable)}. Against simple play ({named('greedy')}) it is worth "
-        f"{cells.inline(gain)} a hand."
-    )
+    text = f"Played exactly, this card gets back {cells.inline(back)} at "
+    text += f"{wording.price(card.paytable)}."
+    if card.paytable.depends_on_play:
+        text = _finding_with_terms(card)
+    text += f" Against simple play ({named('greedy')}) it is worth {cells.inline(gain)} a hand."
     if card.made_for != card.rules.name:
         text += f" It was made for {named(card.made_for)}, and is measured here on these rules."
+    return text
+
+
+def _finding_with_terms(card: MeasuredCard) -> str:
+    paytable, decks = card.paytable, card.rules.decks
+    ev = cells.inline(cells.money(card.ev, signed=True))
+    text = f"The wager is {paytable.describe(decks)}. Played exactly, this card nets {ev} a hand."
+    if card.bought_rate and any(paytable.instalments_cents[1:]):
+        first = dollars(paytable.instalments_cents[0] * decks, short=True)
+        text += f" It buys {card.bought_rate.value:.0%} of deals, where never buying loses {first}."
     return text
 
 
 def _worth(card: MeasuredCard) -> Iterator[Block]:
     if card.slips:
         exact = Slip(0, card.ev, card.fair_price, card.house_edge)
+        has_terms = card.paytable.depends_on_play
         rows = [
-            [Cell(f"{each.slip:.0%}"), cells.money(each.fair_price), cells.edge(each.house_edge)]
+            [
+                Cell(f"{each.slip:.0%}"),
+                cells.money(each.ev, signed=True) if has_terms else cells.money(each.fair_price),
+                cells.edge(each.house_edge),
+            ]
             for each in (exact, *card.slips)
         ]
-        yield DataTable("", ["Moves overlooked", "A pack pays back", "House edge"], rows)
+        money = "Result a hand" if has_terms else "A pack pays back"
+        yield DataTable("", ["Moves overlooked", money, "House edge"], rows)
         yield Paragraph(
             "These rates are assumptions: we found no measurements of how often real players "
             f"overlook a move. The policy {named('human')} plays at any of them."

@@ -45,6 +45,20 @@ def test_its_figures_are_those_of_the_policies_on_the_same_deals(capsys):
     assert not any("Split" in rule["text"] for rule in card["card"])
 
 
+def test_under_bsds_wager_it_says_which_deals_to_buy_and_prices_that_rule():
+    how = {"paytable": "bsd", "hands": 3000, "seed": 5, "jobs": 1}
+    found = casino.strategy_card("bsd", **how)
+    number, rule = next((n, r) for n, r in enumerate(found.card, 1) if "first move" in r.text)
+    played = casino.simulate(["basic", f"basic:without={number}"], "bsd", **how)
+    basic, always = (played[name] for name in played)
+    assert found.ev.value == pytest.approx(basic.ev.value)
+    assert rule.worth.value == pytest.approx(basic.ev.value - always.ev.value)
+    assert found.bought_rate.value < 0.5 < always.bought_rate.value
+    assert found.buying.startswith("Buy a deal that has at least")
+    assert "Points" in found.to_dict()["terms"] and "points" in rule.example
+    assert "made for" not in found.finding
+
+
 def test_it_fits_80_columns_and_writes_a_sheet(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("COLUMNS", "80")
     page = tmp_path / "card.html"
@@ -59,6 +73,7 @@ def test_it_fits_80_columns_and_writes_a_sheet(tmp_path, monkeypatch, capsys):
     ("words", "fix"),
     [
         ("--rules casino --tracking", "leave out --tracking"),
+        ("--paytable bsd --tracking", "leave out --tracking"),
         ("--hands 0", "--hands"),
         ("--hands 50 --out card.pdf", "end it with"),
     ],

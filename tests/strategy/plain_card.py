@@ -1,5 +1,7 @@
 """A strategy card played from its printed words, in plain Python, by trying each legal move."""
 
+import re
+
 from casino.game.cards import CARDS, SUITS
 
 KINDS = {
@@ -69,12 +71,17 @@ def of_sort(view, card, sort):
 
 def next_pass(view):
     cards = (*view.waste, *view.stock)
-    return {*cards[view.rules.draw - 1 :: view.rules.draw], *cards[-1:]}
+    return {*cards[view.rules.draw - 1 :: view.rules.draw], *cards[-1:]} - {None}
 
 
 def in_reach(view):
     draw = view.rules.draw
-    return {*view.waste[-1:], *view.stock[draw - 1 :: draw]} | next_pass(view)
+    return {*view.waste[-1:], *view.stock[draw - 1 :: draw]} - {None} | next_pass(view)
+
+
+def will_show_a_card(view):
+    draw, cards = view.rules.draw, (*view.waste, *view.stock)
+    return None in (*view.stock[draw - 1 :: draw], *cards[draw - 1 :: draw], *cards[-1:])
 
 
 def pile_at(view, place):
@@ -112,7 +119,7 @@ def is_true(view, move, test, number):
         case "takes":
             return holds(view, card, number)
         case "links":
-            return holds(view, card, number, (*view.waste, *view.stock))
+            return holds(view, card, number, [*filter(None, view.waste + view.stock)])
         case "safe":
             home = [each for foundation in view.foundations for each in foundation]
             lower = [each for each in CARDS if fits(view, each, card)]
@@ -194,7 +201,7 @@ def choose(view, rules, tracks):
     wrapping = [m for m in legal if m.target == "f" and view.card(m).rank in {1, 13} - {view.base}]
     if view.rules.forced_wrap and view.base != 1 and wrapping:
         return 0, min(wrapping, key=lambda move: "r123456789w".index(move.source))
-    if tracks and None in view.stock:
+    if tracks and view.pass_number == 1 and view.stock:
         return 0, "d"
     for number, rule in enumerate(rules, 1):
         for wanted in KINDS[rule.action].split():
@@ -203,4 +210,44 @@ def choose(view, rules, tracks):
                 return number, move
     patience = max([c.number for r in rules for c in r.conditions if c.test == "idle"], default=1)
     goes_on = "d" in legal and not tracks and (view.stock or view.table.idle_passes < patience)
-    return 0, "d" if goes_on else None
+    return 0, "d" if goes_on or (tracks and will_show_a_card(view)) else None
+
+
+def points(view):
+    tops = [*filter(None, [view.reserve_top, view.waste_top]), *(p[-1] for p in view.piles if p)]
+    waits = [wait(view, card) for card in tops]
+    comers = filter(None, [*movers(view), view.waste_top])
+    builds = sum(any(p and fits(view, card, p[-1]) for p in view.piles) for card in comers)
+    builds += sum(len(pile[1:]) for pile in view.piles)
+    return 2 * (view.cards_home + waits.count(0)) + waits.count(1) + builds
+
+
+def refuses(view, move, text):
+    """Whether a rule for quitting, as it is printed, refuses to pay for this move."""
+    before, after = view.outcome, view.after(move).outcome
+    payment, condition = re.fullmatch(r"Stop rather than pay \$\S+ (.*?), (.*)\.", text).groups()
+    is_due = {
+        "for the first move": before.instalments < 2 <= after.instalments,
+        "for the stock": before.instalments < 3 == after.instalments,
+        "to redeal": before.redeals < after.redeals,
+    }[payment]
+    number = int(next(iter(re.findall(r"\d+", condition)), 0))
+    undug = len(view.reserve) * ("reserve" in text) + sum(view.face_down) * ("face down" in text)
+    return is_due and {
+        "whatever the cards": True,
+        "unless you have at least N points": points(view) < number,
+        "if you have yet to play a card from the waste": len(view.waste) == view.rules.stock,
+        "if N or more cards are home": view.cards_home >= number,
+    }.get(re.sub(r"point$", "points", re.sub(r"\d+", "N", condition)), undug >= number)
+
+
+def choose_and_pay(view, rules, tracks, instructions, texts):
+    """As `choose`, for a whole card: `texts` are its printed rules, those for quitting last."""
+    number, move = choose(view, rules, tracks)
+    is_dealt = view.outcome.instalments == 1 == view.pass_number and not view.waste
+    if "turn the stock once" in instructions and is_dealt and "d" in view.legal_moves():
+        number, move = 0, "d"
+    for later, text in enumerate(texts[len(rules) :] if move else (), len(rules) + 1):
+        if refuses(view, move, text):
+            return later, None
+    return number, move

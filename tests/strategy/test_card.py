@@ -6,24 +6,28 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from casino import Bot, Hand, InputError, Rules
+from casino import Bot, Hand, InputError, Rules, load_paytable
 from casino.engine.moves import DRAW
 from casino.game.cards import Move
 from casino.game.deal_numbers import first_deal
 from casino.game.rules import PRESETS
 from casino.inputs.rules import as_rules
-from casino.policy.card_player import card_move, follow_card
+from casino.policy.card_answers import follow_card
+from casino.policy.card_fit import card_at
+from casino.policy.card_player import card_move
 from casino.policy.compiled import STOP
 from casino.policy.compiled_loop import is_draw_until
 from casino.policy.loading import load_policy
 from casino.policy.runner import play_deals, play_hand
+from casino.stats.outcomes import outcome_of, price
+from casino.strategy.card import small_print
 from casino.strategy.card.cards import card_for
 from casino.strategy.card.vocabulary import ACTIONS, TESTS, Condition, Rule, encode
 from tests.random_games import any_rules, some_pack
 from tests.strategy import plain_card
 
 CARDS = [(game, False) for game in ("casino", "canfield", "demon", "klondike")]
-CARDS += [("canfield", True)]
+CARDS += [("canfield", True), ("bsd", True)]
 
 
 def policy(tracking):
@@ -37,10 +41,12 @@ def payouts(spec, game, hands):
 
 def assert_plays_by_the_words(hand, tracking):
     """Also that the runs of turns which `basic` asks for pass over no move."""
-    card, view = card_for(hand.rules, tracking), hand.view()
+    fit, view = card_at(hand.rules, hand.paytable, tracking), hand.view()
+    card, texts = fit.card, small_print.rule_texts(fit.card, fit.limits, hand.rules, hand.paytable)
+    words = small_print.instructions(card, hand.rules, fit.looks), texts
     for move in [*Bot(policy(tracking)).play(hand.copy()), None]:
         if hand.cards_home < hand.rules.cards:
-            number, plain = plain_card.choose(view, card.rules, card.tracks)
+            number, plain = plain_card.choose_and_pay(view, card.rules, card.tracks, *words)
             assert (number, str(plain)) == (card_move(view, tracking=tracking).number, str(move)), (
                 view
             )
@@ -59,6 +65,81 @@ def test_basic_plays_by_the_printed_words(game, tracking):
 @given(any_rules(), st.randoms(use_true_random=True))
 def test_under_any_rules_too(rules, random):
     assert_plays_by_the_words(Hand(rules, some_pack(rules, random)), False)
+
+
+def parts(*dollars):
+    return f"instalments = {list(dollars)}"
+
+
+@pytest.mark.parametrize(
+    ("game", "wager", "tracking"),
+    [
+        ("bsd", "bsd", False),
+        ("bsd", "redeal_fee = 12", True),
+        ("vegas", f"{parts(5, 15, 15)}; redeal_fee = 15", False),
+        ("demon passes=3 base=chosen", f"{parts(1, 40, 60)}; redeal_fee = 11", False),
+        ("variegated", parts(1, 25, 30), False),
+        ("bsd", parts(1, 30, 50), True),
+    ],
+)
+def test_it_quits_by_the_printed_words(game, wager, tracking):
+    deals = range(4 if tracking else 10)
+    hands = [Hand(game, deal, wager) for deal in deals]
+    for hand in hands:
+        assert_plays_by_the_words(hand, tracking)
+    assert any(card_move(hand.view(), tracking=tracking).number for hand in hands)
+    looped = play_deals(load_policy(policy(tracking)), as_rules(game), deals, hands[0].paytable)
+    assert list(map(outcome_of, looped.outcomes.tolist())) == [hand.outcome for hand in hands]
+
+
+def priced(spec, game, wager, hands=4000):
+    rules, wager, first = as_rules(game), load_paytable(wager), first_deal(3)
+    played = play_deals(load_policy(spec), rules, range(first, first + hands), wager)
+    return price(played.outcomes, wager, rules.decks)
+
+
+def test_at_bsds_wager_the_card_loses_less_than_never_buying():
+    nets = priced("basic", "bsd", "bsd", 20_000).net
+    assert nets.mean() > -11_00
+    assert (priced("human:slip=0", "bsd", "bsd", 20_000).net == nets).all()
+
+
+@pytest.mark.parametrize(
+    ("game", "wager", "share"),
+    [
+        ("bsd", parts(50, 0.01, 0.01), 1),
+        ("klondike", parts(50, 0.5, 0.5), 1),
+        ("casino piles=9", "bsd", 1),
+        ("bsd", f"{parts(13, 13, 126)}; clear_pays = 20000", 1),
+        ("casino", parts(1, 100, 200), 0),
+        ("casino build=suit piles=1", "bsd", 0),
+        ("bsd", f"{parts(13, 13, 26)}; per_card = 0.5", 0),
+    ],
+)
+def test_it_buys_where_that_is_plainly_right_and_only_there(game, wager, share):
+    played = priced("basic", game, wager)
+    assert played.bought.mean() == pytest.approx(share, abs=0.03)
+    assert played.net.mean() >= -load_paytable(wager).instalments_cents[0] - 25
+
+
+@pytest.mark.parametrize("game", ["canfield", "demon", "vegas"])
+@pytest.mark.parametrize("fee", [0.05, 5, 300])
+def test_under_any_fee_the_card_is_not_behind_greedy(game, fee):
+    ours, greedy = (priced(spec, game, f"redeal_fee = {fee}").net for spec in ("basic", "greedy"))
+    assert (ours - greedy).mean() > -(ours - greedy).std() / 30  # two standard errors
+    assert ours.min() >= -50_00 or fee < 300
+
+
+def test_no_redeal_is_bought_that_the_rest_of_the_pack_could_not_pay_for():
+    rules, wager = Rules(), load_paytable("redeal_fee = 12")
+    fit = card_at(rules, wager, False)
+    last = small_print.rule_texts(fit.card, fit.limits, rules, wager)[-1]
+    assert last == "Stop rather than pay $12 to redeal, if 50 or more cards are home."
+
+
+def test_tracking_hidden_packets_ends_and_pays():
+    assert (payouts(policy(True), "bsd", 4000) - payouts("basic", "bsd", 4000)).mean() > 5
+    assert not play_deals(load_policy(policy(True)), as_rules("bsd"), range(2000)).circled
 
 
 def random_rule(random, tracks):
@@ -155,7 +236,7 @@ def test_human_overlooks_the_share_of_moves_that_it_is_told_to():
     assert missed / called == pytest.approx(0.2, abs=0.02)
 
 
-@pytest.mark.parametrize("spec", ["human:slip=5", "human:slip=-0.1", "basic:without=13"])
+@pytest.mark.parametrize("spec", ["human:slip=5", "human:slip=-0.1", "basic:without=18"])
 def test_a_value_out_of_range_is_refused(spec):
-    with pytest.raises(InputError, match=r"give \w+ a value from 0 to 12?$"):
+    with pytest.raises(InputError, match=r"give \w+ a value from 0 to 17?$"):
         load_policy(spec)

@@ -1,6 +1,6 @@
 """The shipped cards, and which one a game gets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,12 +11,14 @@ from casino.jit.decorators import kernel
 from casino.strategy.card.found_rules import RULES
 from casino.strategy.card.vocabulary import Rule, encode
 
-_NAMES = ("casino", "klondike", "demon", "canfield", "tracking")
-_CASINO, _KLONDIKE, _DEMON, _CANFIELD, _TRACKING = range(len(_NAMES))
+_NAMES = ("casino", "klondike", "demon", "canfield", "tracking", "bsd")
+_CASINO, _KLONDIKE, _DEMON, _CANFIELD, _TRACKING, _BSD = range(len(_NAMES))
 #: With fewer passes, the cards that wait for redeals in vain run out of them.
 _PLENTY_OF_PASSES = 20
 #: Klondike has no reserve, but a game like it may, and emptying a pile then draws on it.
 _FOR_A_RESERVE = Rule.parse("table-build !reserve-gone")
+#: No pile may be split in `bsd`, but its card also serves other games under a fee.
+_SPLIT = Rule("split")
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class RuleCard:
 
     name: str
     rules: tuple[Rule, ...]
+    #: Its `card_number`, if it is shipped.
+    number: int = 0
 
     @property
     def tracks(self) -> bool:
@@ -39,11 +43,12 @@ class RuleCard:
 
 def _read_cards() -> list[RuleCard]:
     """Return each card twice: whole, and for a game in which no pile may be split."""
-    cards = []
+    cards: list[RuleCard] = []
     for name in _NAMES:
         rules = [*map(Rule.parse, RULES[name]), *[_FOR_A_RESERVE] * (name == "klondike")]
-        unsplit = [rule for rule in rules if rule.action != "split"]
-        cards += [RuleCard(name, tuple(rules)), RuleCard(name, tuple(unsplit))]
+        rules = [*[_SPLIT] * (name == "bsd"), *rules]
+        for each in (rules, [rule for rule in rules if rule.action != "split"]):
+            cards.append(RuleCard(name, tuple(each), len(cards)))
     return cards
 
 
@@ -68,8 +73,15 @@ def card_number(table: Table, tracking: bool) -> int:
 
 
 def card_for(rules: Rules, tracking: bool = False) -> RuleCard:
-    """Return the card that `basic` plays under these rules."""
+    """Return the card that `basic` plays under these rules, where redeals are free."""
     card = _CARDS[card_number(face_down_table(rules)[0], tracking)]
     if card.rules[-1] == _FOR_A_RESERVE and not rules.reserve:
-        return RuleCard(card.name, card.rules[:-1])
+        return replace(card, rules=card.rules[:-1])
     return card
+
+
+def cards_under_a_fee(rules: Rules) -> list[RuleCard]:
+    """List the cards that may suit a game whose redeals are paid for: its own, and hastier ones."""
+    own = card_for(rules)
+    others = (_CARDS[2 * number + own.number % 2] for number in (_BSD, _CASINO))
+    return list(dict.fromkeys([own, *others]))

@@ -82,13 +82,18 @@ def top_card(table: Table, pile: int) -> int:
 
 
 @inline
+def may_move_whole(table: Table, pile: int) -> bool:
+    return table.moves != MOVES_CARD or face_up(table, pile) == 1
+
+
+@inline
 def _movers(table: Table) -> int:
     """Return the reserve's card, and the bottom face-up card of each pile that may move whole."""
     if table.moves != MOVES_CARD:
         return reserve_bit(table) | any_pile(table, table.head_bit)
     cards = reserve_bit(table)
     for pile in range(table.piles):
-        cards |= table.head_bit[pile] * (face_up(table, pile) == 1)
+        cards |= table.head_bit[pile] * may_move_whole(table, pile)
     return cards
 
 
@@ -203,6 +208,20 @@ def seen_card(table: Table, place: int) -> int:
     """Return a card of the waste or stock as a set, which is empty if it has not been seen."""
     card = table.talon[place & 127]
     return bit(card) if card >= 0 else 0
+
+
+@inline
+def seen_tops(table: Table) -> int:
+    """Return the seen cards that turning brings up in this pass or the next.
+
+    Unlike `packet_tops` it goes on past an unseen one, as a player who tracks has passes to spare.
+    """
+    halt, cards = table.forced & table.wanted_home, 0
+    for turned in (table.waste_size, 0):
+        while turned < table.talon_size and not cards & halt:
+            turned = min(turned + table.draw, table.talon_size)
+            cards |= seen_card(table, turned - 1)
+    return cards
 
 
 @kernel

@@ -52,4 +52,9 @@ RULES = {
         "waste-build takes=0",
         "waste",
     ],
+    "bsd": [
+        "home",
+        "table-build",
+        "waste-build",
+    ],
 }

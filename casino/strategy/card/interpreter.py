@@ -5,7 +5,6 @@ home, turns one up, empties a pile, or lowers the waits of the piles' top cards.
 """
 
 from casino.engine.moves import DRAW, HOME, RESERVE, WASTE, may_lift, move
-from casino.engine.stock import packet_tops
 from casino.engine.table import (
     ALL_CARDS,
     BUILD_ALTERNATE,
@@ -30,6 +29,7 @@ from casino.strategy.card.conditions import (
     move_meets,
     prospects,
     seen_card,
+    seen_tops,
     top_card,
     wait,
 )
@@ -67,7 +67,7 @@ def first_rule(table: Table, card: IntArray, without: int, overlooked: int) -> t
     fitting, tracks = any_pile(table, table.takes), card[TRACKS] != 0
     reach = 0 if (overlooked >> WASTE) & 1 else waste_bit(table)
     if tracks:
-        reach |= packet_tops(table, True)
+        reach |= seen_tops(table)
     # In one pass a card comes up once, so it is quickest to judge it only then.
     judged = reach if table.passes == 1 else ALL_CARDS
     wanted = (table.wanted_home | fitting | into_space(table)) & ~judged
