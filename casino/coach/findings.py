@@ -32,6 +32,9 @@ ERROR_KINDS = {
 #: The kinds of `Reason` that an error can have, each with what the player did.
 REASON_KINDS = {
     "stops-early": "stopping while a card can go home",
+    "quits-early": "stopping where it pays to go on",
+    "pays-instalment": "paying an instalment too readily",
+    "pays-for-pass": "paying for a pass too readily",
     "lowers-pay": "playing on to a lower pay",
     "buries": "covering a card that could go home",
     "plays-blind": "playing before the stock has been seen",
