@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from casino.coach.findings import Reason
 from casino.coach.line_outcome import LineOutcome
 from casino.game.cards import Move
+from casino.game.rules import hides_packets
 from casino.support.phrases import counted
 
 if TYPE_CHECKING:
@@ -14,17 +15,22 @@ if TYPE_CHECKING:
 
 
 def is_look(view: "View", moves: Sequence[Move]) -> bool:
-    """Whether a plan turns more than once into unseen cards, as only a look at the stock does."""
-    return len(moves) > 1 and None in view.stock and moves[0].source == moves[1].source == "d"
+    """Whether a plan turns on past an unseen card, as only a look at the stock does."""
+    is_turning = len(moves) > 1 and all(move.source == "d" for move in moves)
+    return is_turning and LineOutcome(view, moves[:-1]).shows_a_card
 
 
 def aim_of(view: "View", moves: Sequence[Move]) -> Reason | None:
     """Give a plan's purpose, as in "To get the JH for the reserve's TS, in 2 more passes."."""
-    if is_look(view, moves):
-        return Reason("looks", "To see the whole stock before choosing.")
     line = LineOutcome(view, moves)
+    paying = (paid := line.pays_beyond(view.outcome)) and f", paying {paid}"
+    if is_look(view, moves):
+        seen = "the tops of the packets" if hides_packets(view.rules) else "the whole stock"
+        return Reason("looks", f"To see {seen} before choosing{paying}.")
     found = _aim(line) if view.base else None
-    return found and replace(found, text=f"{found.text}{_passes(line)}.")
+    if paying and not found:
+        found = Reason("goes-on", "To go on")
+    return found and replace(found, text=f"{found.text}{_passes(line)}{paying}.")
 
 
 def _aim(line: LineOutcome) -> Reason | None:
@@ -43,6 +49,9 @@ def _aim(line: LineOutcome) -> Reason | None:
             )
     if end.cards_home > start.cards_home:
         return Reason("sends-home", f"To have {end.cards_home} cards home")
+    last = line.plays[-1] if line.plays else None
+    if last and last.move.source == "w" and last.after.waste and not last.after.waste_top:
+        return Reason("uncovers", f"To see the card under the {last.card}", (last.card,))
     return None
 
 
@@ -66,6 +75,7 @@ def _passes(line: LineOutcome) -> str:
     if not spent:
         return ""
     if not isinstance(passes, int):
-        return f", in {counted(spent, 'more pass', 'more passes')}"
+        is_priced = bool(line.start.paytable.redeal_fee_cents)  # and so told with what it pays
+        return "" if is_priced else f", in {counted(spent, 'more pass', 'more passes')}"
     left = passes - line.start.pass_number
     return ", spending the last pass" if left == 1 else f", spending {spent} of {left} passes left"

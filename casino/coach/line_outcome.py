@@ -8,10 +8,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from casino.game.cards import Card, Move
-from casino.position.stock_reach import in_reach
+from casino.game.outcome import Outcome
+from casino.game.paytable import dollars
+from casino.support.phrases import counted, listed
 
 if TYPE_CHECKING:  # the words of a stored review should not wait for Numba
     from casino.position.hand import Hand, View
+
+_TURN = Move("d")
 
 
 class Play(NamedTuple):
@@ -93,10 +97,38 @@ class LineOutcome:
     def shows_a_card(self) -> bool:
         return bool(self.end.table.cards_seen > self.start.table.cards_seen)
 
+    @property
+    def settled(self) -> Outcome:
+        """The outcome of stopping at its end, when the rest of the price is bought if that pays."""
+        return self.start.paytable.settled(self.end.outcome, self.start.rules.decks)
+
+    def pays_beyond(self, other: Outcome) -> str:
+        """Say what it pays that another outcome has not: `$13 for the first move`."""
+        paytable, decks, ours = self.start.paytable, self.start.rules.decks, self.end.outcome
+        if not paytable.depends_on_play:
+            return ""
+        parts = zip(paytable.instalments_cents, ("", "the first move", "the stock"), strict=False)
+        due = [(cents * decks, what) for cents, what in parts][other.instalments : ours.instalments]
+        passes = max(ours.redeals - other.redeals, 0)
+        what = "a pass" if passes == 1 else counted(passes, "pass", "passes")
+        due.append((passes * paytable.redeal_fee_cents, what))
+        said = [f"{dollars(cents, short=True)} for {what}" for cents, what in due if cents]
+        is_dearer = paytable.outlay(ours, decks) > paytable.outlay(other, decks)
+        return listed(said) if is_dearer else ""
+
 
 def reachable(view: View) -> set[Card]:
-    """The seen cards that are on top of the waste, or come there by turning alone."""
-    return {each.card for each in in_reach(view)} | set(filter(None, [view.waste_top]))
+    """The seen cards that are on top of the waste, or come there in this pass or the next.
+
+    Turning goes on past an unseen card, since where a seen one lies does not depend on it.
+    """
+    found, last = set(), view.pass_number + 1
+    while view.pass_number <= last:
+        found.update(filter(None, [view.waste_top]))
+        if _TURN not in view.legal_moves():
+            break
+        view = view.after(_TURN)
+    return found
 
 
 def moves_to_a_new_card(hand: Hand, moves: Sequence[Move]) -> int:

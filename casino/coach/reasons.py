@@ -12,7 +12,9 @@ from casino.coach.card_rule import cards_before
 from casino.coach.findings import Reason, Review
 from casino.coach.line_outcome import LineOutcome, Play, moves_to_a_new_card, reachable
 from casino.game.cards import CARDS, Card, Move
+from casino.game.outcome import INSTALMENTS
 from casino.game.paytable import dollars
+from casino.game.rules import hides_packets
 from casino.position.hand import Hand, View
 from casino.position.validation import builds_on
 from casino.support.phrases import counted, listed
@@ -34,10 +36,11 @@ def why_worse(
         return None
     ours = LineOutcome(view, own)
     if is_look:
-        return _stops_blind(ours) or _buries(ours, LineOutcome(view, ()), 0) or _plays_blind(ours)
+        look = LineOutcome(view, best)
+        found = _quits_early(ours, look) or _stops_blind(ours) or _pays_more(ours, look)
+        return found or _buries(ours, LineOutcome(view, ()), 0) or _plays_blind(ours)
     theirs = LineOutcome(view, best)
-    found = (check(ours, theirs) for check in CHECKS)
-    return next(filter(None, found), None)
+    return next(filter(None, (check(ours, theirs) for check in CHECKS)), None)
 
 
 def with_reasons(review: Review, dealt: Hand, moves: Sequence[Move]) -> Review:
@@ -58,26 +61,60 @@ def _stops_blind(own: LineOutcome) -> Reason | None:
 
 
 def _plays_blind(own: LineOutcome) -> Reason | None:
-    if not (play := own.first):
+    """Passes are to spare only if they cost nothing."""
+    view = own.start
+    if not (play := own.first) or view.paytable.redeal_fee_cents:
         return None
-    text = f"The {play.card} is played before the whole stock has been seen, with passes to spare."
+    when = "the whole stock has been seen"
+    if hides_packets(view.rules):
+        when = "the top of each packet has been seen"
+    text = f"The {play.card} is played before {when}, with passes to spare."
     return Reason("plays-blind", text, (play.card,))
 
 
-def _stops_early(own: LineOutcome, best: LineOutcome) -> Reason | None:
-    if own.moves:
-        return None
+def _forgone(own: LineOutcome, best: LineOutcome) -> tuple[str, tuple[Card, ...]]:
+    """Say what stopping does without, if anything, and name the cards."""
     if gained := _only_sent_by(best, own):
         cards = f"{len(gained)} cards" if gained[3:] else f"the {listed(list(map(str, gained)))}"
-        return Reason("stops-early", f"Stopping leaves {cards}, which could go home.", gained[:3])
-    if best.shows_a_card:
-        return Reason("stops-early", "Stopping gives up while a new card can still be turned up.")
-    return None
+        return f"leaves {cards}, which could go home", gained[:3]
+    return "gives up while a new card can still be turned up" * best.shows_a_card, ()
+
+
+def _quits_early(own: LineOutcome, best: LineOutcome) -> Reason | None:
+    """The player stops, where the better line pays to go on."""
+    if own.moves or not (saved := best.pays_beyond(own.settled)):
+        return None
+    loss, cards = _forgone(own, best)
+    but = f"but {loss}" if cards else "which the better line pays to go on"
+    return Reason("quits-early", f"Stopping saves {saved}, {but}.", cards)
+
+
+def _stops_early(own: LineOutcome, best: LineOutcome) -> Reason | None:
+    loss, cards = ("", ()) if own.moves else _forgone(own, best)
+    return Reason("stops-early", f"Stopping {loss}.", cards) if loss else None
+
+
+def _pays_to_go_on(own: LineOutcome, best: LineOutcome) -> Reason | None:
+    """The better line is to stop, so a payment says more than anything that the cards do."""
+    return None if best.moves else _pays_more(own, best)
+
+
+def _pays_more(own: LineOutcome, best: LineOutcome) -> Reason | None:
+    """An instalment does not count if the cards that the better line has home would buy it."""
+    if not (paid := own.pays_beyond(best.settled)):
+        return None
+    other = "the better line does not" if best.moves else "stopping saves"
+    text = f"This pays {paid}, which {other}."
+    parts = own.start.paytable.instalments_cents
+    if any(parts[best.settled.instalments : own.end.outcome.instalments]):
+        return Reason("pays-instalment", text)
+    return Reason("pays-for-pass", text)
 
 
 def _lowers_pay(own: LineOutcome, best: LineOutcome) -> Reason | None:
     view = own.start
-    now, then = (view.paytable.payout(v.cards_home, view.rules.decks) for v in (view, own.end))
+    paid_up = (each.outcome._replace(instalments=INSTALMENTS) for each in (view, own.end))
+    now, then = (view.paytable.winnings(outcome, view.rules.decks) for outcome in paid_up)
     if then >= now or best.end.cards_home != view.cards_home:
         return None
     amounts = (dollars(cents, short=True) for cents in (now, then))
@@ -147,12 +184,27 @@ def _home_too_soon(own: LineOutcome, best: LineOutcome) -> Reason | None:
     return None
 
 
+def _traceable(view: View) -> set[Card]:
+    """The cards of which the player knows whether packets will bring them up.
+
+    A covered card leaves the others where they are. But it may be the twin of a seen one, or be
+    forced home when it shows, which would shift the rest.
+    """
+    talon = (*view.waste, *view.stock)
+    if view.rules.draw == 1:
+        return set()
+    if None not in talon:
+        return set(CARDS)
+    is_sure = hides_packets(view.rules) and not view.rules.forced_wrap
+    return set(CARDS) - set(view.unseen) if is_sure else set()
+
+
 def _shifts_packets(own: LineOutcome, best: LineOutcome) -> Reason | None:
     """The player's first card puts out of reach one that was in reach, and that the other plays."""
-    play = own.first
-    if own.start.rules.draw == 1 or not play or play.move.source != "w" or None in own.start.stock:
+    play, known = own.first, _traceable(own.start)
+    if not known or not play or play.move.source != "w":
         return None
-    lost = reachable(own.start) - reachable(play.after) - own.in_reach - own.played
+    lost = (known & reachable(own.start)) - reachable(play.after) - own.in_reach - own.played
     for wanted in best.plays:
         if wanted.move.source == "w" and wanted.card in lost:
             text = (
@@ -165,10 +217,10 @@ def _shifts_packets(own: LineOutcome, best: LineOutcome) -> Reason | None:
 
 def _ends_out_of_reach(own: LineOutcome, best: LineOutcome) -> Reason | None:
     """More cards that can be played are in reach after the better line, and this one is not."""
-    if own.start.rules.draw == 1 or None in own.start.stock:
+    if not (known := _traceable(own.start)):
         return None
     ours, theirs = (
-        [c for c in sorted(line.in_reach) if _can_play(c, line)] for line in (own, best)
+        [c for c in sorted(line.in_reach & known) if _can_play(c, line)] for line in (own, best)
     )
     for card in theirs if len(theirs) > len(ours) else ():
         if card in (*own.end.stock, *own.end.waste) and card not in own.in_reach:
@@ -185,12 +237,12 @@ def _can_play(card: Card, line: LineOutcome) -> bool:
 
 def _misses_shift(own: LineOutcome, best: LineOutcome) -> Reason | None:
     """The better line shifts the packets to bring up a card that the player's never reaches."""
-    if own.start.rules.draw == 1 or None in own.start.stock:
+    if not (known := _traceable(own.start)):
         return None
-    within = reachable(own.start) | own.in_reach | own.played
+    beyond = known - reachable(own.start) - own.in_reach - own.played
     taken = [play for play in best.plays if play.move.source == "w"]
     for shifter, wanted in pairwise(taken):
-        if wanted.card not in within and wanted.card not in reachable(shifter.before):
+        if wanted.card in beyond and wanted.card not in reachable(shifter.before):
             text = (
                 f"The {wanted.card} stays out of reach. Taking the {shifter.card} shifts the "
                 "packets so that it comes up."
@@ -253,8 +305,10 @@ def _loses_place(own: LineOutcome, best: LineOutcome) -> Reason | None:
     if not play or not top or top not in best.tops or top in own.tops:
         return None
     end = own.end
-    comes_again = end.waste if end.pass_number != end.rules.passes else ()
-    to_come = {*end.unseen, *end.stock, *end.reserve, *comes_again}
+    is_last_pass = end.pass_number == end.rules.passes
+    to_come = {*end.stock, *end.reserve, *(() if is_last_pass else end.waste)}
+    if not (is_last_pass and hides_packets(end.rules) and None in end.waste):
+        to_come.update(end.unseen)  # or else any of them may be covered for good
     for card in CARDS:
         fits = [under for under in (top, *own.tops) if builds_on(end.rules, end.base, card, under)]
         if card in to_come and fits == [top] and cards_before(card, end):
@@ -289,13 +343,16 @@ def _only_sent_by(best: LineOutcome, own: LineOutcome) -> tuple[Card, ...]:
 
 
 CHECKS: Sequence[Check] = (
+    _quits_early,
     _stops_early,
+    _pays_to_go_on,
     _lowers_pay,
     _buries,
     _passes_over,
     _takes_place,
     _home_too_soon,
     _shifts_packets,
+    _pays_more,
     _spends_pass,
     _misses_shift,
     _leaves_reserve,

@@ -14,14 +14,16 @@ import casino
 from casino import Hand, Move, Rules, View
 from casino.coach import aims, messages, reasons
 from casino.coach.advice import advise, price_move
+from casino.inputs.rules import as_rules
 from casino.ledger import open_ledger
 from casino.play.play_options import PlayOptions
 from casino.play.session import start_session
 from casino.strategy.world_sampling import reshuffled
 from tests.naive_model import RANKS, Card, NaiveGame
-from tests.random_games import _valid_rules, some_pack
+from tests.random_games import _valid_rules, some_pack, some_wager
 
 PRESETS = ["casino", "canfield", "canfield", "klondike", "vegas", "demon-limited", "variegated"]
+HIDDEN = ["bsd", "bsd", "canfield packet=top", "vegas packet=top", "variegated packet=top"]
 PAYTABLES = ["per_card=5", "pays={1=9, 2=5, 3=8, 4=2, 5=7, 6=1, 9=9, 10=3}"]
 
 
@@ -41,6 +43,17 @@ def clone(game):
 def seen(game):
     places = [game.stock, game.waste, game.reserve, *game.piles, *game.foundations]
     return sum(card.seen for place in places for card in place)
+
+
+def shuffled(game, random):
+    """Another deal that would look the same to the player."""
+    game = clone(game)
+    places = [game.stock, game.waste, game.reserve, *game.face_down]
+    unseen = [card for place in places for card in place if not card.seen]
+    random.shuffle(unseen)
+    for place in places:
+        place[:] = [card if card.seen else unseen.pop() for card in place]
+    return game
 
 
 def random_line(game, random):
@@ -95,7 +108,7 @@ class Line:
         """Those that the player has seen. A card that has just turned up is left out."""
         known = Counter(c for p in self.start.piles for c in p)
         start = self.start
-        known.update([*start.waste, *(c for c in start.stock + start.reserve if c.seen)])
+        known.update(c for c in start.waste + start.stock + start.reserve if c.seen)
         known.update(card for cards in start.foundations for card in cards)
         return [pile[-1] for pile in self.end.piles if pile and pile[-1] in known]
 
@@ -133,10 +146,50 @@ def stops_early(own, best, text, *cards):
     assert cards or best.shows
 
 
+def payments(line, other, is_settled=True):
+    """What a line pays and the other does not, in words. That one may buy the rest on stopping."""
+    wager, ours, theirs = line.start.paytable, line.end, clone(other)
+    bought = clone(other)
+    bought.instalments = 3
+    if is_settled and bought.net(wager) >= -theirs.outlay(wager):
+        theirs = bought
+    said = [
+        f"${wager.instalments_cents[part] * ours.rules.decks // 100} for the {what}"
+        for part, what in ((1, "first move"), (2, "stock"))
+        if theirs.instalments <= part < ours.instalments and any(wager.instalments_cents[part:][:1])
+    ]
+    if (passes := ours.pass_number - theirs.pass_number) > 0 and wager.redeal_fee_cents:
+        what = "a pass" if passes == 1 else f"{passes} passes"
+        said.append(f"${passes * wager.redeal_fee_cents // 100} for {what}")
+    return said if ours.outlay(wager) > theirs.outlay(wager) else []
+
+
+def told_payments(text):
+    return re.findall(r"\$\d+ for (?:the first move|the stock|a pass|\d+ passes)", text)
+
+
+def quits_early(own, best, text, *cards):
+    assert not own.moves and told_payments(text) == payments(best, own.end) != []
+    assert all(best.home(card) > own.home(card) for card in cards)
+
+
+def pays_instalment(own, best, text):
+    assert told_payments(text) == payments(own, best.end) and " for the " in text
+    assert ("stopping" in text) == (not best.moves)
+
+
+def pays_for_pass(own, best, text):
+    assert told_payments(text) == payments(own, best.end) != [] and " for the " not in text
+
+
 def lowers_pay(own, best, text):
-    pays = own.start.paytable.payouts(own.start.rules.decks)
-    now, then = pays[own.start.cards_home] // 100, pays[own.end.cards_home] // 100
-    assert numbers(text) == [now, then] and then < now
+    wager, decks = own.start.paytable, own.start.rules.decks
+    now, then = (
+        wager.payout(game.cards_home, decks)
+        + wager.suit_bonus_cents * sum(len(cards) == 13 for cards in game.foundations)
+        for game in (own.start, own.end)
+    )
+    assert numbers(text) == [now // 100, then // 100] and then < now
 
 
 def buries(own, best, text, under, card, *waits):
@@ -231,6 +284,7 @@ CLAIMS = {
         *(stops_early, lowers_pay, buries, passes_over, takes_place, home_too_soon, shifts_packets),
         *(misses_shift, ends_out_of_reach, spends_pass, leaves_reserve, turns_up_none),
         *(digs_short_pile, fills_space, strands, loses_place),
+        *(quits_early, pays_instalment, pays_for_pass),
     )
 } | {"buries-soon-wanted": buries}
 
@@ -239,16 +293,18 @@ CLAIMS = {
 def positions():
     """Positions from greedy play and random play, each with a few lines from it."""
     random, found = Random(1), []
-    for number in range(90):
-        rules = _valid_rules(random) if number % 3 == 2 else Rules.preset(random.choice(PRESETS))
+    for number in range(111):
+        games, wager = (PRESETS, None) if number < 90 else (HIDDEN, some_wager(random))
+        rules = _valid_rules(random) if number % 3 == 2 else as_rules(random.choice(games))
         pack = some_pack(rules, random)
-        game, hand = NaiveGame(rules, pack), Hand(rules, pack, random.choice(PAYTABLES))
+        game, hand = NaiveGame(rules, pack), Hand(rules, pack, wager or random.choice(PAYTABLES))
         game.paytable = hand.paytable
         for _ in range(90):
             legal = sorted(game.legal_moves())
             if not legal:
                 break
-            if game.base and len(legal) > 1 and random.random() < 0.12:
+            share = 0.4 if wager and wager.instalments_cents and game.instalments < 3 else 0.12
+            if game.base and len(legal) > 1 and random.random() < share:
                 lines = [Line(clone(game), random_line(game, random)) for _ in range(4)]
                 found.append((hand.copy(), lines))
             move = (random.random() < 0.7 and game.greedy_move()) or random.choice(legal)
@@ -269,18 +325,29 @@ def assert_names_its_cards(reason):
     assert set(map(str, reason.cards)) <= named or reason.kind in ("stops-early", "frees-reserve")
 
 
+def checked_kinds(hand, lines):
+    """Yield the kind of each reason that holds between these lines, once its claim is checked."""
+    outcomes = [reasons.LineOutcome(hand.view(), parsed(line)) for line in lines]
+    for ours, theirs in ((0, 1), (1, 0), (2, 3), (3, 2), (0, 2), (3, 1)):
+        for check in reasons.CHECKS:
+            if reason := check(outcomes[ours], outcomes[theirs]):
+                cards = map(str, reason.cards)
+                CLAIMS[reason.kind](lines[ours], lines[theirs], reason.text, *cards)
+                assert_names_its_cards(reason)
+                yield reason.kind
+
+
 def test_every_kind_of_reason_is_true_of_the_position():
-    checked = Counter()
+    assert {kind for each in positions() for kind in checked_kinds(*each)} == CLAIMS.keys()
+
+
+def test_a_reason_is_true_however_the_covered_cards_lie():
+    random, checked = Random(2), set()
     for hand, lines in positions():
-        outcomes = [reasons.LineOutcome(hand.view(), parsed(line)) for line in lines]
-        for ours, theirs in ((0, 1), (1, 0), (2, 3), (3, 2), (0, 2), (3, 1)):
-            for check in reasons.CHECKS:
-                if reason := check(outcomes[ours], outcomes[theirs]):
-                    cards = map(str, reason.cards)
-                    CLAIMS[reason.kind](lines[ours], lines[theirs], reason.text, *cards)
-                    assert_names_its_cards(reason)
-                    checked[reason.kind] += 1
-    assert checked.keys() == CLAIMS.keys()
+        if hand.rules.packet == "top" and None in hand.view().waste + hand.view().stock:
+            game = shuffled(lines[0].start, random)
+            checked.update(checked_kinds(hand, [Line(game, line.moves) for line in lines]))
+    assert checked >= {"shifts-packets", "ends-out-of-reach", "loses-place"}
 
 
 def test_every_kind_of_aim_is_true_of_the_position():
@@ -290,20 +357,32 @@ def test_every_kind_of_aim_is_true_of_the_position():
             if not (aim := aims.aim_of(hand.view(), parsed(line))):
                 continue
             cards, start, end = list(map(str, aim.cards)), line.start, line.end
-            purpose, _, passes = aim.text.partition(", ")
+            purpose, _, passes = aim.text.partition(", paying")[0].partition(", ")
+            paid = payments(line, start, is_settled=False)
+            assert told_payments(aim.text) == paid
             assert {
                 "frees-reserve": line.freed and set(cards[:1]) <= set(start.reserve[-line.freed :]),
                 "turns-up": numbers(purpose) == [line.dug],
                 "saves-card": cards == start.waste[-1:] and line.moves[-1] == "d",
                 "sends-home": numbers(purpose) == [end.cards_home] > [start.cards_home],
                 "clears": end.cards_home == 52 * start.rules.decks,
+                "uncovers": line.shows and line.plays[-1:] and line.plays[-1][:2] == (*cards, "w"),
+                "goes-on": paid,
             }[aim.kind]
             assert len(cards) < 2 or (line.puts(*cards) and line.moves_card(cards[1]))
             spent = numbers(passes)[0] if numbers(passes) else int("last" in passes)
-            assert spent == end.pass_number - start.pass_number
+            is_told_by_its_fee = start.paytable.redeal_fee_cents and not passes
+            assert spent == end.pass_number - start.pass_number or is_told_by_its_fee
             assert_names_its_cards(aim)
             checked.add(aim.kind)
-    assert checked >= {"frees-reserve", "turns-up", "saves-card", "sends-home"}
+    assert checked >= {
+        "frees-reserve",
+        "turns-up",
+        "saves-card",
+        "sends-home",
+        "uncovers",
+        "goes-on",
+    }
 
 
 def test_reasons_do_not_change_when_unseen_cards_are_shuffled():
@@ -324,6 +403,19 @@ def test_playing_before_a_free_look_is_blind():
     reason = reasons.why_worse(view, plays[:1], advise(view).best.moves, is_look=True)
     assert None in view.stock
     assert (reason.kind, reason.cards) == ("plays-blind", (view.waste_top,))
+
+
+def test_turning_to_a_seen_card_is_no_look_and_a_look_under_a_fee_is_not_free():
+    hand, turn = Hand("bsd", 4, "bsd"), Move("d")
+    while not (plays := [move for move in hand.legal_moves() if move.source == "w"]):
+        hand.play(turn)
+    look = [turn] * -(-len(hand.view().stock) // 3)
+    assert aims.is_look(hand.view(), look)
+    blind = reasons.why_worse(hand.view(), plays[:1], look, is_look=True)
+    assert blind is None or blind.kind != "plays-blind"
+    for move in (*look, turn):
+        hand.play(move)
+    assert None in hand.view().stock and not aims.is_look(hand.view(), [turn] * 3)
 
 
 def test_the_manual_lists_every_kind():
