@@ -125,7 +125,7 @@ def _whole_try(drill: Drill, moves: str | Iterable[Move | str]) -> tuple[Move, .
         return ()
     attempt.play(list(map(Move.parse, words)))
     if not attempt.is_whole:
-        raise InputError("a try ends when it plays a card or shows a new one; add a move, or stop")
+        raise InputError("a try ends when it plays a card, shows one or pays; add a move, or stop")
     return attempt.moves
 
 

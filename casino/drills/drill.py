@@ -33,7 +33,7 @@ class Drill:
 
 
 class Try:
-    """The moves of a try so far. Turning through seen cards decides nothing, so it goes on."""
+    """The moves of a try so far. A free turn to a seen card decides nothing, so it goes on."""
 
     def __init__(self, start: View) -> None:
         #: The position before each move. A whole try adds none, as it may turn up a card.
@@ -52,9 +52,8 @@ class Try:
                 return
             after = self.view.after(move)
             self.moves += (move,)
-            self.is_whole = (
-                move.source != "d" or after.table.cards_seen > self.view.table.cards_seen
-            )
+            shows = after.table.cards_seen > self.view.table.cards_seen
+            self.is_whole = move.source != "d" or shows or self.view.price_of(move) > 0
             if not self.is_whole:
                 self._turn_to(after)
 

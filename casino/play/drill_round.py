@@ -58,7 +58,8 @@ class DrillRound:
         self.attempt.play(moves)
         top = self.view.waste_top
         turned = f"Turned to the {top}." if top else "Turned the waste over."
-        return "" if self.attempt.is_whole else f"{turned} Play a card, or turn on."
+        prices = drill_report.prices(self.view, self.drill.staked)
+        return "" if self.attempt.is_whole else f"{turned} Play a card, or turn on.{prices}"
 
     def restart(self) -> str:
         """Go back to the drill's position."""

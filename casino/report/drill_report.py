@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from datetime import date
 
 from casino.coach import messages
+from casino.coach.card_rule import rule_for
 from casino.coach.findings import REASON_KINDS
 from casino.drills.deck import Deck
 from casino.drills.drill import Drill, Verdict, first_try
+from casino.position.hand import View
 from casino.report.model import Block, Cell, DataTable, Paragraph
 from casino.strategy.card.cards import card_for
 from casino.support.phrases import counted
@@ -25,7 +27,22 @@ def question(drill: Drill) -> str:
     if not drill.error:
         return "What is the best move here?"
     lost = messages.rough_money(drill.error.cost.value, drill.staked)
-    return f"Your move here cost about {lost}. Can you find a better one?"
+    asked = f"Your move here cost about {lost}. Can you find a better one?"
+    return asked + prices(drill.view, drill.staked)
+
+
+def prices(view: View, staked: bool) -> str:
+    """Say what the legal moves cost, in sentences to follow another. Most often all are free."""
+    turn = "Turning the stock" if view.stock else "Turning the waste over"
+    found = {
+        turn if move.source == "d" else "Moving a card": view.price_of(move)
+        for move in view.legal_moves()
+    }
+    return "".join(
+        f" {what} costs {messages.money(cents / 100, staked)}."
+        for what, cents in found.items()
+        if cents
+    )
 
 
 def verdict(drill: Drill, judged: Verdict) -> str:
@@ -42,8 +59,6 @@ def verdict(drill: Drill, judged: Verdict) -> str:
 
 def answer(drill: Drill) -> list[str]:
     """Tell the best plan, the lesson or what went wrong in the hand, and the card's rule."""
-    from casino.coach.card_rule import rule_for  # imports Numba
-
     plan = messages.tell_plan(drill.view, drill.plan, _STEPS).removeprefix("to ")
     lesson = drill.lesson
     if drill.error and drill.error.reason:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -203,6 +204,28 @@ def test_turning_through_seen_cards_is_part_of_a_try():
     blind = Try(Hand("canfield", 7).view())
     blind.play([Move("d")] * 3)
     assert (len(blind.moves), blind.is_whole, blind.view.waste) == (1, True, ())
+
+
+def test_a_drill_keeps_its_wager_and_tells_the_price_of_a_move(ledger, drill):
+    start = Hand("bsd", 4, "bsd")
+    record = ledger.hands.start("ann", start.rules, start.paytable, 4, "practice")
+    record = ledger.hands.settle(ledger.hands.save(record, ["d", "d"]))
+    keep_review(ledger, record, [replace(error(2, "pays-instalment", plan=()), played="d")])
+    view = View.parse(Books().drills("ann").drills[0]["position"])
+    assert (view.paytable, view.outcome.instalments) == (start.paytable, 1)
+    told = " ".join(drill(lines=["d", "stop"]).split())
+    assert "Turning the stock costs 39 points." in told
+    assert "That is what you played before." in told
+    assert "Right! The best plan is to stop here." in told
+
+
+def test_a_redeal_that_is_paid_for_is_a_whole_try():
+    hand = Hand("canfield", 7, "redeal_fee=5")
+    for _ in range(13 + 10):
+        hand.play("d")
+    attempt = Try(hand.view())
+    attempt.play([Move("d")] * 9)
+    assert (len(attempt.moves), attempt.is_whole) == (3, True)
 
 
 def test_the_list_counts_each_kind_and_sets_nothing(settle, drill):
