@@ -78,7 +78,7 @@ def parts(*dollars):
         ("bsd", "redeal_fee = 12", True),
         ("vegas", f"{parts(5, 15, 15)}; redeal_fee = 15", False),
         ("demon passes=3 base=chosen", f"{parts(1, 40, 60)}; redeal_fee = 11", False),
-        ("variegated", parts(1, 25, 30), False),
+        ("variegated", parts(1, 45, 45), False),
         ("bsd", parts(1, 30, 50), True),
     ],
 )

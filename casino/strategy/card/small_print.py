@@ -63,7 +63,7 @@ def buying(card: RuleCard, limits: Sequence[int], rules: Rules, paytable: Paytab
     if count := sum(map(bool, limits)):
         numbers = [str(len(card.rules) + 1 + n) for n in range(count)]
         said.append(f"Before each payment, check rule{'s' * (count > 1)} {listed(numbers)}.")
-    if limits[q.FIRST_MOVE] and prices[q.STOCK]:
+    if any(held[: q.UNDUG]) and all(prices[: q.UNDUG]):
         said.append("Buying the stock before any move pays for the first move too.")
     if always:
         said.append(f"When the card calls for it, always pay {listed(always)}.")
