@@ -122,7 +122,8 @@ def reachable(view: View) -> set[Card]:
 
     Turning goes on past an unseen card, since where a seen one lies does not depend on it.
     """
-    found, last = set(), view.pass_number + 1
+    found: set[Card] = set()
+    last = view.pass_number + 1
     while view.pass_number <= last:
         found.update(filter(None, [view.waste_top]))
         if _TURN not in view.legal_moves():
