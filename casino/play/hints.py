@@ -163,4 +163,4 @@ def brief_hint_lines(advice: Advice, staked: bool) -> list[str]:
 
 def _best_plan(advice: Advice, staked: bool, most: int = 8) -> str:
     worth = messages.ranged(advice.best.ev, staked, signed=True)
-    return f"Hint: {messages.hint(advice, most)}. Worth {worth}."
+    return f"Hint: {messages.hint(advice, most, staked)}. Worth {worth}."

@@ -2,6 +2,7 @@
 
 import random
 from contextlib import suppress
+from threading import Event
 
 import pytest
 
@@ -14,6 +15,7 @@ from casino.play.auto_moves import finishing_moves
 from casino.play.hints import HintProvider
 from casino.play.play_options import PlayOptions
 from casino.play.screen.canvas import HitTarget
+from casino.play.screen.play_screen import PlayScreen
 from casino.play.session import Session
 from casino.play.tutor import Tutor
 from casino.play.winnable import can_be_cleared
@@ -205,6 +207,11 @@ def test_practice_counts_the_same_in_points(play):
     assert "pays 5 points for an outlay of 52 points, 47 points lost" in out
 
 
+def test_a_hint_at_an_offer_weighs_the_payment_in_points(play, real_coach):
+    out = play(*GAME, "--deal", "13", lines=["d", "d", "hint"])
+    assert "Paying 39 points is" in out and out.count("Pay? (yes, no, or hint)") == 2
+
+
 def test_a_replay_shows_each_price_and_the_outlay(sit, casino):
     sit(7, RULES, ["d"] * 13, paytable=BSD).stop(send_home=False)
     out = casino("replay")
@@ -239,6 +246,19 @@ async def test_on_the_screen_only_y_pays(sit, ledger):
         assert "Pass 2 costs $5.00 and ann has $0.00; press + to rebuy" in window.text
         await window.press("+", "d", "n")
     assert (len(session.record.moves), balance(ledger)) == (12, 1000_00)
+
+
+@in_event_loop
+async def test_a_key_pressed_while_the_tutor_thinks_does_not_pay(sit, ledger, monkeypatch):
+    pressed = Event()
+    monkeypatch.setattr(Tutor, "ask", lambda _: lambda: pressed.wait() and [])
+    monkeypatch.setattr(PlayScreen, "on_mount", lambda _: None)
+    sit(7, RULES, paytable=BSD)
+    async with window_on(Session(ledger, "ann", PlayOptions(tutor=True))) as window:
+        await window.press("d", "d", "y")
+        pressed.set()
+        await window.until("y pay $39")
+    assert balance(ledger) == 987_00
 
 
 @in_event_loop
