@@ -1,6 +1,7 @@
 """How much the solver proves, at what cost, and whether it agrees with the published figures.
 
     python benchmarks/solver_proofs.py proven canfield --deals 1000
+    python benchmarks/solver_proofs.py net bsd --paytable bsd --deals 200
     python benchmarks/solver_proofs.py published --deals 10000 --budget 1000000
     python benchmarks/solver_proofs.py answers klondike.jsonl.gz
 
@@ -17,8 +18,10 @@ import time
 import numpy as np
 from scipy.stats import binomtest
 
-from casino import Hand, Rules
+from casino import Hand, Paytable, Rules
+from casino.inputs.paytables.load import as_paytable
 from casino.inputs.rules import load_rules
+from casino.search.best_net import solve_for
 from casino.search.solver import solve
 from casino.support.limits import DEFAULT_BUDGET
 
@@ -53,6 +56,27 @@ def solve_all(rules: Rules, deals: int, budget: int, winnable: bool) -> tuple[np
     return cards, upper
 
 
+def prove_nets(rules: Rules, paytable: Paytable, deals: int, budget: int) -> None:
+    """Print how many best net results are proven, and their mean. Every line is replayed."""
+    solve_for(Hand(rules, 13), paytable, budget=1000)  # compile, or load the cache
+    results = []
+    for number in range(FIRST_DEAL, FIRST_DEAL + deals):
+        hand, start = Hand(rules, number), time.process_time()
+        best = solve_for(hand, paytable, budget=budget)
+        seconds = time.process_time() - start
+        for move in best.moves:
+            hand.play(move)
+        assert paytable.settled(hand.outcome, rules.decks) == best.found, number
+        nets = (paytable.net(each, rules.decks) / 100 for each in (best.found, best.upper))
+        results.append((*nets, seconds * 1000))
+    found, upper, times = np.array(results).T
+    print(
+        f"{rules.name}: {(found == upper).sum():,} of {deals:,} proven; mean ${found.mean():.2f} "
+        f"found, ${upper.mean():.2f} at most; {times.mean():.0f} ms a deal "
+        f"(median {np.median(times):.0f})"
+    )
+
+
 def winnability(rules: Rules, cards: np.ndarray, upper: np.ndarray) -> str:
     """An undecided deal counts as lost for the low end, and as won for the high end."""
     won, perhaps = (int((count == rules.cards).sum()) for count in (cards, upper))
@@ -77,10 +101,11 @@ def check_answers(path: str, budget: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("what", choices=["proven", "published", "answers"])
+    parser.add_argument("what", choices=["proven", "net", "published", "answers"])
     parser.add_argument("games", nargs="*", help='such as "canfield passes=3"; for answers, files')
     parser.add_argument("--deals", type=int, default=1000)
     parser.add_argument("--budget", type=int, default=DEFAULT_BUDGET)
+    parser.add_argument("--paytable", type=as_paytable, default="bsd", help="for net")
     args = parser.parse_args()
 
     if args.what == "answers":
@@ -94,6 +119,9 @@ def main() -> None:
         return
     for name, *changes in map(str.split, args.games or ["canfield", "casino"]):
         rules = load_rules(name, changes)
+        if args.what == "net":
+            prove_nets(rules, args.paytable, args.deals, args.budget)
+            continue
         cards, upper = solve_all(rules, args.deals, args.budget, winnable=False)
         print(f"  proven {(cards == upper).mean():.2%}; {winnability(rules, cards, upper)}")
         print(f"  mean cards {cards.mean():.2f} found, {upper.mean():.2f} at most", flush=True)

@@ -13,6 +13,7 @@ from typing import cast
 import numpy as np
 
 from casino.engine.game_buffer import GameBuffer, step
+from casino.engine.moves import LEGAL
 from casino.engine.table import MAX_CARDS, Table
 from casino.game.cards import Move
 from casino.game.outcome import INSTALMENTS, Outcome
@@ -127,9 +128,8 @@ class _NetSearch:
         self._payouts = paytable.payouts(decks)
         self._fee = paytable.redeal_fee_cents
         # A better line ends with so many cards home, and makes so many redeals from here.
-        self._least = (
-            int(np.sum(np.asarray(table.dealt_home))) if table.take_back else self._start.cards
-        )
+        dealt_home = int(np.asarray(table.dealt_home).sum())
+        self._least = dealt_home if table.take_back else self._start.cards
         self._most = 52 * decks
         self._fewest = 0
         self._allowed = int(table.passes - table.pass_number) if table.passes else MAX_CARDS
@@ -230,7 +230,8 @@ class _NetSearch:
         game, cards = self._game(), self._start.cards
         table = game.fields.table
         for made, move in enumerate(moves, 1):
-            step(game.records, move.code)
+            refusal = step(game.records, move.code)
+            assert refusal == LEGAL, move
             if table.cards_home != cards:
                 cards = table.cards_home
                 outcome = outcome_of(table)._replace(instalments=INSTALMENTS)

@@ -42,7 +42,7 @@ def _may_gain(
 ) -> bool:
     redeals, most = position.redeals, len(best_pays) - 1
     to_beat = best - fee * redeals
-    if best_pays[most] <= to_beat:
+    if best_pays[most] <= to_beat or position.cards_home == 52 * problem.decks:  # a clear ends it
         return False
     alpha = most
     while alpha >= 0 and best_pays[alpha] > to_beat:

@@ -15,7 +15,7 @@ from casino.search.solver import solve
 from tests.naive_model import NaiveGame
 from tests.random_games import some_pack, some_wager
 from tests.search.endgames import random_options
-from tests.search.test_solver import played
+from tests.search.test_solver import EASY, played
 
 BSD = WAGERS["bsd"]
 
@@ -121,3 +121,10 @@ def test_a_search_that_runs_out_still_brackets_the_best(deal):
     for budget in (300, 3000, 10_000, 30_000):
         best = solve_for(hand, BSD, budget=budget)
         assert BSD.net(best.found, 1) <= BSD.net(proven.found, 1) <= BSD.net(best.upper, 1)
+
+
+def test_no_card_comes_back_after_a_clear_though_that_would_pay():
+    hand = Hand(Rules(take_back=True, spaces="any"), EASY)
+    hand = played(hand, solve(hand).moves)
+    best = solve_for(hand, Paytable(pays_cents={49: 10_00, 50: 900_00, 52: 5_00}))
+    assert best.found == best.upper == hand.outcome and not best.moves

@@ -28,6 +28,20 @@ def test_one_deal_shows_moves_that_reach_its_count_and_is_not_recorded(casino, l
     assert f"{cards} cards can go home, and no more" in " ".join(verdict.split())
 
 
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--deal", 7000], "the best net result is -$13. Stop at once, with $13 paid"),
+        (["--deal", 7007], "is +$168. It pays $260 for 52 cards, on an outlay of $92, with 8"),
+        (["--deal", 7005], "the search gives only a bound, that no line nets more than +$"),
+        (["--deal", 7007, "--winnable"], "all 52 cards can go home. Moves:"),
+    ],
+)
+def test_under_fees_it_gives_the_best_net_result_or_only_a_bound(casino, options, words):
+    _, out, _ = casino("solve", "--rules", "bsd", "--paytable", "bsd", "--budget", "50k", *options)
+    assert words in " ".join(out.split())
+
+
 def test_a_range_lists_every_deal_and_records_their_tallies(casino, recorded):
     document = casino(*SOLVE, "--hands", 40, "--seed", 1, "--jobs", 3, "--json").json
     deals, [run] = document["deals"], recorded()
