@@ -53,10 +53,10 @@ def _quits(view: View, rule: int) -> str:
     if rule == q.UNDUG:
         return f"Stop: {len(view.reserve) + sum(view.face_down)} cards are yet to be dug out."
     home, near, builds = q.point_counts(view.table)
-    parts = [f"{q.HOME_POINTS * home} for {counted(home, 'card')} home or ready"]
+    parts = [f"{q.HOME_POINTS * home} for {counted(home, 'card')} home or able to go"]
     parts += [f"{near} for {counted(near, 'top card')} with a wait of 1"] * bool(near)
     parts += [f"{builds} for {counted(builds, 'build')}"] * bool(builds)
-    return f"Stop with {counted(q.score(view.table, rule), 'point')}: {listed(parts)}."
+    return f"Stop with {counted(q.score(view.table, rule), 'point')}: {'; '.join(parts)}."
 
 
 def _cards(mask: int) -> list[Card]:

@@ -28,6 +28,13 @@ def test_the_manual_shows_the_whole_card_for_casino():
     assert [each for each in words if each not in page] == []
 
 
+def test_the_manual_shows_the_rules_for_bsds_wager():
+    page = (Path(__file__).parents[2] / "docs/reference/card.md").read_text(encoding="utf-8")
+    card = casino.strategy_card("bsd", paytable="bsd", hands=50, jobs=1).card
+    rows = [f"| {number} | {rule.text} |" for number, rule in enumerate(card, 1)]
+    assert [row for row in rows if row not in page.replace("\\$", "$")] == []
+
+
 def test_its_figures_are_those_of_the_policies_on_the_same_deals(capsys):
     deals = ["--rules", "klondike-1911", "--price", "52", "--hands", "400", "--seed", "5"]
     assert run(["strategy", *deals, "--json"]) == 0

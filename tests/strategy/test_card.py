@@ -17,6 +17,7 @@ from casino.policy.card_fit import card_at
 from casino.policy.card_player import card_move
 from casino.policy.compiled import STOP
 from casino.policy.compiled_loop import is_draw_until
+from casino.policy.contract import check_policy
 from casino.policy.loading import load_policy
 from casino.policy.runner import play_deals, play_hand
 from casino.stats.outcomes import outcome_of, price
@@ -135,6 +136,14 @@ def test_no_redeal_is_bought_that_the_rest_of_the_pack_could_not_pay_for():
     fit = card_at(rules, wager, False)
     last = small_print.rule_texts(fit.card, fit.limits, rules, wager)[-1]
     assert last == "Stop rather than pay $12 to redeal, if 50 or more cards are home."
+
+
+@pytest.mark.parametrize("spec", [policy(True), "human:slip=0.3", "reserve-first", "waste-first"])
+def test_simple_play_keeps_the_contract_where_packets_are_hidden(spec):
+    games = ["superior", "vegas", "variegated", "american draw=3", "selective draw=5"]
+    hidden = [as_rules(f"{game} packet=top") for game in games]
+    verdicts = check_policy(load_policy(spec), hidden, range(1))
+    assert [verdict for verdict in verdicts if verdict.result != "passed"] == []
 
 
 def test_tracking_hidden_packets_ends_and_pays():

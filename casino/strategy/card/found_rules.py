@@ -54,7 +54,7 @@ RULES = {
     ],
     "bsd": [
         "home",
-        "table-build",
+        "table-build !stock-left=0",
         "waste-build",
     ],
 }
