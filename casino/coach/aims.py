@@ -49,9 +49,6 @@ def _aim(line: LineOutcome) -> Reason | None:
             )
     if end.cards_home > start.cards_home:
         return Reason("sends-home", f"To have {end.cards_home} cards home")
-    last = line.plays[-1] if line.plays else None
-    if last and last.move.source == "w" and last.after.waste and not last.after.waste_top:
-        return Reason("uncovers", f"To see the card under the {last.card}", (last.card,))
     return None
 
 

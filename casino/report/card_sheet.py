@@ -130,11 +130,11 @@ def _finding(card: MeasuredCard) -> str:
 def _finding_with_terms(card: MeasuredCard) -> str:
     paytable, decks = card.paytable, card.rules.decks
     ev = cells.inline(cells.money(card.ev, signed=True))
-    text = f"The wager is {paytable.describe(decks)}. Played exactly, this card nets {ev} a hand."
+    text = f"The wager is {paytable.describe(decks)}. Played exactly, this card nets {ev} a hand"
     if card.bought_rate and any(paytable.instalments_cents[1:]):
         first = dollars(paytable.instalments_cents[0] * decks, short=True)
-        text += f" It buys {card.bought_rate.value:.0%} of deals, where never buying loses {first}."
-    return text
+        text += f", where never buying loses {first}. It buys {card.bought_rate.value:.0%} of deals"
+    return f"{text}."
 
 
 def _worth(card: MeasuredCard) -> Iterator[Block]:

@@ -366,7 +366,6 @@ def test_every_kind_of_aim_is_true_of_the_position():
                 "saves-card": cards == start.waste[-1:] and line.moves[-1] == "d",
                 "sends-home": numbers(purpose) == [end.cards_home] > [start.cards_home],
                 "clears": end.cards_home == 52 * start.rules.decks,
-                "uncovers": line.shows and line.plays[-1:] and line.plays[-1][:2] == (*cards, "w"),
                 "goes-on": paid,
             }[aim.kind]
             assert len(cards) < 2 or (line.puts(*cards) and line.moves_card(cards[1]))
@@ -375,14 +374,7 @@ def test_every_kind_of_aim_is_true_of_the_position():
             assert spent == end.pass_number - start.pass_number or is_told_by_its_fee
             assert_names_its_cards(aim)
             checked.add(aim.kind)
-    assert checked >= {
-        "frees-reserve",
-        "turns-up",
-        "saves-card",
-        "sends-home",
-        "uncovers",
-        "goes-on",
-    }
+    assert checked >= {"frees-reserve", "turns-up", "saves-card", "sends-home", "goes-on"}
 
 
 def test_reasons_do_not_change_when_unseen_cards_are_shuffled():
