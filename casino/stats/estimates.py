@@ -402,11 +402,11 @@ class PlayerEstimates(PricedEstimates):
             return self.mean_cards.map(lambda mean: self.stake / mean) if known else None
 
         def net(pay: float) -> Floats:
-            pays = 100 * pay * np.arange(52 * self.decks + 1.0)
-            pays[-1] = pays[-1] if prize is None else prize
-            if self.sees_every_card and not self._by_outcome:
-                pays = np.maximum.accumulate(pays)
-            return outcomes.price(self.codes, self.paytable, self.decks, pays).net / 100
+            paid = pay * np.arange(52 * self.decks + 1.0)
+            paid[-1] = paid[-1] if prize is None else prize / 100
+            if self._by_outcome:
+                return outcomes.price(self.codes, self.paytable, self.decks, 100 * paid).net / 100
+            return (np.maximum.accumulate(paid) if self.sees_every_card else paid) - self.stake
 
         @cache
         def ev(pay: float) -> Estimate:
