@@ -78,7 +78,7 @@ def players(game: Analysis) -> DataTable:
     names = ["House edge", "Expected value", *added, "Mean cards", "Clear rate"]
     table = measures("", game.with_fair(game.everyone), names if game.priced else names[-1:])
     columns, brief = [_SHORT.get(name, name) for name in table.columns], None
-    shapes = [(2, len(columns) - dropped) for dropped in range(min(len(added), 2), 0, -1)]
+    shapes = [(2, len(columns) - dropped) for dropped in range(len(added), 0, -1)]
     shapes += [(ranged, len(columns)) for ranged in range(2, 4 if added else len(columns) + 1)]
     for ranged, kept in shapes:
         rows = [
