@@ -133,6 +133,7 @@ def to_text(counts: OutcomeCounts) -> str:
 def from_text(text: str) -> OutcomeCounts:
     """Read counts back. Damaged text raises ValueError, TypeError or zlib's error."""
     steps, hands = json.loads(zlib.decompress(b64decode(text, validate=True)))
-    if not all(isinstance(number, int) and 0 < number < 2**63 for number in (*steps, *hands)):
+    are_counts = all(isinstance(number, int) and 0 < number < 2**63 for number in (*steps, *hands))
+    if not (are_counts and sum(steps) < 2**32):
         raise ValueError(text)
     return dict(zip(map(outcome_of, accumulate(steps)), hands, strict=True))

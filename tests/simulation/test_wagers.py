@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 import casino as library
 from casino import Hand, InputError, Paytable, Rules
 from casino.api.run_context import RunContext
+from casino.api.simulate import play_runs
 from casino.api.study import read_run, run_as_json
 from casino.game.outcome import Outcome
 from casino.game.paytable import WAGERS
@@ -137,12 +138,14 @@ def test_an_interrupted_run_is_stored_and_resumed_whole(tmp_path):
 
     with open_ledger(write=True) as ledger:
         with reporting_progress(lambda *_: nullcontext(show)), pytest.raises(KeyboardInterrupt):
-            RunContext(jobs=1, saver=ledger.runs).play([simulation])
+            play_runs([simulation], RunContext(jobs=1, saver=ledger.runs), tmp_path / "resumed.csv")
         assert 0 < ledger.runs.load().hands < 3000
-        library.resume(1, jobs=1)
+        library.resume(1, jobs=1, per_hand=tmp_path / "resumed.csv")
         resumed = ledger.runs.load()
     whole = simulate(PAIR, RULES, hands=3000, seed=1, paytable=BSD, jobs=1)
     assert (resumed.tallies, resumed.gaps) == (whole.tallies, whole.gaps)
+    result_of(hands=3000, per_hand=tmp_path / "whole.csv")
+    assert (tmp_path / "resumed.csv").read_bytes() == (tmp_path / "whole.csv").read_bytes()
     (path := tmp_path / "run.json").write_text(run_as_json(whole))
     assert (read_run(path).tallies, read_run(path).gaps) == (whole.tallies, whole.gaps)
 
@@ -171,6 +174,7 @@ def test_a_run_without_outcomes_reports_as_before_and_refuses_a_new_term(casino,
         ("tally", None, "damaged"),
         ("tally", "bm90IHpsaWI=", "damaged"),
         ("tally", outcomes.to_text({Outcome(53): 50}), "damaged"),
+        ("tally", outcomes.to_text({Outcome(3, 2**20): 50}), "damaged"),
         ("tally", outcomes.to_text({}), "damaged"),
         ("tally", outcomes.to_text({Outcome(3): 50}), "outcomes that disagree"),
         ("joint", None, "damaged"),
