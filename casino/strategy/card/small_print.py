@@ -53,9 +53,11 @@ def buying(card: RuleCard, limits: Sequence[int], rules: Rules, paytable: Paytab
     """Say which deals to buy, and what else to pay for. At a flat wager there is nothing to say."""
     prices, held = q.prices(rules, paytable), [*limits[: q.UNDUG], any(limits[q.UNDUG :])]
     always = [_payment(n, rules, paytable) for n, due in enumerate(prices) if due and not held[n]]
+    if limits[q.FIRST_MOVE] == q.NEVER:
+        return "At these amounts no deal is worth buying: stop at once."
     said = []
-    if q.NEVER in limits[: q.UNDUG]:
-        said.append("At these amounts no deal is worth buying.")
+    if limits[q.STOCK] == q.NEVER:
+        said.append("At these amounts the stock is never worth buying to play on.")
     elif any(held[: q.UNDUG]):
         first = next(limit for limit in limits if limit)
         when = "after the free turn" if limits[q.FIRST_MOVE] else "when the stock must be paid for"
