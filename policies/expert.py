@@ -72,15 +72,11 @@ class Expert:
 
     def plan(self, view: View) -> tuple[Move, ...]:
         race, effort = WORKSPACE.race, self.effort
-        for line in lines_in_order(race, view, self.stakes, effort, may_decline=self.may_decline()):
+        for line in lines_in_order(race, view, self.stakes, effort, may_decline=self.has_terms):
             self.is_final = line.is_final
             return line.moves
         self.is_final = True
         return (last_net_search if self.has_terms else last_search)(view, effort).moves
-
-    def may_decline(self) -> bool:
-        """Whether it may leave an instalment unpaid."""
-        return self.has_terms
 
 
 class Workspace(threading.local):

@@ -10,12 +10,13 @@ from casino import Rules
 from casino.engine.deal import face_down_table
 from casino.game.deal_numbers import first_deal
 from casino.strategy.card.vocabulary import Rule
+from casino.strategy.evaluator.families import FAMILIES, family_of
 from casino.strategy.evaluator.network import HEIGHT, new_weights, read_weights, write_weights
 from training.card_search import TASKS, Search, results
 from training.optimizer import AdamState, accumulate_gradient
 from training.self_play import SAMPLE, collect_samples, mean_cards
 from training.train_loop import fit
-from training.training_mix import MIXES, family_name, games_of
+from training.training_mix import MIXES, games_of
 
 pytestmark = pytest.mark.slow
 
@@ -51,7 +52,7 @@ def test_a_few_rounds_learn_and_always_give_the_same_file(tmp_path):
 
 @pytest.mark.parametrize("family", MIXES)
 def test_a_family_learns_from_its_own_games(family):
-    assert {family_name(rules) for rules in games_of(family, Random(1))} == {family}
+    assert {FAMILIES[family_of(table)] for table in games_of(family, Random(1))} == {family}
 
 
 def test_the_card_search_mends_a_poor_card_and_always_finds_the_same():

@@ -27,7 +27,11 @@ from training.training_mix import MIXES
 
 _SEED = 8
 #: A hand of `canfield` scatters by $100, so it takes thousands to fix a value to a few dollars.
-_HANDS = dict.fromkeys(FAMILIES, 400) | {"packets": 4000}
+_HANDS = dict.fromkeys(FAMILIES, 400) | {
+    "packets": 4000,
+    "hidden-packets": 1000,
+    "paid-passes": 2000,
+}
 #: Where a fit starts, and to which it is pulled where the hands say little.
 _GUESS = np.array([[-4.0, 1.5, 0.2], [-6.0, 1.5, 0.3], [14.0, 0.0, -1.0]])
 _LEAST = np.array([[-np.inf, 0.1, -1.0]] * 2 + [[-np.inf, -2.0, -4.0]])

@@ -71,9 +71,15 @@ _PARAMS = {
         max_unseen_to_search=5,
         work_price=5e-6,
     ),
-    families.HIDDEN_PACKETS: _SEARCHING._replace(max_candidates=6, max_shortest=0, work_price=6e-6),
+    families.HIDDEN_PACKETS: _PLAYING_OUT._replace(
+        max_shortest=0, prior_weight=10.0, max_unseen_to_search=6, work_price=3e-6
+    ),
     families.PAID_PASSES: _PLAYING_OUT._replace(
-        max_shortest=0, prior_weight=10.0, max_unseen_to_search=-1, work_price=5e-6
+        max_shortest=0,
+        prior_weight=10.0,
+        max_unseen_to_search=-1,
+        work_price=5e-6,
+        over_rollout=1.25,
     ),
 }
 

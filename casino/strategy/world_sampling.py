@@ -64,7 +64,7 @@ def reshuffled(hand: Hand, random: Random) -> Hand:
     pack = list(hand.pack)
     for target, source in zip(hidden, random.sample(hidden, len(hidden)), strict=True):
         pack[target] = hand.pack[source]
-    other = Hand(rules, pack)
+    other = Hand(rules, pack, hand.paytable)
     for move in hand.moves:
         other.play(move)
     return other

@@ -15,7 +15,7 @@ from casino.policy.runner import play_deals, play_hand
 from casino.search.solver import solve
 from casino.stats.intervals import Estimate
 from casino.strategy.world_sampling import reshuffled
-from tests.random_games import any_rules, some_pack
+from tests.random_games import any_rules, some_pack, some_wager
 
 CASINO = Rules.preset("casino")
 
@@ -32,7 +32,8 @@ def moves(text):
 @settings(max_examples=12)
 @given(any_rules(), st.integers(0, 2**32).map(Random))
 def test_plans_are_legal_best_first_and_blind_to_unseen_cards(rules, random):
-    hand = after("counter", Hand(rules, some_pack(rules, random)), random.randrange(90))
+    hand = Hand(rules, some_pack(rules, random), some_wager(random))
+    hand = after("counter", hand, random.randrange(90))
     plans = advise(hand.view()).plans
     assert plans == advise(reshuffled(hand, random).view()).plans
     assert [plan.ev.value for plan in plans] == sorted((p.ev.value for p in plans), reverse=True)

@@ -1,7 +1,7 @@
 """Take a plan's steps under the referee."""
 
 from casino.game.cards import decode_move
-from casino.strategy.steps import step_card, step_move
+from casino.strategy.steps import LOOK, step_card, step_move
 
 
 def top_bit(hand):
@@ -10,9 +10,14 @@ def top_bit(hand):
 
 
 def take(hand, step):
-    """Its turns of the stock may show no card."""
+    """Its turns of the stock may show no card, but for the last of a look."""
     seen = hand.cards_seen
     while step_card(step) and step_card(step) != top_bit(hand):
         hand.play("d")
     assert hand.cards_seen == seen
     hand.play(decode_move(step_move(step)))
+    if step == LOOK:
+        first_pass = hand.view().pass_number
+        while hand.cards_seen == seen:
+            assert hand.view().pass_number <= first_pass + 1
+            hand.play("d")

@@ -80,6 +80,8 @@ def test_sets_of_cards_bear_on_one_another_as_the_cards_do(rules, random):
         (Rules.preset("demon"), "singles"),
         (Rules.preset("klondike"), "klondike"),
         (Rules.preset("vegas"), "klondike-redeals"),
+        (Rules.preset("bsd"), "hidden-packets"),
+        (Rules(packet="top", draw=1), "singles"),
     ],
 )
 def test_each_family_has_its_games(game, family):
