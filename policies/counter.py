@@ -5,8 +5,8 @@ turning can bring up is one step away, and the network weighs what taking it doe
 what it costs in passes. If the best steps lead to a dead end, it searches for a way round. It never
 guesses at a hidden card.
 
-Where a redeal costs money, quitting is one more step for the network to weigh. It pays an
-instalment if the cards that such a position usually brings would pay for the rest of the price.
+Where a redeal costs money, quitting is one more step for the network to weigh. Where the price
+is paid in instalments, it buys a deal that shows enough points, and then pays all of them.
 """
 
 from casino.policy.compiled import (
@@ -16,18 +16,20 @@ from casino.policy.compiled import (
     Mind,
     Table,
     compiled,
-    copy_table,
     draw_until,
     helper,
+    instalments_due,
 )
 from casino.policy.plans import (
     QUIT,
     commonest_base,
+    deal_points,
     has_a_free_look,
+    has_a_free_packet,
     must_turn_first,
     noted_step,
     plan_ahead,
-    price_passes,
+    priced_view,
     step_card,
     step_move,
 )
@@ -40,12 +42,12 @@ STEPS_LEFT, SEEN = range(2)  # the notes: the plan's steps, and the cards seen w
 def choose(view: Table, mind: Mind) -> int:
     if view.base == NO_BASE:
         return commonest_base(view)
-    table = view
-    if mind.redeal_fee:
-        table = mind.tables[0]
-        copy_table(table, view)
-        price_passes(table, mind.pays, mind.redeal_fee, mind.suit_bonus)
-    return next_move(table, mind)
+    if mind.buying_limit and instalments_due(view) == 1:
+        if has_a_free_packet(view):
+            return DRAW
+        if deal_points(view) < mind.buying_limit:
+            return STOP
+    return next_move(priced_view(view, mind) if mind.redeal_fee else view, mind)
 
 
 @helper

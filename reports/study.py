@@ -14,6 +14,7 @@ from generator.plan import CANDIDATES, GAMES, PEOPLE, PLAN
 from generator.tally_files import TallyFile
 
 from casino import CasinoError
+from casino.api.study import WAGER
 from casino.report import render_markdown, write_report
 from casino.stats.pooling import PoolingError
 from casino.stats.runs import Run
@@ -55,7 +56,7 @@ def runs_of_whole_games(folder: Path) -> list[Run]:
     """Of the games that have begun all their pieces."""
     runs = []
     for game in GAMES:
-        planned = [piece for piece in PLAN if piece.rules == game and piece.part != PEOPLE]
+        planned = [piece for piece in PLAN if piece.rules == game and not piece.folder]
         pieces = {piece: TallyFile(folder, piece).load() for piece in planned}
         missing = [piece.name for piece, run in pieces.items() if not run]
         if missing and game in CANDIDATES:
@@ -64,15 +65,17 @@ def runs_of_whole_games(folder: Path) -> list[Run]:
     return runs
 
 
-def runs_of_people(folder: Path) -> list[Run]:
-    """Of all the candidates, or none."""
-    runs = [TallyFile(folder, piece).load() for piece in PLAN if piece.part == PEOPLE]
+def runs_kept_apart(folder: Path, apart: str) -> list[Run]:
+    """Of all the pieces in that folder of the tallies, or none."""
+    runs = [TallyFile(folder, piece).load() for piece in PLAN if piece.folder == apart]
     return list(filter(None, runs)) if all(runs) else []
 
 
 def write(folder: Path) -> None:
     try:
-        study = Study(runs_of_whole_games(folder), runs_of_people(folder))
+        study = Study(
+            runs_of_whole_games(folder), *(runs_kept_apart(folder, x) for x in (PEOPLE, WAGER))
+        )
     except PoolingError as error:
         names = " and ".join(PLAN[number - 1].name for number in error.runs)
         raise CasinoError(f"{names} disagree, since {error.why}; play both parts") from error

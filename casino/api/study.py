@@ -22,6 +22,8 @@ _PACKAGE = Path(__file__).parents[1]
 #: A wheel carries them inside the package; a checkout has them beside the study.
 TALLIES = _PACKAGE / "_study"
 TALLIES = TALLIES if TALLIES.is_dir() else _PACKAGE.parent / "reports" / "tallies"
+#: Their folder for games that were played at a wager of their own, and not a flat one.
+WAGER = "wager"
 
 
 @overload
@@ -29,9 +31,13 @@ def study(rules: RulesLike) -> Result: ...  # type: ignore[overload-overlap]
 @overload
 def study(rules: Iterable[RulesLike] | None = None) -> Results: ...
 def study(rules: RulesLike | Iterable[RulesLike] | None = None) -> Result | Results:
-    """The study's hands of one game, of a list of games, or of all. Nothing is played."""
+    """The study's hands of one game, of a list of games, or of all at the flat wager.
+
+    Nothing is played. The hands of `bsd` were played at its own wager.
+    """
     files = study_files(TALLIES)
     names = list(files) if rules is None else [game.name for game in arguments.read_games(rules)]
+    files |= study_files(TALLIES / WAGER)
     for name in names:
         if name not in files:
             raise InputError(f"the study did not play {name}; {suggest(name, files)}")

@@ -40,7 +40,7 @@ def _names(choose: Any) -> frozenset[str]:
 def paytable_use(choose: Any) -> PaytableUse:
     """Tell by the fields of `mind` that a compiled policy, or its author's other code, names."""
     names = _names(choose)
-    terms = {*PLAY_TERMS, "card_fit"}
+    terms = {*PLAY_TERMS, "card_fit", "buying_limit"}
     return "pays" if "pays" in names else "terms" if terms & names else "none"
 
 
@@ -58,6 +58,10 @@ def load_paytable(mind: Any, choose: Any, rules: Rules, paytable: Paytable) -> N
         from casino.policy.card_fit import fits_for_mind  # which other policies need not load
 
         mind["card_fit"] = fits_for_mind(rules, paytable)
+    if "buying_limit" in _names(choose) and paytable.instalments_cents:
+        from casino.policy.buying_limit import buying_limit
+
+        mind["buying_limit"] = buying_limit(choose, mind.tobytes(), rules, paytable)
 
 
 class ViewModifiedError(Exception):

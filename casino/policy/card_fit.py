@@ -99,7 +99,7 @@ def fitted(card: RuleCard, rules: Rules, paytable: Paytable) -> tuple[FittedCard
         for rule in (rule for rule in reversed(_FITTED) if prices[rule]):
             passed = [scores[earlier] >= limits[earlier] for earlier in range(rule)]
             if (asked := np.all([scores[rule] < q.NEVER, *passed], axis=0)).any():
-                limits[rule] = _best_limit(scores[rule][asked], (stops[rule] - nets)[asked])
+                limits[rule] = best_limit(scores[rule][asked], (stops[rule] - nets)[asked])
             nets = np.where(scores[rule] < limits[rule], stops[rule], nets)
     if limits[q.UNDUG] == q.NEVER:
         limits[q.UNPLAYED] = limits[q.HOME] = 0
@@ -124,7 +124,7 @@ def _home_limit(rules: Rules, paytable: Paytable) -> int:
     return MAX_CARDS + 1 - counts[-1] if counts else 0
 
 
-def _best_limit(scores: NDArray[np.int16], gains: Cents) -> int:
+def best_limit(scores: NDArray[np.int16], gains: Cents) -> int:
     """Return the limit under which quitting gains most, less a standard error; or 0 for none."""
     totals, squares = (np.cumsum([0, *np.bincount(scores, each)]) for each in (gains, gains**2))
     limit = int(np.argmax(totals - np.sqrt(squares)))

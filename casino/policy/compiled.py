@@ -145,6 +145,7 @@ class Mind:
     suit_bonus: int = field()
     # For `basic` and `human`: the strategy card as fitted to those terms, and that for tracking.
     card_fit: Any = field(np.int64, 2, 8)
+    buying_limit: int = field()  # for `counter`: the fewest points at which it buys a deal
 
 
 MIND = record_dtype(Mind)

@@ -1,12 +1,14 @@
 """What a policy that plans imports: `counter` and `expert` are built from these names."""
 
-from casino.engine.moves import BASE, move
+from casino.engine.moves import BASE, DRAW, is_legal, move
 from casino.engine.stock import knows_stock
 from casino.engine.table import Table, bit, reserve_bit
 from casino.jit.decorators import inline, jit
 from casino.jit.intrinsics import count_bits
 from casino.jit.structs import IntArray
+from casino.policy.compiled import Mind, copy_table
 from casino.position.move_text import cards_sent
+from casino.strategy.card.quitting import deal_points
 from casino.strategy.discrepancy_search import (
     new_discrepancy_workspace,
     next_plan,
@@ -45,8 +47,10 @@ __all__ = [
     "cards_in_reach",
     "cards_sent",
     "commonest_base",
+    "deal_points",
     "grow",
     "has_a_free_look",
+    "has_a_free_packet",
     "knows_stock",
     "last_net_search",
     "last_search",
@@ -57,7 +61,7 @@ __all__ = [
     "new_tree",
     "noted_step",
     "plan_ahead",
-    "price_passes",
+    "priced_view",
     "sample_worlds",
     "step_card",
     "step_move",
@@ -98,3 +102,18 @@ def commonest_base(table: Table) -> int:
         alike = count_bits(on_view & 15 << (table.base_choices[choice] & ~3))
         best, most = (choice, alike) if alike > most else (best, most)
     return move(BASE, best)
+
+
+@inline
+def priced_view(view: Table, mind: Mind) -> Table:
+    """Return a copy of the view, in `mind.tables[0]`, that knows what a redeal costs."""
+    table: Table = mind.tables[0]
+    copy_table(table, view)
+    price_passes(table, mind.pays, mind.redeal_fee, mind.suit_bonus)
+    return table
+
+
+@inline
+def has_a_free_packet(table: Table) -> bool:
+    """Whether a packet can be turned onto an empty waste, which makes no instalment due."""
+    return not table.waste_size and is_legal(table, DRAW)

@@ -14,10 +14,12 @@ from casino.report.model import (
     Section,
     named,
 )
+from casino.stats.analysis import analyse
 from casino.stats.runs import Run
 from casino.support.phrases import counted, listed
 from generator import fair_price_chart, folklore
 from generator.appendix import appendix
+from generator.bsd import bsd_wager
 from generator.folklore import clear_odds
 from generator.game_findings import AT_50, PRICES, GameFinding, about, findings, rough
 from generator.people import against_people
@@ -34,7 +36,10 @@ class Study:
     It needs all the pieces of the four candidates, and writes up any other game that it has.
     """
 
-    def __init__(self, runs: Sequence[Run], people: Sequence[Run] = ()) -> None:
+    def __init__(
+        self, runs: Sequence[Run], people: Sequence[Run] = (), bsd: Sequence[Run] = ()
+    ) -> None:
+        self.bsd = GameFinding(analyse(bsd)) if bsd else None
         self.people = findings(people) if people else []
         self.runs, self.games = runs, findings(runs)
         by_rules = {game.rules: game for game in self.games}
@@ -52,6 +57,7 @@ class Study:
             "What did the house make from people?": (
                 against_people(self.people, self.casino) if self.people else ()
             ),
+            "Can BSD canfield be beaten?": bsd_wager(self.bsd) if self.bsd else (),
             "The stories, and the advice": folklore.check_legends(self.candidates, self.games),
             "Price it yourself": self._repricing(),
             **appendix(self.games, self.runs),

@@ -11,7 +11,7 @@ from casino.jit.cache import write_atomically
 from casino.policy.identity import solver_identity
 from casino.policy.loading import load_policy
 from casino.stats.runs import Run
-from generator.plan import PEOPLE, PLAN, StudyRun
+from generator.plan import PLAN, StudyRun
 
 #: Most of the published ceilings hold this other spelling of the solver's version 1.
 _SOLVER_1 = {
@@ -26,8 +26,7 @@ class TallyFile:
 
     def __init__(self, folder: Path, piece: StudyRun) -> None:
         self.piece, self._number = piece, PLAN.index(piece) + 1
-        tallies = folder / "tallies" / (PEOPLE if piece.part == PEOPLE else "")
-        self.path = tallies / f"{piece.name}.json"
+        self.path = folder / "tallies" / piece.folder / f"{piece.name}.json"
 
     def load(self) -> Run | None:
         return replace(read_run(self.path), id=self._number) if self.path.exists() else None
@@ -46,9 +45,14 @@ class TallyFile:
         if kept and self.is_current(kept) and kept.hands <= hands:
             if kept.hands < hands:
                 longer = replace(kept, deals=replace(kept.deals, count=hands), complete=False)
-                casino.resume(longer, **terms)
+                casino.resume(longer, policies=piece.policies, **terms)
             return
-        terms |= {"rules": piece.rules, "hands": hands, "seed": piece.seed}
+        terms |= {
+            "rules": piece.rules,
+            "hands": hands,
+            "seed": piece.seed,
+            "paytable": piece.paytable,
+        }
         if piece.ceiling:
             casino.solve(fair=True, worlds=piece.worlds, **asdict(piece.ceiling), **terms)
         else:
@@ -64,6 +68,6 @@ class TallyFile:
             and (not solver or _SOLVER_1.get(solver, solver) == solver_identity(fair=True))
             and (run.bounds and run.bounds.settings) == piece.ceiling
             and (run.fair.worlds if run.fair else 0) == piece.worlds
-            and run.rules == piece.rules
+            and (run.rules, run.paytable) == (piece.rules, piece.paytable)
             and run.deals.first == first_deal(piece.seed)
         )

@@ -11,7 +11,7 @@ from generator.plan import CANDIDATES, CANFIELD, CASINO, FAST, HOYLE, KLONDIKE, 
 from generator.tally_files import TallyFile
 
 import casino
-from casino import Paytable
+from casino import Paytable, Rules
 from casino.cli.app import run
 from casino.policy.identity import PLAY_VERSIONS, solver_identity
 from casino.report.render_markdown import markdown
@@ -156,7 +156,17 @@ def test_the_section_on_people_comes_from_current_tallies_that_are_not_pooled():
     files = [TallyFile(study.HERE, piece) for piece in PLAN if piece.part == "people"]
     assert all(file.is_current(file.load()) for file in files)
     runs = [run for rules in CANDIDATES for run in made_up(rules, 8, 1).values()]
-    text = markdown(Study(runs, study.runs_of_people(study.HERE)).report(), None)
+    text = markdown(Study(runs, study.runs_kept_apart(study.HERE, "people")).report(), None)
     assert "the rates below are assumptions" in text
     assert "from people?" not in written()
     assert "basic" not in list(casino.study("casino"))
+
+
+def test_bsd_has_its_own_wager_and_expert_beats_both_baselines_there():
+    files = [TallyFile(study.HERE, piece) for piece in PLAN if piece.game == "bsd"]
+    assert [file.is_current(file.load()) for file in files] == [True, True]
+    game = casino.study("bsd")
+    assert (game.paytable, game["never buying"].ev.value) == (casino.load_paytable("bsd"), -13)
+    for baseline in ("always buying", "never buying"):
+        assert game.difference("expert", baseline).difference.low > 0
+    assert Rules.preset("bsd") not in [each.rules for each in casino.study()]

@@ -15,10 +15,11 @@ from casino.coach.messages import hint
 from casino.coach.review import review
 from casino.policy.loading import load_policy
 from casino.policy.runner import play_hand
+from casino.strategy.card.quitting import instalments_after
 from casino.strategy.guided_playout import has_a_free_look, take_free_look
 from casino.strategy.world_sampling import reshuffled
 from tests.naive_model import NaiveGame
-from tests.random_games import any_rules, some_pack, some_wager
+from tests.random_games import _valid_rules, any_rules, some_pack, some_wager
 
 EXPERT = "expert:effort=0.05"
 PLAYERS = ("counter", EXPERT)
@@ -132,5 +133,16 @@ def test_a_review_counts_the_fees_and_charges_a_wasted_pass():
 
 def test_the_runs_of_counter_know_that_it_would_play_a_fee_differently():
     flat = casino.simulate("counter", "bsd", hands=50, seed=3)
-    assert flat.reprice(paytable="price=52")["counter"].played_for is None
+    assert flat.reprice(price=52)["counter"].played_for is None
     assert flat.reprice(paytable="bsd")["counter"].played_for is not None
+
+
+def test_a_policy_knows_which_instalments_a_move_makes_due():
+    random = Random(1)
+    for _ in range(60):
+        rules = _valid_rules(random)
+        hand = Hand(rules, some_pack(rules, random))
+        while hand.legal_moves() and len(hand.moves) < 8:
+            table, move = hand.table, random.choice(hand.legal_moves())
+            hand.play(move)
+            assert instalments_after(table, move.code) == hand.outcome.instalments

@@ -3,7 +3,7 @@
 The limits depend on the game and the wager: `policy/card_fit.py` finds them.
 """
 
-from casino.engine.moves import DRAW
+from casino.engine.moves import BASE, DRAW, unpack
 from casino.engine.table import (
     MAX_CARDS,
     Table,
@@ -19,7 +19,6 @@ from casino.game.paytable import Paytable
 from casino.game.rules import Rules
 from casino.jit.decorators import inline, kernel
 from casino.jit.structs import IntArray
-from casino.strategy.buying import instalments_after
 from casino.strategy.card.conditions import may_move_whole
 from casino.strategy.evaluator.card_sets import next_home
 
@@ -61,18 +60,33 @@ def point_counts(table: Table) -> tuple[int, int, int]:
     return home, near, builds
 
 
+@inline
+def deal_points(table: Table) -> int:
+    """Add up the points by which a deal is bought."""
+    home, near, builds = point_counts(table)
+    return HOME_POINTS * home + near + builds
+
+
 @kernel
 def score(table: Table, rule: int) -> int:
     """Return what a rule holds against its limit. A count of cards is taken from MAX_CARDS."""
     if rule <= STOCK:
-        home, near, builds = point_counts(table)
-        return HOME_POINTS * home + near + builds
+        return deal_points(table)
     if rule != UNDUG:
         return MAX_CARDS - (table.talon_size if rule == UNPLAYED else table.cards_home)
     undug = table.reserve_size
     for pile in range(table.piles):
         undug += table.face_down[pile]
     return MAX_CARDS - undug
+
+
+@inline
+def instalments_after(table: Table, move: int) -> int:
+    """Count the parts of the price that are due once a move, or one turn, has been played."""
+    due = instalments_due(table)
+    if move == DRAW:
+        return INSTALMENTS if table.waste_size and stock_size(table) else due
+    return due if unpack(move)[0] == BASE else max(due, 2)
 
 
 @inline
