@@ -25,7 +25,7 @@ from casino.position.hand import Hand
 from casino.strategy.candidate_steps import STEP_LIST, StepList, best_step
 from casino.strategy.evaluator.families import family_of
 from casino.strategy.evaluator.weights import WEIGHTS
-from casino.strategy.steps import bring_up, step_card, step_move, waste_step
+from casino.strategy.steps import bring_up, step_move, waste_step
 
 _MOST_CHOICES = 16
 
@@ -111,7 +111,7 @@ def _score_own_hands(
                 decision.unlisted = choice.score if choice.step == step else decision.unlisted
             total += 1
         if step != STOP:
-            bring_up(table, work.dealt, step_card(step))
+            bring_up(table, work.dealt, step)
             play(table, work.dealt, step_move(step))
 
 
