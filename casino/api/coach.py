@@ -209,7 +209,8 @@ def _new_review(
 ) -> Review:
     from casino.coach.review import review
 
-    found = review(record.replay(0), list(map(Move.parse, record.moves)), record.hints, progress)
+    moves = list(map(Move.parse, record.moves))
+    found = review(record.replay(0), moves, record.hints, progress, record.outcome)
     # A ledger that cannot be written can still be reviewed.
     with suppress(CasinoError), storage.open_ledger(path, write=True) as ledger:
         ledger.notes.save_review(record.id, found.to_json())

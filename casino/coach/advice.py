@@ -56,7 +56,13 @@ def _best_lines(view: View, keeping: Sequence[Move]) -> PayoutSample:
         lines, first = chain([first], lines), _kept_variation(view, keeping, first)
     chosen = list(islice(_distinct(chain(_with_stopping(view, first), lines)), PLANS))
     sample = _full_sample(view, chosen, _HANDS)
-    return sample if keeping or first.is_look else sample.led_by(_most_natural(view, sample))
+    if keeping or first.is_look:
+        return sample
+    if view.paytable.depends_on_play:  # the race only roughly knows what a payment buys
+        beating = (line for line in range(len(chosen)) if sample.cost(line).high < 0)
+        if not chosen[0].moves and (line := next(beating, 0)):
+            return sample.led_by(line)
+    return sample.led_by(_most_natural(view, sample))
 
 
 def _most_natural(view: View, sample: PayoutSample) -> int:

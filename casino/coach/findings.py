@@ -101,6 +101,9 @@ class Reason:
         return Reason(kept["kind"], kept["text"], tuple(map(Card.parse, kept["cards"])))
 
 
+UNBOUGHT = Reason("quits-early", "The cards home were worth more than the rest of the price.")
+
+
 class CitedRule(NamedTuple):
     """A rule of the game's strategy card."""
 

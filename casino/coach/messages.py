@@ -8,7 +8,7 @@ from math import ceil, floor
 from typing import TYPE_CHECKING
 
 from casino.coach.aims import aim_of, is_look
-from casino.coach.findings import STOP, Advice, CitedRule, Mistake, Plan, Reason, Review
+from casino.coach.findings import STOP, UNBOUGHT, Advice, CitedRule, Mistake, Plan, Reason, Review
 from casino.coach.line_outcome import LineOutcome
 from casino.game.cards import FOUNDATIONS, Move
 from casino.game.paytable import dollars
@@ -132,6 +132,8 @@ def describe_mistake(view: "View", error: Mistake, staked: bool, most: int = 8) 
     """Say why a move was an error, its cost, and what was better. `view` is from before it."""
     from casino.coach.card_rule import rule_for  # imports Numba
 
+    if error.reason == UNBOUGHT:
+        return f"{UNBOUGHT.text} It cost {ranged(error.cost, staked)} not to pay that."
     played = () if error.played == STOP else (Move.parse(error.played),)
     plan = list(map(Move.parse, error.plan))
     better = tell_plan(view, plan, most)

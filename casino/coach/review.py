@@ -5,11 +5,12 @@ from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from casino.coach import advice
-from casino.coach.findings import STOP, Mistake, Review, first_of, in_cents
+from casino.coach.findings import STOP, UNBOUGHT, Mistake, Review, first_of, in_cents
 from casino.coach.reasons import why_worse
 from casino.coach.sure_cards import with_one_stop
 from casino.coach.valuation import Variation
 from casino.game.cards import FOUNDATIONS, Move
+from casino.game.outcome import Outcome
 from casino.position.hand import Hand, View
 from casino.search.best_net import solve_for
 from casino.stats.intervals import Estimate
@@ -36,16 +37,24 @@ def review(
     moves: Sequence[Move],
     hints: Hints = (),
     progress: Callable[[int, int], object] = lambda done, total: None,
+    outcome: Outcome | None = None,
 ) -> Review:
-    """Review the moves played on a deal. `progress` is told the moves done, and their total."""
+    """Review the moves played on a deal. `progress` is told the moves done, and their total.
+
+    `outcome` is as the hand was settled, in case its player turned down the rest of the price.
+    """
     view, hand = dealt.view(), dealt.copy()
     worth = advice.worth(view, advice.best_variation(view), _DEAL_HANDS)
     errors = list(find_errors(hand, moves, hints, lambda done: progress(done, len(moves))))
     errors = with_one_stop(dealt, moves, errors)
     paytable, decks = view.paytable, view.rules.decks
     found = solve_for(dealt, paytable, budget=_ALL_SEEING_POSITIONS)
-    ends = paytable.settled(hand.outcome, decks), found.found, found.upper
-    result, best, most = accumulate((paytable.net(end, decks) / 100 for end in ends), max)
+    settled = paytable.settled(hand.outcome, decks)
+    ends = outcome or settled, settled, found.found, found.upper
+    result, due, best, most = accumulate((paytable.net(end, decks) / 100 for end in ends), max)
+    if left := round(due - result, 2):
+        cost = Estimate(left, left, left)
+        errors.append(Mistake(len(moves) + 1, STOP, (), cost, "stop", UNBOUGHT, ends_hand=True))
     return Review(worth, result, tuple(errors), best, best == most)
 
 

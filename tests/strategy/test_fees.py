@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import casino
 from casino import Bot, Hand, Move, Rules
 from casino.coach.advice import advise
-from casino.coach.messages import hint
+from casino.coach.messages import describe_mistake, hint
 from casino.coach.review import review
 from casino.policy.loading import load_policy
 from casino.policy.runner import play_hand
@@ -129,6 +129,14 @@ def test_a_review_counts_the_fees_and_charges_a_wasted_pass():
     assert found.lost > 10
     assert found.all_seeing >= -13
     assert review(dealt, []).result == -13
+
+
+def test_a_review_charges_turning_down_a_rest_that_would_have_paid():
+    dealt = Hand("bsd", 0, "instalments=[40, 1, 1]")
+    bought, unbought = review(dealt, []), review(dealt, [], outcome=dealt.outcome)
+    assert (bought.result, unbought.result) == (5 - 42, -40)
+    assert (unbought.lost, unbought.luck) == (pytest.approx(bought.lost + 3), bought.luck)
+    assert "cost $3 not to pay" in describe_mistake(dealt.view(), unbought.errors[-1], staked=True)
 
 
 def test_the_runs_of_counter_know_that_it_would_play_a_fee_differently():
