@@ -1,5 +1,6 @@
 """Put plans and the coach's results into words, for every front end. Cards are in notation."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 from functools import partial
@@ -27,6 +28,7 @@ ON_WORTH = (
 #: An amount with this margin, in dollars, is shown without cents.
 _ROUGH = 1
 _WHOLE_DOLLARS_FROM = 10
+_DOLLARS = re.compile(r"\$(\d+(?:,\d{3})*(?:\.\d\d)?)")
 NO_REASON = "No plain cause was found: the difference shows only in the trials."
 
 
@@ -36,6 +38,13 @@ def money(amount: float, staked: bool = True, *, signed: bool = False) -> str:
     text = dollars(cents, signed=signed, short=True)
     unit = "point" if abs(cents) == 100 else "points"
     return text if staked else f"{text.replace('$', '')} {unit}"
+
+
+def in_units(text: str, staked: bool) -> str:
+    """Turn the dollars of a reason or a rule into points, if the hand has no stake."""
+    return (
+        text if staked else _DOLLARS.sub(lambda m: money(float(m[1].replace(",", "")), False), text)
+    )
 
 
 def rough_money(amount: float, staked: bool) -> str:
@@ -85,7 +94,7 @@ def payment_advice(advice: Advice, staked: bool) -> str | None:
 
 def hint(advice: Advice, most: int = 8, staked: bool = True) -> str:
     """Tell the best plan, its cause first, and then whether any payment is worth it."""
-    told, payment = _best_plan(advice, most), payment_advice(advice, staked)
+    told, payment = in_units(_best_plan(advice, most), staked), payment_advice(advice, staked)
     return f"{told}. {payment.removesuffix('.')}" if payment else told
 
 
@@ -104,9 +113,9 @@ def runner_up(view: "View", plan: Plan, staked: bool, most: int = 8) -> str:
     is_long = len(list(steps_of(plan.moves))) > 2
     told = (tell_plan if is_long else describe_plan)(view, plan.moves, most)
     if not plan.is_worse:
-        return f"Too close to call: {told}."
+        return in_units(f"Too close to call: {told}.", staked)
     why = f" {plan.reason.text}" if plan.reason else ""
-    return f"{ranged(plan.cost, staked)} less: {told}.{why}"
+    return in_units(f"{ranged(plan.cost, staked)} less: {told}.{why}", staked)
 
 
 def why_not(view: "View", plan: Plan, best: Plan, staked: bool) -> str:
@@ -116,7 +125,7 @@ def why_not(view: "View", plan: Plan, best: Plan, staked: bool) -> str:
     if plan.is_worse:
         why = plan.reason.text if plan.reason else NO_REASON
         price = f"{why} It is worth {ranged(plan.cost, staked)} less than the hint."
-        price += citing(best.rule)
+        price = in_units(price + citing(best.rule), staked)
     elif plan.cost.high:
         price = f"That is too close to call: any loss is at most {money(plan.cost.high, staked)}."
     else:
@@ -137,10 +146,11 @@ def describe_mistake(view: "View", error: Mistake, staked: bool, most: int = 8) 
     played = () if error.played == STOP else (Move.parse(error.played),)
     plan = list(map(Move.parse, error.plan))
     better = tell_plan(view, plan, most)
-    return (
+    told = (
         f"{error.reason.text if error.reason else NO_REASON} It cost {ranged(error.cost, staked)} "
         f"to {describe_plan(view, played)}. Better to {better.removeprefix('to ')}."
-    ) + citing(rule_for(view, plan))
+    )
+    return in_units(told + citing(rule_for(view, plan)), staked)
 
 
 def citing(rule: CitedRule | None) -> str:

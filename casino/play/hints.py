@@ -156,7 +156,7 @@ def brief_hint_lines(advice: Advice, staked: bool) -> list[str]:
             step = f"{describe_plan(advice.view, plan.moves)}."
         else:
             step = f"{describe_plan(advice.view, first)}, and so on."
-        why = f" {plan.reason.text}" if plan.reason else ""
+        why = f" {messages.in_units(plan.reason.text, staked)}" if plan.reason else ""
         lines.append(f"{f'{cost} less' if plan.is_worse else 'Too close to call'}: {step}{why}")
     return lines
 

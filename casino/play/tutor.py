@@ -13,7 +13,7 @@ from statistics import mean
 from casino.api.precompile import is_precompiling
 from casino.coach.findings import Reason, in_cents
 from casino.coach.line_outcome import moves_to_a_new_card
-from casino.coach.messages import NO_REASON, describe_plan, ranged
+from casino.coach.messages import NO_REASON, describe_plan, in_units, ranged
 from casino.coach.sure_cards import ONLY_THE_SURE_CARDS
 from casino.game.cards import Move
 from casino.ledger.records import TUTOR, Hint
@@ -130,7 +130,7 @@ class Tutor:
         what = describe_plan(question.view, [question.move] if question.move else [])
         ago = len(record.moves) - question.done
         asked = f"did you mean to {what}, {counted(ago, 'move')} ago" if ago > 0 else what
-        why = question.reason.text if question.reason else NO_REASON
+        why = in_units(question.reason.text, record.staked) if question.reason else NO_REASON
         return f"Tutor: {asked}? {why} It costs {ranged(question.cost, record.staked)}."
 
 

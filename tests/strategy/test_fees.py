@@ -117,6 +117,7 @@ def first_offer(wager, deal=0):
 def test_the_coach_says_whether_a_payment_is_worth_it():
     cheap, dear = (first_offer(f"instalments=[5, 0, {price}]") for price in (2, 200))
     assert "Paying $2 is worth it, by about $" in hint(advise(cheap.view()))
+    assert "$" not in hint(advise(cheap.view()), staked=False)
     advice = advise(dear.view())
     assert (advice.best.moves, advice.best.ev.value) == ((), -5)
     assert "Paying $200 is not worth it" in hint(advice)
