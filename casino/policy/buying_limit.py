@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from casino.engine.deal import deal, face_down_table
 from casino.engine.make_move import play
@@ -19,13 +20,14 @@ from casino.game.paytable import Paytable
 from casino.game.rules import Rules
 from casino.jit.decorators import kernel
 from casino.jit.structs import IntArray, Records
-from casino.policy.card_fit import SEED, best_limit
+from casino.policy.card_fit import SEED, Cents, best_limit
 from casino.policy.compiled import MIND
 from casino.policy.compiled_loop import LOOP_STATE, batch_player
 from casino.policy.plans import commonest_base, deal_points, has_a_free_packet
 from casino.stats.outcomes import price
 
-_DEALS = range(first_deal(SEED), first_deal(SEED) + 10_000)
+#: A few deals settle it, unless a small change of price would move the limit.
+_DEALS = (300, 10_000)
 
 
 @lru_cache(maxsize=256)
@@ -36,15 +38,24 @@ def buying_limit(choose: Any, mind: bytes, rules: Rules, paytable: Paytable) -> 
     """
     if not any(paytable.instalments_cents[1:]):
         return 0
-    state, bought = np.zeros(1, LOOP_STATE), np.zeros(len(_DEALS), np.uint32)
+    for deals in _DEALS:
+        points, gains = _gains_of_quitting(choose, mind, rules, paytable, deals)
+        if len({best_limit(points, gains + side * gains.std() / 4) for side in (-1, 1)}) == 1:
+            break
+    return best_limit(points, gains)
+
+
+def _gains_of_quitting(
+    choose: Any, mind: bytes, rules: Rules, paytable: Paytable, deals: int
+) -> tuple[NDArray[np.int16], Cents]:
+    """Return each deal's points, and how much more stopping at once nets than playing it."""
+    state, bought, first = np.zeros(1, LOOP_STATE), np.zeros(deals, np.uint32), first_deal(SEED)
     state["mind"], no_packs = np.frombuffer(mind, MIND), np.empty((0, 0), np.int8)
-    batch_player()(choose, state, face_down_table(rules), _DEALS.start, no_packs, bought)
-    in_full = replace(paytable, instalments_cents=())
-    quitting = -paytable.instalments_cents[0] * rules.decks
-    points = np.zeros(len(_DEALS), np.int16)
-    scratch = np.zeros(1, TABLE), np.zeros(MAX_CARDS, np.int8)
-    _count_points(*scratch, face_down_table(rules), _DEALS.start, points)
-    return best_limit(points, quitting - price(bought, in_full, rules.decks).net)
+    batch_player()(choose, state, face_down_table(rules), first, no_packs, bought)
+    nets = price(bought, replace(paytable, instalments_cents=()), rules.decks).net
+    points, scratch = np.zeros(deals, np.int16), (np.zeros(1, TABLE), np.zeros(MAX_CARDS, np.int8))
+    _count_points(*scratch, face_down_table(rules), first, points)
+    return points, -paytable.instalments_cents[0] * rules.decks - nets
 
 
 @kernel

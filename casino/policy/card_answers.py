@@ -13,6 +13,8 @@ from casino.strategy.card.interpreter import MOST_RULES, PATIENCE, TRACKS, first
 from casino.strategy.card.quitting import CARD, LOOKS, MOVE_RULES, QUITTING_RULES, refusing_rule
 from casino.strategy.heuristics import home_move
 
+__all__ = ["LAST_RULE", "play_card", "unless_quitting"]
+
 #: The rules for quitting are numbered after the others.
 LAST_RULE = MOST_RULES + QUITTING_RULES
 

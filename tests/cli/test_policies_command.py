@@ -50,7 +50,7 @@ def test_a_new_policy_is_found_by_name_and_keeps_the_contract(policies, flag):
     assert "check my-idea" in policies(f"new My_Idea.py {flag}")
     assert policies("my-idea:patience=2 --json")["compiled"] == bool(flag)
     checked = policies("check my-idea --hands 1 --json")
-    assert (checked["passed"], len(checked["rules"])) == (True, 16)
+    assert (checked["passed"], len(checked["rules"])) == (True, 17)
     assert play_deals(load_policy("my-idea"), Rules(), range(50)).cards.mean() > 7
 
 
