@@ -29,9 +29,11 @@ _SEED = 8
 #: A hand of `canfield` scatters by $100, so it takes thousands to fix a value to a few dollars.
 _HANDS = dict.fromkeys(FAMILIES, 400) | {
     "packets": 4000,
-    "hidden-packets": 1000,
-    "paid-passes": 2000,
+    "hidden-packets": 800,
+    "paid-passes": 1200,
 }
+#: These families mix games so unlike that one curve would suit none, and the first game stands in.
+_ONE_GAME = {"hidden-packets": {"canfield packet=top": 100}, "paid-passes": {"bsd": 100}}
 #: Where a fit starts, and to which it is pulled where the hands say little.
 _GUESS = np.array([[-4.0, 1.5, 0.2], [-6.0, 1.5, 0.3], [14.0, 0.0, -1.0]])
 _LEAST = np.array([[-np.inf, 0.1, -1.0]] * 2 + [[-np.inf, -2.0, -4.0]])
@@ -68,7 +70,7 @@ def fit(family: str, hands: int) -> Floats:
     """Fit one family by least squares, with each game on the scale of its own scatter."""
     games, fee = [], MIXES[family].pass_costs[0] / CARD_PARTS
     paytable = Paytable(redeal_fee_cents=round(fee * Paytable.per_card_cents))
-    for game, percent in MIXES[family].shares.items():
+    for game, percent in _ONE_GAME.get(family, MIXES[family].shares).items():
         rules, count = as_rules(game), hands * percent // 100
         played = [
             rollouts_along(rules, paytable, first_deal(_SEED) + n) for n in range(max(count, 2))

@@ -29,10 +29,11 @@ def bsd_wager(game: GameFinding) -> Iterator[Block]:
     card = {1: "wins too", 0: "about breaks even", -1: "loses"}[game.sign(BASIC)]
     leads = [game.game.compare(game[EXPERT], game[other]).difference for other in (ALWAYS, NEVER)]
     yield Paragraph(
-        (f"Yes, by {listed(winners)}. " if winners else "Not by our players. ")
+        (f"It is beaten by {listed(winners)}. " if winners else "Our players do not beat it. ")
         + f"{named(EXPERT)} nets {rough(game[EXPERT].ev, signed=True)} a hand, on an outlay of "
         f"{about(game[EXPERT].outlay)}. On the same deals that is {rough(leads[0])} more than "
-        "always buying, which plays alike but goes on paying for as long as a card can move, and "
+        "always buying, which plays alike until that would quit and then pays for any card that it "
+        "can get, and "
         f"{rough(leads[1])} more than never buying, which stops at the deal. The strategy card, "
         f"which a person can follow, {card}."
     )
