@@ -8,6 +8,7 @@ import json
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
 from casino import Hand, Paytable, Rules
@@ -34,6 +35,8 @@ _HANDS = dict.fromkeys(FAMILIES, 400) | {
 }
 #: These families mix games so unlike that one curve would suit none, and the first game stands in.
 _ONE_GAME = {"hidden-packets": {"canfield packet=top": 100}, "paid-passes": {"bsd": 100}}
+#: In those a plain fit flatters the deal, so a bias over any span of unseen cards counts for more.
+_STAGE, _BIAS_WEIGHT = 8, 20
 #: Where a fit starts, and to which it is pulled where the hands say little.
 _GUESS = np.array([[-4.0, 1.5, 0.2], [-6.0, 1.5, 0.3], [14.0, 0.0, -1.0]])
 _LEAST = np.array([[-np.inf, 0.1, -1.0]] * 2 + [[-np.inf, -2.0, -4.0]])
@@ -66,6 +69,12 @@ def residuals(results: Records, real: Floats, fees: Floats, cards: int, fitted: 
     return np.concatenate([in_cards, cards * in_clears[results["seeing"] < cards]])
 
 
+def biases(errors: Floats, unseen: NDArray[np.int64]) -> Floats:
+    """Return the mean error at each stage of a hand, times the root of its count."""
+    stages = unseen // _STAGE
+    return np.bincount(stages, errors) / np.sqrt(np.bincount(stages) + 1)
+
+
 def fit(family: str, hands: int) -> Floats:
     """Fit one family by least squares, with each game on the scale of its own scatter."""
     games, fee = [], MIXES[family].pass_costs[0] / CARD_PARTS
@@ -83,6 +92,8 @@ def fit(family: str, hands: int) -> Floats:
     def all_residuals(flat: Floats) -> Floats:
         fitted = flat.reshape(_GUESS.shape)
         scaled = [errors(fitted) / scale for errors, scale in games]
+        if family in _ONE_GAME:
+            scaled.append(_BIAS_WEIGHT * biases(scaled[0][: len(results)], results["unseen"]))
         return np.concatenate([*scaled, flat - _GUESS.ravel()])
 
     found: Floats = least_squares(all_residuals, _GUESS.ravel(), bounds=(_LEAST.ravel(), np.inf)).x
