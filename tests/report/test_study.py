@@ -168,5 +168,5 @@ def test_bsd_has_its_own_wager_and_expert_beats_both_baselines_there():
     game = casino.study("bsd")
     assert (game.paytable, game["never buying"].ev.value) == (casino.load_paytable("bsd"), -13)
     for baseline in ("always buying", "never buying"):
-        assert game.difference("expert", baseline).difference.low > 0
+        assert game.difference("expert", baseline).ev_difference.low > 0
     assert Rules.preset("bsd") not in [each.rules for each in casino.study()]
