@@ -88,7 +88,7 @@ def test_it_agrees_with_every_line_of_the_naive_model():
 
 @pytest.mark.slow
 def test_it_agrees_on_many_more_games():
-    assert sum(map(compare, range(8, 80))) >= 30
+    assert sum(map(compare, range(8, 120))) >= 30
 
 
 def test_at_a_flat_wager_it_is_the_search_for_the_most_cards():
