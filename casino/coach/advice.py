@@ -58,10 +58,11 @@ def _best_lines(view: View, keeping: Sequence[Move]) -> PayoutSample:
     sample = _full_sample(view, chosen, _HANDS)
     if keeping or first.is_look:
         return sample
-    if view.paytable.depends_on_play:  # the race only roughly knows what a payment buys
-        beating = (line for line in range(len(chosen)) if sample.cost(line).high < 0)
-        if not chosen[0].moves and (line := next(beating, 0)):
-            return sample.led_by(line)
+    if view.paytable.depends_on_play and not chosen[0].moves:
+        # The race says to stop, but it only roughly knows what a payment buys.
+        for line in range(1, len(chosen)):
+            if sample.cost(line).high < 0:
+                return sample.led_by(line)
     return sample.led_by(_most_natural(view, sample))
 
 

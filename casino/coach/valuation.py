@@ -190,7 +190,8 @@ def _limits(view: View, moves: Sequence[Move]) -> tuple[float, float]:
     outcome, paytable = outcome_after(view, moves), view.paytable
     terms = 4 * view.rules.decks * paytable.suit_bonus_cents
     terms -= paytable.redeal_fee_cents * outcome.redeals
-    return paid_for(view, outcome), max(most + terms / 100, paid_for(view, outcome))
+    stop = paid_for(view, outcome)
+    return stop, max(most + terms / 100, stop)
 
 
 def _or_stopping(view: View, line: Variation, paid: Floats) -> Floats:

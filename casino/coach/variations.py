@@ -33,8 +33,9 @@ class VariationFinder:
             yield from (Variation((move,)) for move in view.legal_moves() if move != TURN)
         else:
             lines = lines_in_order(self._race, view, stakes, EFFORT, may_decline=True)
-            found = [_variation(view, line) for line in lines]
-            yield from found or [_last_line(view)]
+            found = (_variation(view, line) for line in lines)
+            yield next(found, None) or _last_line(view)
+            yield from found
 
     def best(self, view: View) -> Variation:
         return next(self.lines(view))
