@@ -19,6 +19,7 @@ from casino.policy.compiled import (
     draw_until,
     helper,
     instalments_due,
+    within,
 )
 from casino.policy.plans import (
     QUIT,
@@ -34,11 +35,11 @@ from casino.policy.plans import (
     step_move,
 )
 
-POSITIONS = 600  # the most that one search looks at, for one pack
 STEPS_LEFT, SEEN = range(2)  # the notes: the plan's steps, and the cards seen when it was made
 
 
-@compiled
+@within(positions=(1, 5000))
+@compiled(positions=150)  # the most that one search looks at, for one pack
 def choose(view: Table, mind: Mind) -> int:
     if view.base == NO_BASE:
         return commonest_base(view)
@@ -56,7 +57,7 @@ def next_move(table: Table, mind: Mind) -> int:
         if has_a_free_look(table):
             return draw_until(0)
         # With an open reserve or two packs there are many more choices, and more searches a hand.
-        budget = POSITIONS // (3 if table.reserve_open else table.decks)
+        budget = int(mind.params[0]) // (3 if table.reserve_open else table.decks)
         mind.notes[STEPS_LEFT] = plan_ahead(table, mind.moves, budget)
         mind.notes[SEEN] = table.cards_seen
     step = noted_step(mind.moves, mind.notes[STEPS_LEFT]) if mind.notes[STEPS_LEFT] else QUIT

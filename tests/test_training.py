@@ -10,44 +10,63 @@ from casino import Rules
 from casino.engine.deal import face_down_table
 from casino.game.deal_numbers import first_deal
 from casino.strategy.card.vocabulary import Rule
-from casino.strategy.evaluator.families import FAMILIES, family_of
-from casino.strategy.evaluator.network import HEIGHT, new_weights, read_weights, write_weights
+from casino.strategy.evaluator.families import FAMILIES, ONE_PASS, family_of
+from casino.strategy.evaluator.network import (
+    ACTIVATIONS,
+    FOLDER,
+    aligned_record,
+    read_weights,
+    samples_in,
+)
+from casino.strategy.evaluator.weights import WEIGHTS
+from training.__main__ import train
 from training.card_search import TASKS, Search, results
-from training.optimizer import AdamState, accumulate_gradient
+from training.optimizer import FLOAT_NETWORK, AdamState, accumulate_gradient
 from training.self_play import SAMPLE, collect_samples, mean_cards
-from training.train_loop import fit
+from training.train_loop import as_floats, new_trainer
 from training.training_mix import MIXES, games_of
 
 pytestmark = pytest.mark.slow
 
 
-def test_the_gradient_is_the_slope_of_the_error():
-    *_, trainer = fit("one-pass", 1)
-    samples = np.zeros(3, SAMPLE)
-    collect_samples(trainer, samples)
-    adam = AdamState(*(new_weights(rows) for rows in [HEIGHT] * 5 + [2, 2]))
-    weights, nudge = adam.weights, 1e-3
+def test_the_gradient_is_the_slope_of_the_loss():
+    weights, samples = WEIGHTS[ONE_PASS], np.zeros(5, SAMPLE)
+    collect_samples(new_trainer("one-pass", weights), samples)
+    adam = AdamState(*(aligned_record(FLOAT_NETWORK) for _ in range(5)))
+    flat, gradient = adam.weights.view(np.float32), adam.gradient.view(np.float32)
+    active, nudge = np.zeros(2, ACTIVATIONS), 1e-3
     for sample in samples:
-        sample["gain"], weights[:], adam.gradient[:] = 1, trainer.weights, 0
-        accumulate_gradient(adam, sample)
-        downhill = adam.gradient.copy()
+        adam.weights[:], gradient[:] = as_floats(weights), 0
+        accumulate_gradient(adam, active, sample)
+        downhill = gradient.copy()
         length = np.linalg.norm(downhill)
-        weights += nudge * downhill / length
-        lower = accumulate_gradient(adam, sample) ** 2 / 2
-        weights -= 2 * nudge * downhill / length
-        higher = accumulate_gradient(adam, sample) ** 2 / 2
+        flat += nudge * downhill / length
+        lower = accumulate_gradient(adam, active, sample)
+        flat -= 2 * nudge * downhill / length
+        higher = accumulate_gradient(adam, active, sample)
         assert (higher - lower) / (2 * nudge) == pytest.approx(length, rel=0.05)
 
 
-def test_a_few_rounds_learn_and_always_give_the_same_file(tmp_path):
-    table = face_down_table(Rules.preset("casino"))[0]
-    cards = [mean_cards(trainer, table, first_deal(3), 3000) for trainer in fit("one-pass", 6)]
-    assert cards[-1] > cards[0]
-    for name in ("a.npz", "b.npz"):
-        *_, trainer = fit("one-pass", 1)
-        write_weights(tmp_path / name, trainer.weights)
-    assert (tmp_path / "a.npz").read_bytes() == (tmp_path / "b.npz").read_bytes()
-    assert read_weights(tmp_path / "a.npz") == pytest.approx(trainer.weights, abs=1e-3)
+def test_a_run_learns_and_ends_with_the_same_file_if_it_was_stopped(tmp_path, monkeypatch):
+    def run(folder, *millions):
+        monkeypatch.setitem(MIXES, "one-pass", replace(MIXES["one-pass"], millions=millions))
+        train(tmp_path / folder, "one-pass")
+        return tmp_path / folder / "one-pass.npz"
+
+    def cards(path):
+        table = face_down_table(Rules.preset("casino"))[0]
+        return mean_cards(new_trainer("one-pass", read_weights(path)), table, first_deal(3), 3000)
+
+    monkeypatch.setattr("training.__main__._VALIDATION_DEALS", range(10))
+    early = cards(run("stopped", 0.005))
+    resumed, whole = run("stopped", 0.005, 0.04), run("whole", 0.005, 0.04)
+    assert resumed.read_bytes() == whole.read_bytes()
+    assert cards(whole) > early + 0.1
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_the_shipped_weights_have_had_every_stage(family):
+    assert samples_in(FOLDER / f"{family}.npz") == MIXES[family].stages[-1]
 
 
 @pytest.mark.parametrize("family", MIXES)

@@ -14,7 +14,6 @@ from casino.engine.table import MAX_CARDS, TABLE, Table, stock_size, waste_bit
 from casino.game.rules import Rules
 from casino.jit.decorators import inline, kernel
 from casino.jit.intrinsics import copy_record, lowest_bit
-from casino.jit.simd import WeightMatrix
 from casino.jit.structs import FloatArray, IntArray, Records, field, record_dtype
 from casino.policy.card_answers import follow_card
 from casino.policy.compiled import STOP
@@ -24,6 +23,7 @@ from casino.policy.runner import play_hand
 from casino.position.hand import Hand
 from casino.strategy.candidate_steps import STEP_LIST, StepList, best_step
 from casino.strategy.evaluator.families import family_of
+from casino.strategy.evaluator.network import Weights
 from casino.strategy.evaluator.weights import WEIGHTS
 from casino.strategy.steps import bring_up, step_move, waste_step
 
@@ -85,7 +85,7 @@ def _next_step(work: Workspace, table: Table, card: IntArray) -> int:
 def _score_own_hands(
     works: Records,
     face_down: Records,
-    weights: WeightMatrix,
+    weights: Weights,
     card: IntArray,
     number: int,
     found: Records,

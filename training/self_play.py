@@ -1,7 +1,8 @@
-"""Self-play: at close decisions, measure what the best step gains over a rival step.
+"""Self-play: measure what the network's step gains over a rival step, in the same deal.
 
-The luck of a deal is worth several cards, and a choice a tenth of one. So both steps are played on
-in the same worlds, where the luck that they share cancels out of their difference.
+The luck of a deal is worth several cards, and a choice a tenth of one. So a hand is played out, and
+then again from some of its close decisions with a rival step, where the luck that the two share
+cancels. Most rivals soon rejoin the hand, or end level with it, and give no sample.
 """
 
 from typing import NamedTuple
@@ -14,58 +15,70 @@ from casino.engine.shuffle import below, fill_pack
 from casino.engine.table import CARD_PARTS, MAX_CARDS, NO_BASE, TABLE, Table
 from casino.jit.decorators import inline, kernel
 from casino.jit.intrinsics import copy_record
-from casino.jit.simd import WeightMatrix
 from casino.jit.structs import IntArray, Records, field, record_dtype
 from casino.strategy.candidate_steps import STEP_LIST, StepList, best_step, take_listed_step
-from casino.strategy.evaluator.features import FEATURE_INDEXES, FeatureIndexes
-from casino.strategy.evaluator.network import encode_step
-from casino.strategy.guided_playout import greedy_descent, take_free_look
-from casino.strategy.lookahead import UNSEEN, Unseen, deal_stratified, list_unseen
+from casino.strategy.evaluator.feature_rows import FEATURE_INDEXES, FeatureIndexes
+from casino.strategy.evaluator.network import Weights, encode_position, encode_step
+from casino.strategy.evaluator.step_effects import SCORED_STEP, ScoredStep
+from casino.strategy.guided_playout import greedy_descent, has_a_free_look, take_free_look
 from casino.strategy.plan_tree import transposition_key
+from casino.strategy.steps import QUIT
+
+#: A rival this far behind in score is tried half as often as one that is tied.
+_GAP_SCALE = 0.7
+#: However far behind a rival seems, it is tried this often, so that a mistake can be unlearnt.
+_MIN_RIVAL_WEIGHT = 0.03
+#: The share of rivals that are played in the hand itself, so that the network also meets the
+#: positions that a search leads it to.
+_EXPLORATION_RATE = 0.01
+#: A game's scale follows about so many of its latest samples.
+_AVERAGE_WINDOW = 20_000
+_MOST_DECISIONS, _SLOTS = 128, 512
 
 
 class Sample:
-    """One training sample: the features of a position and of two steps, and the measured gain."""
+    """The features of a position and of two steps, and how they ended."""
 
     position: FeatureIndexes = field(FEATURE_INDEXES)
     best: FeatureIndexes = field(FEATURE_INDEXES)
     rival: FeatureIndexes = field(FEATURE_INDEXES)
-    gain: float = field(np.float32)  # of the best over the rival, in the game's unit
+    gain: float = field(np.float32)  # of the best over the rival, on the game's own scale
 
 
 SAMPLE = record_dtype(Sample)
 
 
+class Decision:
+    table: Table = field(TABLE)
+    shifted: int = field()  # see `candidate_steps`
+    best: ScoredStep = field(SCORED_STEP)
+    rival: ScoredStep = field(SCORED_STEP)
+
+
 class SelfPlayState:
     """The random stream, the next deal, and scratch memory for playing hands."""
 
-    worlds: int = field()
+    rival_rate: float = field(np.float64)  # the share of tied rivals that are tried
     next_deal: int = field()
     random: int = field()
     listed: StepList = field(STEP_LIST)
-    spare: StepList = field(STEP_LIST)  # for the rollouts
     table: Table = field(TABLE)
-    trials: Records = field(TABLE, 2)
-    unseen: Unseen = field(UNSEEN)
     dealt: IntArray = field(np.int8, MAX_CARDS)
-    world: IntArray = field(np.int8, MAX_CARDS)
+    # The latest hand: its decisions, and a transposition table of the positions that it came to.
+    count: int = field()
+    decisions: Records = field(record_dtype(Decision), _MOST_DECISIONS)
+    keys: IntArray = field(np.int64, _SLOTS)
+    passes: IntArray = field(np.int16, _SLOTS)
 
 
 SELF_PLAY_STATE = record_dtype(SelfPlayState)
-#: A rival this far behind is tried half as often as one that is tied.
-_GAP_SCALE = 0.2
-#: The share of ties that become samples, and of samples after which the rival is played.
-_SAMPLE_RATE, _EXPLORATION_RATE = 0.5, 0.05
-#: A game's unit follows about so many of its latest samples.
-_AVERAGE_WINDOW = 20_000
-#: However far behind a rival seems, it is tried this often, so that a mistake can be unlearnt.
-_MIN_RIVAL_WEIGHT = 0.02
 
 
 class GameStats:
-    """One game of the training mix, with its count of samples and the scale of its gains."""
+    """One game of the training mix, with the work spent on it and the scale of its gains."""
 
     face_down: Table = field(TABLE)
+    work: int = field()  # in steps listed
     samples: int = field()
     mean_square: float = field(np.float64)  # of the gains, in cards
 
@@ -78,7 +91,7 @@ class Trainer(NamedTuple):
 
     state: Records  # an array of one
     games: Records
-    weights: WeightMatrix
+    weights: Weights
 
 
 @inline
@@ -88,97 +101,108 @@ def _uniform(state: SelfPlayState) -> float:
 
 
 @inline
-def _pick_rival(state: SelfPlayState) -> int:
-    """Return the index of a step to compare with the best, or -1 to take no sample here."""
-    listed, rival, total = state.listed, -1, 0.0
-    for i in range(listed.count):
-        if i != listed.best:
-            behind = (listed.choices[listed.best].score - listed.choices[i].score) / _GAP_SCALE
-            weight = _MIN_RIVAL_WEIGHT + 1 / (1 + behind * behind)
-            total += weight
-            rival = i if _uniform(state) * total <= weight else rival
-    return rival if _uniform(state) < _SAMPLE_RATE * min(total, 2.0) else -1
+def _key(table: Table) -> int:
+    """Hash a position, alike for two that differ only in the passes paid for."""
+    own = table.pass_number
+    table.pass_number = own if table.passes else min(own, 2)
+    key, table.pass_number = transposition_key(table), own
+    return key
 
 
 @inline
-def _start_rollout(trainer: Trainer, trial: Table, step: int, shifted: int) -> bool:
-    """Take the step, and play on until a card shows. False if the hand ends first."""
-    state: SelfPlayState = trainer.state[0]
-    copy_record(trial, state.table)
-    shifted = take_listed_step(trial, state.world, step, shifted)
-    return trial.cards_seen > state.table.cards_seen or _continue(trainer, trial, shifted)
-
-
-@inline
-def _continue(trainer: Trainer, trial: Table, shifted: int) -> bool:
-    state: SelfPlayState = trainer.state[0]
-    return greedy_descent(state.spare, trainer.weights, trial, state.world, shifted)
-
-
-@inline
-def _gain(trainer: Trainer, best: int, rival: int, shifted: int) -> float:
-    """Return the net cards that `best` gains over `rival` in the current world.
-
-    The two rollouts keep pace, since many soon meet, and from there neither gains.
-    """
-    state: SelfPlayState = trainer.state[0]
-    a, b = state.trials[0], state.trials[1]
-    a_goes_on, b_goes_on = (
-        _start_rollout(trainer, a, best, shifted),
-        _start_rollout(trainer, b, rival, shifted),
-    )
-    while a_goes_on or b_goes_on:
-        if a_goes_on and b_goes_on and _have_met(a, b):
-            break
-        if a_goes_on and (a.cards_seen <= b.cards_seen or not b_goes_on):
-            a_goes_on = _continue(trainer, a, 0)
-        else:
-            b_goes_on = _continue(trainer, b, 0)
-    return _net_cards(a) - _net_cards(b)
-
-
-@inline
-def _have_met(a: Table, b: Table) -> bool:
-    """Whether the rest of the hand is the same, although one may have paid for more passes."""
-    own = a.pass_number
-    a.pass_number = b.pass_number if not a.passes and min(own, b.pass_number) > 1 else own
-    is_same, a.pass_number = transposition_key(a) == transposition_key(b), own
-    return is_same
+def _fees(table: Table, passes: int) -> float:
+    return table.pass_cost * passes / CARD_PARTS
 
 
 @inline
 def _net_cards(table: Table) -> float:
     """Return the cards home, less what the passes have cost."""
-    return table.cards_home - table.pass_cost * (table.pass_number - 1) / CARD_PARTS
+    return table.cards_home - _fees(table, table.pass_number - 1)
 
 
 @inline
-def _write_sample(
-    trainer: Trainer, game: GameStats, sample: Sample, rival: int, shifted: int
-) -> None:
+def _forget_hand(state: SelfPlayState) -> None:
+    state.count = 0
+    for slot in range(_SLOTS):
+        state.keys[slot] = 0
+
+
+@inline
+def _note_rivals(state: SelfPlayState, shifted: int) -> int:
+    """Note some rivals of the best step, the closer the likelier, and return the step to take."""
+    listed = state.listed
+    best: ScoredStep = listed.choices[listed.best]
+    for i in range(listed.count):
+        behind = (best.score - listed.choices[i].score) / _GAP_SCALE
+        chance = state.rival_rate * (_MIN_RIVAL_WEIGHT + 1 / (1 + behind * behind))
+        if i != listed.best and state.count < _MOST_DECISIONS and _uniform(state) < chance:
+            if _uniform(state) < _EXPLORATION_RATE:
+                _forget_hand(state)  # its end no longer shows what the earlier steps were worth
+                return int(listed.choices[i].step)
+            decision: Decision = state.decisions[state.count]
+            copy_record(decision.table, state.table)
+            copy_record(decision.best, best)
+            copy_record(decision.rival, listed.choices[i])
+            decision.shifted, state.count = shifted, state.count + 1
+    return best.step
+
+
+@inline
+def _next_step(trainer: Trainer, shifted: int) -> int:
     state: SelfPlayState = trainer.state[0]
-    listed, evaluator = state.listed, state.listed.evaluator
-    copy_record(sample.position, evaluator.position)
-    encode_step(evaluator, state.table, listed.choices[listed.best])
-    copy_record(sample.best, evaluator.step)
-    encode_step(evaluator, state.table, listed.choices[rival])
-    copy_record(sample.rival, evaluator.step)
-    list_unseen(state.unseen, state.table)
-    worlds, gain = state.worlds if state.unseen.count > 1 else 1, 0.0
-    for number in range(worlds):
-        state.random = deal_stratified(state.unseen, state.world, number, state.random)
-        gain += _gain(
-            trainer, listed.choices[listed.best].step, listed.choices[rival].step, shifted
-        )
-    sample.gain = _in_units(game, gain / worlds)
+    if has_a_free_look(state.table):
+        take_free_look(state.table, state.dealt)
+    return best_step(state.listed, trainer.weights, state.table, shifted)
 
 
 @inline
-def _in_units(game: GameStats, gain: float) -> float:
-    """Scale a gain by the running root mean square of its game's gains."""
+def _play_hand(trainer: Trainer) -> float:
+    """Play the dealt hand, noting its decisions and positions, and return its net cards."""
+    state: SelfPlayState = trainer.state[0]
+    table, shifted = state.table, 0
+    _forget_hand(state)
+    while _next_step(trainer, shifted):
+        step = _note_rivals(state, shifted)
+        if step == QUIT:
+            break
+        shifted = take_listed_step(table, state.dealt, step, shifted)
+        key = _key(table)
+        state.keys[key & _SLOTS - 1], state.passes[key & _SLOTS - 1] = key, table.pass_number
+    return _net_cards(table)
+
+
+@inline
+def _gain(trainer: Trainer, decision: Decision, made: float) -> float:
+    """Play on from a decision's rival step, and return what the hand itself gained over that."""
+    state: SelfPlayState = trainer.state[0]
+    table, step, shifted = state.table, decision.rival.step, decision.shifted
+    copy_record(table, decision.table)
+    while step and step != QUIT:
+        shifted = take_listed_step(table, state.dealt, step, shifted)
+        key = _key(table)
+        if state.keys[key & _SLOTS - 1] == key:
+            return _fees(table, table.pass_number - state.passes[key & _SLOTS - 1])
+        step = _next_step(trainer, shifted)
+    return made - _net_cards(table)
+
+
+@inline
+def _write_sample(state: SelfPlayState, decision: Decision, sample: Sample) -> None:
+    evaluator = state.listed.evaluator
+    encode_position(evaluator, decision.table)
+    copy_record(sample.position, evaluator.position)
+    encode_step(evaluator, decision.table, decision.best)
+    copy_record(sample.best, evaluator.step)
+    encode_step(evaluator, decision.table, decision.rival)
+    copy_record(sample.rival, evaluator.step)
+
+
+@inline
+def _on_its_scale(game: GameStats, gain: float) -> float:
+    """Divide a gain by the running root mean square of its game's gains."""
     game.samples += 1
     game.mean_square += (gain * gain - game.mean_square) / min(game.samples + 10, _AVERAGE_WINDOW)
-    return gain / np.sqrt(game.mean_square + 0.1)  # type: ignore[no-any-return]
+    return gain / np.sqrt(game.mean_square)  # type: ignore[no-any-return]
 
 
 @kernel
@@ -190,41 +214,31 @@ def _deal(state: SelfPlayState, face_down: Table, number: int) -> None:
 
 
 @inline
-def _least_sampled(games: Records) -> GameStats:
-    """Return the game with the fewest samples, to be dealt next.
-
-    A hand of some games has ten times the decisions of others. Dealing one counts as a sample, or a
-    game with no decision in it would be dealt for ever.
-    """
+def _least_worked(games: Records) -> GameStats:
+    """Return the game to be dealt next. A hand of some takes a hundred times the work of others."""
     game: GameStats = games[0]
     for i in range(len(games)):
-        game = games[i] if games[i].samples < game.samples else game
-    game.samples += 1
+        game = games[i] if games[i].work < game.work else game
     return game
 
 
 @kernel
 def collect_samples(trainer: Trainer, samples: Records) -> None:
-    """Fill `samples` by self-play, with about as many from each game."""
+    """Fill `samples` by self-play, with about as much work on each game."""
     state: SelfPlayState = trainer.state[0]
-    table, written = state.table, 0
+    written = 0
     while written < len(samples):
-        game = _least_sampled(trainer.games)
+        game = _least_worked(trainer.games)
         _deal(state, game.face_down, state.next_deal)
-        state.next_deal += 1
-        shifted = 0
-        while written < len(samples):
-            take_free_look(table, state.dealt)
-            step = best_step(state.listed, trainer.weights, table, shifted)
-            if not step:
-                break
-            rival = _pick_rival(state)
-            if rival >= 0:
-                _write_sample(trainer, game, samples[written], rival, shifted)
+        state.next_deal, state.listed.work = state.next_deal + 1, 1
+        made = _play_hand(trainer)
+        for i in range(state.count):
+            gain = _gain(trainer, state.decisions[i], made)
+            if gain and written < len(samples):
+                _write_sample(state, state.decisions[i], samples[written])
+                samples[written].gain = _on_its_scale(game, gain)
                 written += 1
-                if _uniform(state) < _EXPLORATION_RATE:
-                    step = state.listed.choices[rival].step
-            shifted = take_listed_step(table, state.dealt, step, shifted)
+        game.work += state.listed.work
 
 
 @kernel
@@ -234,7 +248,7 @@ def mean_cards(trainer: Trainer, face_down: Table, first: int, hands: int) -> fl
     table, cards = state.table, 0.0
     for number in range(first, first + hands):
         _deal(state, face_down, number)
-        while greedy_descent(state.spare, trainer.weights, table, state.dealt, 0):
+        while greedy_descent(state.listed, trainer.weights, table, state.dealt, 0):
             pass
         cards += _net_cards(table)
     return cards / hands

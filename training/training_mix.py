@@ -20,22 +20,24 @@ from casino.support.errors import CasinoError
 class TrainingMix:
     """How many samples a family is trained on, and from which games."""
 
-    samples: int
-    worlds: int  # in a sample
-    shares: dict[str, int]  # of a hundred samples; the rest have rules taken at random
+    millions: tuple[float, ...]  # of samples in all, by the end of each stage
+    #: The share of tied rivals that are tried. Those of one hand share its luck, so it is lower
+    #: where a hand has many.
+    rival_rate: float
+    shares: dict[str, int]  # in percent of the work; the rest goes to rules taken at random
     #: The values of `Table.pass_cost`, which the games take in turn.
     pass_costs: tuple[int, ...] = (0,)
-    #: The family whose shipped weights it starts from, in place of random ones.
-    starts_from: str | None = None
-    #: Scales the learning rate. At the full rate, good first weights are soon lost in the noise.
-    pace: float = 1.0
+
+    @property
+    def stages(self) -> list[int]:
+        return [round(1_000_000 * samples) for samples in self.millions]
 
 
 MIXES = {
-    "one-pass": TrainingMix(24_000_000, 2, {"casino": 80, "rainbow": 5, "chameleon": 5}),
+    "one-pass": TrainingMix((1, 4), 0.7, {"casino": 86, "rainbow": 3, "chameleon": 3}),
     "singles": TrainingMix(
-        4_000_000,
-        1,
+        (1.5,),
+        0.15,
         {
             "demon": 15,
             "american": 5,
@@ -48,26 +50,26 @@ MIXES = {
             "casino passes=3": 5,
         },
     ),
-    "packets": TrainingMix(12_000_000, 1, {"canfield": 85, "superior": 8}),
+    "packets": TrainingMix((1, 5), 0.15, {"canfield": 87, "superior": 6}),
     "counted-packets": TrainingMix(
-        9_000_000,
-        1,
+        (3,),
+        0.4,
         {
-            "canfield passes=2": 27,
             "canfield passes=3": 33,
+            "canfield passes=2": 22,
             "canfield passes=10": 20,
-            "variegated": 10,
+            "variegated": 15,
         },
     ),
-    "klondike": TrainingMix(16_000_000, 2, {"klondike": 72, "klondike-1911": 22}),
+    "klondike": TrainingMix((1, 5), 0.5, {"klondike": 94}),
     "klondike-redeals": TrainingMix(
-        10_000_000,
-        1,
-        {"klondike draw=3 passes=3": 40, "vegas": 8, "klondike draw=3 passes=unlimited": 45},
+        (1, 4),
+        0.2,
+        {"klondike draw=3 passes=unlimited": 58, "klondike draw=3 passes=3": 26, "vegas": 9},
     ),
     "hidden-packets": TrainingMix(
-        5_000_000,
-        1,
+        (2.5,),
+        0.15,
         {
             "canfield packet=top": 50,
             "bsd": 24,
@@ -75,16 +77,14 @@ MIXES = {
             "klondike draw=3 packet=top passes=3": 6,
             "klondike draw=3 packet=top passes=unlimited": 6,
         },
-        starts_from="packets",
-        pace=0.03,
     ),
     "paid-passes": TrainingMix(
-        12_000_000,
-        1,
-        {"bsd": 56, "canfield": 14, "demon": 7, "klondike draw=3 passes=unlimited": 9, "vegas": 4},
+        (1, 5),
+        0.3,
+        {"bsd": 66, "canfield": 11, "demon": 5, "klondike draw=3 passes=unlimited": 7, "vegas": 3},
         (8, 2, 8, 8, 16, 8, 4, 8, 8, 40, 8),
-        starts_from="packets",
     ),
+    "klondike-piles": TrainingMix((1, 8), 0.5, {"klondike-1911": 96}),
 }
 
 _RANDOM_OPTIONS: dict[str, list[object]] = {
@@ -108,7 +108,7 @@ def table_of(rules: Rules, pass_cost: int) -> Table:
 
 
 def games_of(family: str, random: Random) -> list[Table]:
-    """List a hundred games, each of which is to give as many samples as any other."""
+    """List a hundred games, each of which is to have as much work as any other."""
     shares, costs = MIXES[family].shares, cycle(MIXES[family].pass_costs)
     named = (as_rules(game) for game, share in shares.items() for _ in range(share))
     games = [table_of(rules, next(costs)) for rules in named]

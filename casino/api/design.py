@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from casino.api import arguments, defaults
-from casino.api.design_runs import GUESS_HANDS, DesignRuns
+from casino.api.design_runs import GUESS_HANDS, DesignRuns, can_replace_a_fit
 from casino.api.full_report import FullReport
 from casino.api.result_base import Displayable, Json, flat
 from casino.api.results import par_report
@@ -278,7 +278,7 @@ def _fit_and_confirm(brief: _Brief, runs: DesignRuns, first: Paytable) -> Analys
     hands, study = round(_FIT_HANDS * brief.hands), runs.from_study(first)
     if study and not _is_of_use(study, hands, seeds):
         study = None
-    if study and not any(policy.played_for for policy in study.policies):
+    if study and can_replace_a_fit(study):
         game, floor = study, None
     else:
         game = runs.measure(first, brief.seed, hands, purpose="Fitting", later=brief.hands)
@@ -306,7 +306,7 @@ def _is_of_use(study: Analysis, hands: int, seeds: range) -> bool:
 def _round_pays(
     brief: _Brief, players: Sequence[PlayerEstimates], floor: PlayerEstimates | None
 ) -> Paytable:
-    """`floor` played more hands, for other pays. Playing for these can only return more."""
+    """`floor` played more hands, for other pays or less well. Best play can only return more."""
     fit, pay, outlay = brief.fit(players), brief.pay(players), brief.outlay(players)
     if floor:
         pays, _ = fit.scaled(pay)

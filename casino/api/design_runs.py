@@ -27,6 +27,14 @@ GUESS_HANDS = 10_000
 _TRIAL_SECONDS, _UNTIMED_HANDS = 3, 100
 
 
+def can_replace_a_fit(study: Analysis) -> bool:
+    """Whether today's `expert` played its hands, for these pays. If not, they are only a floor."""
+    expert = load_policy(STRONG)
+    players = [(policy.tally.source_hash, policy.tally.params) for policy in study.policies]
+    is_for_others = any(policy.played_for for policy in study.policies)
+    return (expert.source_hash, expert.params) in players and not is_for_others
+
+
 @dataclass
 class DesignRuns:
     """Plays a design's runs, or takes them up from the ledger where they were left."""
@@ -43,21 +51,16 @@ class DesignRuns:
         return analyse([simulation.run])
 
     def from_study(self, paytable: Paytable) -> Analysis | None:
-        """The study's hands, priced at these pays, if today's `expert` played them.
+        """The study's hands, priced at these pays.
 
         Only flat wagers share hands. Under any other, the pays decide which hands are played on.
         """
         if paytable.depends_on_play:
             return None
-        expert, files = load_policy(STRONG), study_files(TALLIES).get(self.rules.name, [])
+        files = study_files(TALLIES).get(self.rules.name, [])
         runs = [run for run in map(read_run, files) if run.policies and run.rules == self.rules]
         runs = [run for run in runs if not run.paytable.depends_on_play]
-        is_alike = any(
-            (tally.source_hash, tally.params) == (expert.source_hash, expert.params)
-            for run in runs
-            for tally in run.policies
-        )
-        return analyse(runs, paytable, self.confidence) if is_alike else None
+        return analyse(runs, paytable, self.confidence) if runs else None
 
     def measure(
         self, paytable: Paytable, seed: int, hands: int, *, purpose: str, later: int = 0

@@ -45,6 +45,7 @@ _BUDGETS = {
     families.PACKETS: _SampleBudget(500, 600_000),
     families.COUNTED_PACKETS: _SampleBudget(500, 400_000),
     families.KLONDIKE: _SampleBudget(200, 300_000),
+    families.KLONDIKE_PILES: _SampleBudget(200, 300_000),
     families.KLONDIKE_REDEALS: _SampleBudget(300, 800_000),
     families.HIDDEN_PACKETS: _SampleBudget(500, 600_000),
     families.PAID_PASSES: _SampleBudget(300, 600_000),

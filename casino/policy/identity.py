@@ -23,8 +23,8 @@ PLAY_VERSIONS = {
     "waste-first": 1,
     "basic": 1,
     "human": 1,
-    "counter": 1,
-    "expert": 1,
+    "counter": 2,
+    "expert": 2,
     "solver": 1,
     "fair ceiling": 1,
     "referee": 1,  # what a view shows and answers

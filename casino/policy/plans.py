@@ -1,5 +1,7 @@
 """What a policy that plans imports: `counter` and `expert` are built from these names."""
 
+import numpy as np
+
 from casino.engine.moves import BASE, DRAW, is_legal, move
 from casino.engine.stock import knows_stock
 from casino.engine.table import Table, bit, reserve_bit
@@ -17,7 +19,7 @@ from casino.strategy.discrepancy_search import (
 )
 from casino.strategy.evaluator.families import family_of
 from casino.strategy.evaluator.weights import WEIGHTS
-from casino.strategy.guided_playout import has_a_free_look
+from casino.strategy.guided_playout import GREEDY_PLAN, find_greedy_plan, has_a_free_look
 from casino.strategy.instalments import lines_in_order
 from casino.strategy.plan_search import Planner
 from casino.strategy.plan_selection import Race, best_from, last_net_search, last_search
@@ -76,13 +78,23 @@ def plan_ahead(table: Table, notes: IntArray, budget: int) -> int:
     If no card can be uncovered, it is the line that brings most cards home. `notes` is
     `mind.moves`, and `budget` the positions to search.
     """
+    weights, greedy = WEIGHTS[family_of(table)], np.empty(1, GREEDY_PLAN)
+    steps = find_greedy_plan(greedy[0], weights, table)
+    for i in range(steps):
+        _note_step(notes, steps - 1 - i, greedy[0].steps[i])
+    if steps:
+        return steps
     work = new_discrepancy_workspace(budget)
     start_search(work, table, budget, True)
-    steps = write_line(work, next_plan(work, WEIGHTS[family_of(table)]))
+    steps = write_line(work, next_plan(work, weights))
     for i in range(steps):
-        step = work.state[0].line[i]
-        notes[2 * i], notes[2 * i + 1] = step_move(step), step >> 16  # they hold 16 bits each
+        _note_step(notes, i, work.state[0].line[i])
     return steps
+
+
+@inline
+def _note_step(notes: IntArray, place: int, step: int) -> None:
+    notes[2 * place], notes[2 * place + 1] = step_move(step), step >> 16  # they hold 16 bits each
 
 
 @inline

@@ -9,7 +9,6 @@ from casino.engine.stock import reachable
 from casino.engine.table import TABLE, Table, waste_bit
 from casino.jit.decorators import inline, kernel
 from casino.jit.intrinsics import copy_record
-from casino.jit.simd import WeightMatrix
 from casino.jit.structs import FloatArray, IntArray, Records, field, record_dtype
 from casino.strategy.discrepancy_search import (
     LONGEST_LINE,
@@ -19,6 +18,7 @@ from casino.strategy.discrepancy_search import (
     start_search,
     write_line,
 )
+from casino.strategy.evaluator.network import Weights
 from casino.strategy.lookahead import BLANKS
 from casino.strategy.plan_tree import NO_NODE, after_plan, transposition_key
 from casino.strategy.search_params import SearchParams
@@ -45,9 +45,9 @@ CANDIDATE_PLANS = record_dtype(CandidatePlans)
 
 @kernel
 def list_candidates(
-    records: Records, work: DiscrepancyWorkspace, weights: WeightMatrix, params: SearchParams
+    records: Records, work: DiscrepancyWorkspace, weights: Weights, params: SearchParams
 ) -> None:
-    """Start the list with the plans that the evaluator scores highest."""
+    """List the plans that the evaluator scores highest."""
     plans: CandidatePlans = records[0]
     table: Table = plans.tables[0]
     plans.count = 0
@@ -73,7 +73,7 @@ def _pays_for_a_pass(plans: CandidatePlans) -> bool:
 
 @inline
 def _add_search_results(
-    plans: CandidatePlans, work: DiscrepancyWorkspace, weights: WeightMatrix, params: SearchParams
+    plans: CandidatePlans, work: DiscrepancyWorkspace, weights: Weights, params: SearchParams
 ) -> None:
     while plans.count < params.max_candidates:
         end = next_plan(work, weights)
@@ -87,15 +87,15 @@ def _add_search_results(
 
 
 @kernel
-def add_plans(records: Records, found: NDArray[np.int32], step_cost: float) -> None:
-    """Add a `Planner`'s plans. They have no score, so each starts a little behind the last."""
+def list_unscored(records: Records, found: NDArray[np.int32]) -> None:
+    """List a `Planner`'s plans, all level, for a choice that the evaluator knows nothing of."""
     plans: CandidatePlans = records[0]
-    first, gap = plans.count, plans.score_gaps[0] if plans.count else 0.0
+    plans.count = 0
     for plan in found:
         steps = len(plan)
         while steps and not plan[steps - 1]:
             steps -= 1
-        _add_plan(plans, plan[:steps], gap + step_cost * (plans.count - first))
+        _add_plan(plans, plan[:steps], 0.0)
 
 
 @inline

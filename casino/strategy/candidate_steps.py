@@ -32,10 +32,14 @@ from casino.engine.table import (
 )
 from casino.jit.decorators import inline, kernel, shared
 from casino.jit.intrinsics import lowest_bit
-from casino.jit.simd import WeightMatrix
 from casino.jit.structs import IntArray, Records, field, record_dtype
-from casino.strategy.evaluator.network import EVALUATOR_WORKSPACE, EvaluatorWorkspace, score_steps
-from casino.strategy.evaluator.step_effects import SCORED_STEP, ScoredStep
+from casino.strategy.evaluator.network import (
+    EVALUATOR_WORKSPACE,
+    EvaluatorWorkspace,
+    Weights,
+    score_steps,
+)
+from casino.strategy.evaluator.step_effects import NO_LIMIT, SCORED_STEP, ScoredStep
 from casino.strategy.heuristics import home_move
 from casino.strategy.steps import (
     LOOK,
@@ -64,7 +68,7 @@ STEP_LIST = record_dtype(StepList)
 
 
 @shared
-def best_step(listed: StepList, weights: WeightMatrix, table: Table, shifted: int) -> int:
+def best_step(listed: StepList, weights: Weights, table: Table, shifted: int) -> int:
     """List and score the steps, and return the best, or 0 if there is none.
 
     Where every step costs a pass, and a pass costs money, one more step is to QUIT.
@@ -133,6 +137,7 @@ def _add_step(listed: StepList, step: int, index: int, next_pass: bool) -> None:
     choice: ScoredStep = listed.choices[listed.count & MOST_STEPS - 1]
     if listed.count < MOST_STEPS:
         choice.step, choice.index, choice.next_pass, choice.score = step, index, next_pass, 0
+        choice.most_home = NO_LIMIT
         listed.count += 1
 
 

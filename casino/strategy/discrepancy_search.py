@@ -2,7 +2,8 @@
 
 A descent takes the best step again and again, until a card shows or it is stuck. The next starts
 from whichever step was passed over for the least loss of score. So the first plan found is nearly
-always the best, and a dead end costs only the search that it takes to get round it.
+always the best, and a dead end costs only the search that it takes to get round it. A line
+is dropped where relaxed play can neither show a card nor bring more home than the best line so far.
 """
 
 from typing import NamedTuple
@@ -13,7 +14,6 @@ from numpy.typing import NDArray
 from casino.engine.moves import HOME, unpack
 from casino.engine.table import CARD_PARTS, Table
 from casino.jit.decorators import inline, jit, kernel, shared
-from casino.jit.simd import WeightMatrix
 from casino.jit.structs import IntArray, Records, field, record_dtype
 from casino.strategy.candidate_steps import (
     STEP_LIST,
@@ -22,6 +22,7 @@ from casino.strategy.candidate_steps import (
     card_shifted,
     has_moved_on,
 )
+from casino.strategy.evaluator.network import Weights
 from casino.strategy.evaluator.step_effects import ScoredStep
 from casino.strategy.plan_tree import (
     NO_NODE,
@@ -108,7 +109,7 @@ def start_search(work: DiscrepancyWorkspace, table: Table, budget: int, may_quit
 
 
 @shared
-def next_plan(work: DiscrepancyWorkspace, weights: WeightMatrix) -> int:
+def next_plan(work: DiscrepancyWorkspace, weights: Weights) -> int:
     """Return the next node at which a card shows or the table is cleared, or NO_NODE."""
     state: DiscrepancyState = work.state[0]
     while state.queued and state.size <= state.budget:
@@ -155,7 +156,7 @@ def _ends_plan(work: DiscrepancyWorkspace, node: Node) -> bool:
 
 
 @inline
-def _expand(work: DiscrepancyWorkspace, weights: WeightMatrix, at: int) -> int:
+def _expand(work: DiscrepancyWorkspace, weights: Weights, at: int) -> int:
     """Return the best step from a node, or 0 if the line ends there, and queue the others."""
     state: DiscrepancyState = work.state[0]
     node: Node = work.nodes[at]
@@ -169,13 +170,15 @@ def _expand(work: DiscrepancyWorkspace, weights: WeightMatrix, at: int) -> int:
         if is_home and CARD_PARTS * (cards - state.most_home) > fees:
             state.most_home, state.best_pass = cards, pass_number
             state.best_node, state.last_step = at, choice.step
-        if i != listed.best and choice.step != QUIT and state.queued < len(work.queue):
+        if choice.step == QUIT or choice.most_home <= state.most_home:
+            step = 0 if i == listed.best else step
+        elif i != listed.best and state.queued < len(work.queue):
             gap = int(SCORE_SCALE * (listed.choices[listed.best].score - choice.score))
             discrepancy = min(node.discrepancy + 1 + gap, 1 << 21)
             entry = (discrepancy << _NODE_BITS | at) << _STEP_BITS | choice.step
             heap_push(work.queue, state.queued, entry)
             state.queued += 1
-    return 0 if step == QUIT else step
+    return step
 
 
 @kernel

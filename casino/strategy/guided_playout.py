@@ -1,23 +1,28 @@
 """Playouts that follow the evaluator, as `counter` does, and see no card until it shows."""
 
+import numpy as np
+
 from casino.engine.make_move import turn_until, turn_waste_over
-from casino.engine.moves import forced_cards
-from casino.engine.stock import passes_are_free
-from casino.engine.table import Table, stock_size
+from casino.engine.moves import HOME, forced_cards
+from casino.engine.stock import passes_are_free, reachable
+from casino.engine.table import TABLE, Table, stock_size
 from casino.jit.decorators import inline, kernel, shared
-from casino.jit.intrinsics import copy_record
-from casino.jit.simd import WeightMatrix
-from casino.jit.structs import IntArray
-from casino.strategy.candidate_steps import StepList, best_step, take_listed_step
+from casino.jit.intrinsics import copy_record, lowest_bit
+from casino.jit.structs import IntArray, field, record_dtype
+from casino.strategy.candidate_steps import STEP_LIST, StepList, best_step, take_listed_step
 from casino.strategy.discrepancy_search import (
+    LONGEST_LINE,
     DiscrepancyState,
     DiscrepancyWorkspace,
     next_plan,
     start_search,
     write_line,
 )
+from casino.strategy.evaluator.network import Weights
+from casino.strategy.heuristics import home_move
+from casino.strategy.lookahead import BLANKS
 from casino.strategy.plan_tree import NO_NODE, take_plan
-from casino.strategy.steps import QUIT, can_look
+from casino.strategy.steps import QUIT, can_look, waste_step
 
 _PLENTY_OF_PASSES = 6
 
@@ -48,7 +53,7 @@ def take_free_look(table: Table, world: IntArray) -> None:
 
 @kernel
 def greedy_descent(
-    step_list: StepList, weights: WeightMatrix, table: Table, world: IntArray, shifted: int
+    step_list: StepList, weights: Weights, table: Table, world: IntArray, shifted: int
 ) -> bool:
     """Take the best step until a card shows, and return whether one did."""
     seen = table.cards_seen
@@ -62,9 +67,49 @@ def greedy_descent(
     return True
 
 
+@inline
+def _hasty_step(table: Table) -> int:
+    """Return a step home if the hand is as good as won, which spares the network; or 0."""
+    if table.cards_seen < 52 * table.decks or table.reserve_size or not passes_are_free(table):
+        return 0
+    step = home_move(table, forced_cards(table) or table.wanted_home)
+    cards = 0 if step else reachable(table) & table.wanted_home
+    return waste_step(lowest_bit(cards), HOME) if cards else step
+
+
+class GreedyPlan:
+    """Scratch memory for `find_greedy_plan`, and the plan, first step first."""
+
+    step_list: StepList = field(STEP_LIST)
+    table: Table = field(TABLE)
+    steps: IntArray = field(np.int32, LONGEST_LINE)
+
+
+GREEDY_PLAN = record_dtype(GreedyPlan)
+
+
+@inline
+def find_greedy_plan(plan: GreedyPlan, weights: Weights, start: Table) -> int:
+    """Return how many of the best steps it takes to show a card or clear the table; or 0.
+
+    That is nearly always the plan that a search would find, and it needs no tree.
+    """
+    table, shifted = plan.table, 0
+    copy_record(table, start)
+    for length in range(LONGEST_LINE):
+        step = _hasty_step(table) or best_step(plan.step_list, weights, table, shifted)
+        plan.steps[length] = step
+        if not step or step == QUIT:
+            break
+        shifted = take_listed_step(table, BLANKS, step, shifted)
+        if table.cards_seen > start.cards_seen or table.cards_home == 52 * table.decks:
+            return length + 1
+    return 0
+
+
 @shared
 def play_to_next_card(
-    work: DiscrepancyWorkspace, weights: WeightMatrix, table: Table, world: IntArray, budget: int
+    work: DiscrepancyWorkspace, weights: Weights, table: Table, world: IntArray, budget: int
 ) -> bool:
     """Play as `counter` would until a card shows, and return whether the hand goes on.
 

@@ -14,7 +14,7 @@ from casino.jit.structs import Records
 from casino.position.hand import View
 from casino.search.best_net import NetSolution, solve_world_for
 from casino.search.solver import Solution, solve_world
-from casino.strategy.candidate_plans import MOST_PLANS, add_plans, list_candidates
+from casino.strategy.candidate_plans import MOST_PLANS, list_candidates, list_unscored
 from casino.strategy.evaluator.families import family_of
 from casino.strategy.evaluator.weights import WEIGHTS
 from casino.strategy.guided_playout import has_a_free_look, take_free_look
@@ -168,17 +168,11 @@ class Race:
         return classify_position(self._tables)
 
     def _list_candidates(self, kind: int, family: int, params: SearchParams) -> int:
-        candidates, shortest, step_cost = (
-            self._work.candidates,
-            params.max_shortest,
-            params.step_cost,
-        )
+        candidates = self._work.candidates
         if kind == BASE_TO_PICK:
-            self._count[0], shortest, step_cost = 0, MOST_PLANS, 0.0
+            list_unscored(candidates, self._planner.candidates(self._tables[0], MOST_PLANS))
         else:
             list_candidates(candidates, self._work.rollouts.search, WEIGHTS[family], params)
-        if shortest:
-            add_plans(candidates, self._planner.candidates(self._tables[0], shortest), step_cost)
         return int(self._count[0])
 
     def _plan(self, plan: int) -> list[int]:

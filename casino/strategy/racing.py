@@ -1,7 +1,7 @@
 """Race candidate plans in the same sampled worlds, while more rollouts are worth their work.
 
-The evaluator's score is the prior. Stakes differ a hundredfold between positions, so the prior's
-spread, like the noise, is taken from the rollouts themselves.
+The evaluator's score is the prior. It says which plan is likelier to gain, and not by how much, for
+stakes differ a hundredfold between positions. So those, like the noise, come from the rollouts.
 """
 
 from math import sqrt
@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casino.jit.decorators import inline, kernel, shared
-from casino.jit.simd import WeightMatrix
 from casino.jit.structs import Records, field, record_dtype
 from casino.strategy.candidate_plans import CANDIDATE_PLANS, MOST_PLANS, CandidatePlans
+from casino.strategy.evaluator.network import Weights, share_gained
 from casino.strategy.rollout import (
     RolloutResult,
     RolloutState,
@@ -34,6 +34,8 @@ _PRIOR_VARIANCE_RATIO = 0.3
 _PRIOR_ROLLOUT_WORK = 60
 #: So many rollouts count for as much as the first guess at the noise.
 _PRIOR_NOISE_WEIGHT = 3
+#: And so many for as much as the first guess at how far apart two plans end.
+_PRIOR_STAKES_WEIGHT = 16
 
 
 class RaceState:
@@ -62,7 +64,7 @@ def new_race_workspace() -> RaceWorkspace:
 
 
 @kernel
-def run_race(work: RaceWorkspace, weights: WeightMatrix, pays: Pays, params: SearchParams) -> int:
+def run_race(work: RaceWorkspace, weights: Weights, pays: Pays, params: SearchParams) -> int:
     """Return the best candidate. `pays` is by the cards home, and on the scale of cards."""
     race: RaceState = work.state[0]
     plans: CandidatePlans = work.candidates[0]
@@ -133,12 +135,13 @@ def _lead(
     """Return the `posterior` of the plan at a place against the leader."""
     plans: CandidatePlans = work.candidates[0]
     plan, leader = work.state[0].order[place], work.state[0].order[0]
-    prior = plans.score_gaps[leader] - plans.score_gaps[plan]
-    prior += params.step_cost * (plans.lengths[leader] - plans.lengths[plan])
+    ahead = plans.score_gaps[leader] - plans.score_gaps[plan]
     values, worlds = work.values, work.rollouts.state[0].worlds
-    return posterior(
-        values[plan], values[leader], worlds, prior * params.unit, guess, params.prior_weight
-    )
+    apart = _PRIOR_STAKES_WEIGHT * params.stakes_ratio * sqrt(guess)
+    for world in range(worlds):
+        apart += abs(values[plan, world] - values[leader, world])
+    prior = share_gained(ahead) * apart / (worlds + _PRIOR_STAKES_WEIGHT)
+    return posterior(values[plan], values[leader], worlds, prior, guess, params.prior_weight)
 
 
 @inline
@@ -149,7 +152,7 @@ def _prior_noise(work: RaceWorkspace, params: SearchParams) -> float:
     for world in range(worlds):
         total, squares = total + values[world], squares + values[world] * values[world]
     scatter = max(squares - total * total / max(worlds, 1), 0.0)
-    return (_PRIOR_VARIANCE_RATIO * scatter + 2 * params.unit * params.unit) / (worlds + 2)
+    return (_PRIOR_VARIANCE_RATIO * scatter + 2 * params.spread * params.spread) / (worlds + 2)
 
 
 @inline

@@ -17,11 +17,11 @@ from casino.engine.stock import knows_stock
 from casino.engine.table import MAX_CARDS, TABLE, Table, finished_suits
 from casino.jit.decorators import inline, kernel, shared
 from casino.jit.intrinsics import copy_record
-from casino.jit.simd import WeightMatrix
 from casino.jit.structs import IntArray, IntMatrix, Records, field, record_dtype
 from casino.search.probe import Workspace, new_workspace, positions_blind, positions_used, probe
 from casino.strategy.candidate_plans import MOST_PLANS, MOST_POSITIONS
 from casino.strategy.discrepancy_search import DiscrepancyWorkspace, new_discrepancy_workspace
+from casino.strategy.evaluator.network import Weights
 from casino.strategy.guided_playout import play_to_next_card, take_free_look
 from casino.strategy.lookahead import UNSEEN, Unseen, deal_stratified, list_unseen
 from casino.strategy.plan_tree import after_plan, transposition_key
@@ -101,7 +101,7 @@ def start_sampling(states: Records, tables: Records, is_independent: bool) -> No
 @shared
 def sample_world(
     work: RolloutWorkspace,
-    weights: WeightMatrix,
+    weights: Weights,
     params: SearchParams,
     plans: NDArray[np.int32],
     lengths: IntArray,
@@ -125,7 +125,7 @@ def sample_world(
 
 def sample_results(
     work: RolloutWorkspace,
-    weights: WeightMatrix,
+    weights: Weights,
     params: SearchParams,
     plans: Sequence[Sequence[int]],
     worlds: int,
@@ -143,7 +143,7 @@ def sample_results(
 @kernel
 def _fill_results(
     work: RolloutWorkspace,
-    weights: WeightMatrix,
+    weights: Weights,
     params: SearchParams,
     plans: NDArray[np.int32],
     lengths: IntArray,
@@ -179,7 +179,7 @@ def is_searched(table: Table, params: SearchParams) -> bool:
 
 @shared
 def rollout(
-    work: RolloutWorkspace, weights: WeightMatrix, params: SearchParams, table: Table, place: int
+    work: RolloutWorkspace, weights: Weights, params: SearchParams, table: Table, place: int
 ) -> None:
     """Finish the hand in the latest world, and write its result at `place`.
 

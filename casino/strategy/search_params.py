@@ -14,19 +14,20 @@ class SearchParams(NamedTuple):
     """Work is counted in steps scored. A position of an all-seeing search counts as half of one."""
 
     # The candidates.
-    max_candidates: int  # from the discrepancy search
-    max_shortest: int  # from the breadth-first search
+    max_candidates: int
     max_score_gap: float  # behind the evaluator's favourite
     # The prior.
-    step_cost: float  # in score, as a step made now is a choice that is no longer open
     prior_weight: float  # in rollouts
+    # First guesses at the gap between two plans in one world: its root mean square in cards, and
+    # its mean size as a share of that.
+    spread: float
+    stakes_ratio: float
     # A rollout.
     max_unseen_to_search: int  # with the stock known and so few cards unseen, it searches
     search_budget: int  # in positions
     # When the race ends.
     work_price: float  # in cards
     most_work: int = 1_000_000
-    unit: float = 1.0  # the cards that a score of 1 stands for
     also_search: bool = False  # a rollout also reports an all-seeing search from its start
     # About how many times a rollout's further cards `expert` brings home. A fee is weighed by it.
     over_rollout: float = 1.0
@@ -37,46 +38,45 @@ class SearchParams(NamedTuple):
 
 _SEARCHING = SearchParams(
     max_candidates=10,
-    max_shortest=8,
-    max_score_gap=4.0,
-    step_cost=0.02,
-    prior_weight=4.0,
+    max_score_gap=8.0,
+    prior_weight=10.0,
+    spread=12.0,
+    stakes_ratio=0.35,
     max_unseen_to_search=_ALWAYS,
     search_budget=1000,
     work_price=1.5e-6,
 )
 _PLAYING_OUT = SearchParams(
     max_candidates=5,
-    max_shortest=4,
-    max_score_gap=1.5,
-    step_cost=0.0,
-    prior_weight=25.0,
+    max_score_gap=5.0,
+    prior_weight=40.0,
+    spread=2.3,
+    stakes_ratio=0.25,
     max_unseen_to_search=3,
     search_budget=300,
     work_price=1e-6,
 )
+_KLONDIKE = _PLAYING_OUT._replace(work_price=1.3e-6)
 _PARAMS = {
-    families.ONE_PASS: _PLAYING_OUT,
-    families.SINGLES: _SEARCHING._replace(max_candidates=6, work_price=6e-6),
+    families.ONE_PASS: _PLAYING_OUT._replace(spread=0.75, stakes_ratio=0.35),
+    families.SINGLES: _SEARCHING._replace(max_candidates=6, spread=8.0, work_price=6e-6),
     families.PACKETS: _SEARCHING,
-    families.COUNTED_PACKETS: _SEARCHING._replace(
-        max_candidates=6, prior_weight=10.0, work_price=3e-6
-    ),
-    families.KLONDIKE: _PLAYING_OUT._replace(max_shortest=0, work_price=1.3e-6),
+    families.COUNTED_PACKETS: _SEARCHING._replace(max_candidates=6, spread=4.0, work_price=3e-6),
+    families.KLONDIKE: _KLONDIKE,
+    families.KLONDIKE_PILES: _KLONDIKE,
     families.KLONDIKE_REDEALS: _PLAYING_OUT._replace(
-        max_shortest=6,
-        max_score_gap=4.0,
-        step_cost=0.02,
-        prior_weight=6.0,
+        max_score_gap=8.0,
+        prior_weight=15.0,
+        spread=9.0,
         max_unseen_to_search=5,
         work_price=5e-6,
     ),
     families.HIDDEN_PACKETS: _PLAYING_OUT._replace(
-        max_shortest=0, prior_weight=10.0, max_unseen_to_search=6, work_price=3e-6
+        prior_weight=12.0, spread=12.0, max_unseen_to_search=6, work_price=3e-6
     ),
     families.PAID_PASSES: _PLAYING_OUT._replace(
-        max_shortest=0,
-        prior_weight=10.0,
+        prior_weight=12.0,
+        spread=7.0,
         max_unseen_to_search=-1,
         work_price=5e-6,
         over_rollout=1.25,
@@ -94,8 +94,6 @@ def params_for(family: int, effort: float) -> SearchParams:
     width = min(sqrt(root), 2.5)
     return params._replace(
         max_candidates=round(params.max_candidates * width),
-        max_shortest=round(params.max_shortest * width),
-        unit=families.UNITS[family],
         search_budget=int(min(max(params.search_budget * root, 100), 20_000)),
         work_price=params.work_price / (effort * root),
         most_work=int(params.most_work * effort),

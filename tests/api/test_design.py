@@ -148,13 +148,19 @@ def test_another_target_needs_no_new_fit(quick):
     assert [hands for _, hands in stored_runs()].count(900) == 1
 
 
-def test_the_study_serves_only_for_its_own_player(monkeypatch):
+def test_the_study_serves_at_a_flat_wager():
     runs = design_runs.DesignRuns(casino.study("casino").rules, 0.95, None)
     assert runs.from_study(casino.Paytable(per_card_cents=1)).named("expert").hands > 10_000
     assert runs.from_study(casino.load_paytable(SHAPE)).named("expert").played_for
     assert runs.from_study(casino.load_paytable("redeal_fee=5")) is None
+
+
+def test_only_todays_expert_at_the_same_pays_replaces_a_fit(monkeypatch):
+    game = casino.simulate("expert", "casino", hands=3, seed=1)
+    assert design_runs.can_replace_a_fit(game._game)
+    assert not design_runs.can_replace_a_fit(game.reprice(SHAPE)._game)
     monkeypatch.setattr(design_runs, "STRONG", "expert:effort=2")
-    assert runs.from_study(casino.Paytable()) is None
+    assert not design_runs.can_replace_a_fit(game._game)
 
 
 def fit_on(monkeypatch, game):

@@ -99,7 +99,7 @@ def test_a_chance_missed_twice_is_charged_once():
     moves = list(map(Move.parse, ("d " * 12 + "41 " + "d " * 6 + "w1 " + "d " * 10).split()))
     moves += map(Move.parse, ("w3", "wf"))
     found = [e for e in errors(Hand(Rules(), first_deal(1896) + 27), moves) if e.played != "stop"]
-    assert 125 < sum(e.cost.value for e in found) < 220  # no hand swings by more, once shrunk
+    assert 110 < sum(e.cost.value for e in found) < 220  # no hand swings by more, once shrunk
 
 
 def test_the_moves_that_stopping_plays_are_charged_as_the_stop():

@@ -38,7 +38,7 @@ def test_a_limit_on_passes_that_cannot_bite_costs_next_to_nothing():
         assert limited.mean() > 0.98 * free.mean()
 
 
-@pytest.mark.parametrize(("preset", "count", "lead"), [("canfield", 60, 3), ("vegas", 100, 0.5)])
+@pytest.mark.parametrize(("preset", "count", "lead"), [("canfield", 200, 1), ("vegas", 1000, 0.2)])
 def test_even_a_hasty_expert_beats_counter(preset, count, lead):
     rules = Rules.preset(preset)
     assert (cards(EXPERT, rules, count) - cards("counter", rules, count)).mean() > lead

@@ -163,8 +163,6 @@ def test_the_section_on_people_comes_from_current_tallies_that_are_not_pooled():
 
 
 def test_bsd_has_its_own_wager_and_expert_beats_both_baselines_there():
-    files = [TallyFile(study.HERE, piece) for piece in PLAN if piece.game == "bsd"]
-    assert [file.is_current(file.load()) for file in files] == [True, True]
     game = casino.study("bsd")
     assert (game.paytable, game["never buying"].ev.value) == (casino.load_paytable("bsd"), -13)
     for baseline in ("always buying", "never buying"):

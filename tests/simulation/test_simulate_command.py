@@ -31,7 +31,7 @@ def test_by_default_the_survey_policies_play_a_seed_that_is_shown(casino, record
     assert status == 0
     assert tuple(tally.name for tally in run.tallies) == defaults.POLICIES
     assert set(SHIPPED_NAMES) - set(defaults.POLICIES) == {"expert", "basic", "human"}
-    assert re.search(r"On canfield at \$50, counter wins \$[78]\d", out)
+    assert re.search(r"On canfield at \$50, counter wins \$(9|10)\d", out)
     assert f"seed {run.deals.first // 10**10}" in out
 
 

@@ -1,8 +1,4 @@
-"""A position as bit sets of cards: where each lies, and which could be played soon.
-
-They are computed once for all the steps of a position. Plays ahead are followed as if none got in
-the way of another, which takes a few shifts and no search.
-"""
+"""A position as bit sets of cards, and where each lies. They serve all the steps of a position."""
 
 import numpy as np
 
@@ -18,76 +14,38 @@ from casino.engine.table import (
     reserve_bit,
 )
 from casino.jit.decorators import inline, kernel
-from casino.jit.intrinsics import lowest_bit
+from casino.jit.intrinsics import lowest_bit, select
 from casino.jit.structs import IntArray, field, record_dtype
-from casino.strategy.evaluator.card_sets import (
-    gone_home,
-    last_home,
-    may_hold,
-    may_lie_on,
-    next_home,
+from casino.strategy.evaluator.card_sets import gone_home, last_home, may_hold, next_home
+from casino.strategy.evaluator.relaxation import (
+    CARD_LINKS,
+    PLAYABLE_SETS,
+    TALON_SLOTS,
+    CardLinks,
+    PlayableSets,
+    play_relaxed,
 )
-
-#: How many plays ahead the sets are followed.
-_AHEAD = 3
-#: `distance` is from 0 to this, less one.
-DISTANCES = _AHEAD + 3
-
-
-class PlayableSets:
-    """The cards that can be played now, soon and later."""
-
-    # The position.
-    lands: int = field()  # a pile or a space takes it
-    wanted: int = field()  # a foundation takes it
-    tops: int = field()  # of the piles
-    blockers: int = field()  # moving it would uncover a card
-    at_hand: int = field()  # tops the reserve or the waste, or turning alone brings it up
-    again: int = field()  # tops a packet in the next pass
-    to_come: int = field()  # seen in the talon, and not yet out of reach for good
-
-    # What follows from it.
-    plays: int = field()  # could be played, were it at hand
-    lands_soon: int = field()  # after some cards at hand have been played
-    home_soon: int = field()
-    lands_later: int = field()  # after some cards still to come, too
-    home_later: int = field()
-    distance: int = field()  # plays before a blocker can move; the last two are later and never
-
-
-PLAYABLE_SETS = record_dtype(PlayableSets)
-
-
-@inline
-def _misses(sets: PlayableSets, lands: int, home: int) -> int:
-    """Return 1 if no blocker can move, given the cards that can land and go home."""
-    loose = sets.tops | sets.at_hand
-    return int(not sets.blockers & (lands | home & loose))
-
-
-@kernel
-def close_playable(sets: PlayableSets, table: Table) -> None:
-    """Fill in the sets that follow from the position, by looking a few plays ahead."""
-    lands, home, at_hand = sets.lands, sets.wanted, sets.at_hand
-    sets.plays, distance = lands | home, _misses(sets, lands, home)
-    for _ in range(_AHEAD):
-        lands |= may_lie_on(table, lands & at_hand)
-        home |= next_home(table, home & (at_hand | sets.tops))
-        distance += _misses(sets, lands, home)
-    sets.lands_soon, sets.home_soon = lands, home
-    for _ in range(_AHEAD):
-        lands |= may_lie_on(table, lands & sets.to_come)
-        home |= next_home(table, home & (sets.to_come | at_hand | sets.tops))
-    sets.lands_later, sets.home_later = lands, home
-    sets.distance = distance + _misses(sets, lands, home)
-
 
 #: A waste card with fewer cards than this on it is coming, and with _DEEP or more it is lost.
 _SHALLOW, _DEEP = 3, 7
-#: The talon's indices, and as many again for a packet that reaches past its end.
-_TALON_SLOTS = 256
-#: What `place_of` gives is from 0 to this, less one.
-PLACES = 8
+
+#: Where a card lies. In the talon it is graded by its depth in the waste or, if there is another
+#: pass, by its depth in its packet then.
+PLACES = 12
+(
+    HOME_OR_NONE,
+    UNSEEN,
+    RESERVE_CARD,
+    LONE_BLOCKER,
+    COVERED_BLOCKER,
+    TOP,
+    SECOND_FROM_TOP,
+    DEEP_IN_PILE,
+    TALON_TOP,
+    TALON_SECOND,
+    TALON_NEAR,
+    TALON_DEEP,
+) = range(PLACES)
 
 
 class Bitboards:
@@ -96,7 +54,6 @@ class Bitboards:
     now: PlayableSets = field(PLAYABLE_SETS)
     home: int = field()
     unseen: int = field()
-    on_piles: int = field()
     # The talon's seen cards, in three parts.
     in_reach: int = field()
     coming: int = field()  # near the top of the waste, or tops a packet in the next pass
@@ -106,15 +63,13 @@ class Bitboards:
     alive: int = field()  # not home, and no stuck card comes before it
     hopeful: int = field()  # alive, and near home
     helpful: int = field()  # in the talon, and a link in a chain that frees a blocker
-    place_bits: IntArray = field(np.int64, 3)  # see `place_of`
-    pile: IntArray = field(np.int64, MAX_PILES)  # each pile's face-up cards
-
-    # By index in the talon, so that what a play does to the packets takes no loop.
-    under: IntArray = field(np.int64, _TALON_SLOTS)  # the cards before it
-    in_step: IntArray = field(
-        np.int64, _TALON_SLOTS
-    )  # it, and the cards a whole number of packets on
     last: int = field()  # the talon's last card, which always tops a packet
+    pile: IntArray = field(np.int64, MAX_PILES)  # each pile's face-up cards
+    place: IntArray = field(np.int8, 64)  # by card
+    links: CardLinks = field(CARD_LINKS)
+    # By index in the talon: that card, and those a whole number of packets on. So what a play does
+    # to the packets takes no loop.
+    in_step: IntArray = field(np.int64, TALON_SLOTS)
 
 
 BITBOARDS = record_dtype(Bitboards)
@@ -128,17 +83,15 @@ def talon_bit(table: Table, index: int) -> int:
 
 
 @inline
-def _seen_bit(table: Table, index: int) -> int:
-    """As `talon_bit`, for an index that is in range."""
-    card = table.talon[index & 127]
-    return (card >= 0) << (card & 63)
+def only_card(cards: int) -> int:
+    """Return the first card of a set, or 63 for none: an index that is plainly in range."""
+    return lowest_bit(cards | -1 << 63) & 63
 
 
 @inline
 def place_of(boards: Bitboards, cards: int) -> int:
-    """Return a code for where one card lies. It is 0 for a card that is home, and for none."""
-    bits = boards.place_bits
-    return (cards & bits[0] != 0) + 2 * (cards & bits[1] != 0) + 4 * (cards & bits[2] != 0)
+    """Return where the first card of a set lies."""
+    return boards.place[only_card(cards)]
 
 
 @inline
@@ -147,65 +100,100 @@ def in_step_from(boards: Bitboards, table: Table, index: int) -> int:
     return boards.in_step[index & 255] if index < known_talon(table) else 0
 
 
+@inline
+def cards_under(boards: Bitboards, index: int) -> int:
+    """Return the talon's seen cards before an index, which is at most `known_talon`."""
+    return boards.links.under[max(index, 0) & 255]
+
+
 @kernel
 def compute_bitboards(boards: Bitboards, table: Table) -> None:
     """Fill in `boards` from the table."""
-    _scan_talon(boards, table)
-    in_reserve = _scan_table(boards, table)
-    in_talon = boards.in_reach | boards.coming | boards.stuck
     boards.home = gone_home(table)
-    boards.unseen = ALL_CARDS & ~(boards.home | boards.on_piles | in_reserve | in_talon)
-    close_playable(boards.now, table)
+    away = ALL_CARDS & ~boards.home
+    for card in range(64):
+        boards.place[card] = away >> card & UNSEEN
+    _scan_talon(boards, table)
+    _grade_talon(boards, table)
+    _scan_piles(boards, table)
+    boards.unseen = away & ~(boards.now.on_piles | boards.now.talon | _scan_reserve(boards, table))
+    boards.place[63] = HOME_OR_NONE
+    play_relaxed(boards.now, table, boards.links)
     _find_live_cards(boards, table)
-    # Each of seven places has its own three bits.
-    tops, covered = boards.now.tops, boards.on_piles & ~boards.now.tops
-    boards.place_bits[0] = boards.unseen | covered | boards.in_reach | boards.stuck
-    boards.place_bits[1] = tops | covered | boards.coming | boards.stuck
-    boards.place_bits[2] = in_reserve | in_talon
 
 
 @inline
 def _scan_talon(boards: Bitboards, table: Table) -> None:
-    known, waste, draw, now = known_talon(table), table.waste_size, table.draw, boards.now
-    seen = 0
+    """Link the talon's cards. An unseen one is written down as card 63, which is never read."""
+    known, links, comes_round = known_talon(table), boards.links, has_passes_left(table)
+    seen = last = in_packet = 0
     for i in range(known):
-        boards.under[i & 255] = seen
-        seen |= _seen_bit(table, i)
-    boards.under[known & 255] = seen
-    boards.last = talon_bit(table, table.talon_size - 1)
-    now.again, boards.in_reach = 0, talon_bit(table, waste - 1)
-    if table.passes != 1:
-        for i in range(known - 1, -1, -1):
-            boards.in_step[i & 255] = _seen_bit(table, i) | in_step_from(boards, table, i + draw)
-        if has_passes_left(table):
-            now.again = in_step_from(boards, table, draw - 1) | boards.last
-        if known == table.talon_size:
-            boards.in_reach |= in_step_from(boards, table, waste + draw - 1)
-            boards.in_reach |= boards.last | now.again
-    buried = boards.under[max(waste - _SHALLOW, 0) & 255]
-    boards.coming = (boards.under[waste & 255] & ~buried | now.again) & ~boards.in_reach
-    boards.stuck = seen & ~(boards.in_reach | boards.coming)
-    boards.lost = 0 if has_passes_left(table) else boards.under[max(waste - _DEEP, 0) & 255]
-    now.to_come = seen if has_passes_left(table) else seen & ~buried
+        card = select(table.talon[i & 127] < 0, 63, table.talon[i & 127]) & 63
+        links.under[i & 255], links.beneath[card], links.index[card] = seen, last, i
+        last = bit(card) & ALL_CARDS
+        seen |= last
+        in_packet = select(in_packet != 0, in_packet, table.draw) - 1
+        depth = select(comes_round, in_packet, abs(table.waste_size - 1 - i))
+        boards.place[card] = TALON_TOP + min(depth, 2) + (depth > 4)
+    links.under[known & 255] = boards.now.talon = seen
 
 
 @inline
-def _scan_table(boards: Bitboards, table: Table) -> int:
-    """Fill in the sets of the piles, and return the cards that can be seen in the reserve."""
-    now, in_reserve = boards.now, reserve_bit(table)
-    boards.on_piles, now.blockers = 0, in_reserve
+def _grade_talon(boards: Bitboards, table: Table) -> None:
+    known, waste, draw, now = known_talon(table), table.waste_size, table.draw, boards.now
+    boards.last = talon_bit(table, table.talon_size - 1)
+    now.again = now.one_off = 0
+    now.on_top = boards.in_reach = talon_bit(table, waste - 1)
+    if table.passes != 1:
+        for i in range(known - 1, -1, -1):
+            card = (table.talon[i & 127] >= 0) << (table.talon[i & 127] & 63)
+            boards.in_step[i & 255] = card | in_step_from(boards, table, i + draw)
+        if has_passes_left(table):
+            now.again = in_step_from(boards, table, draw - 1) | boards.last
+            now.one_off = in_step_from(boards, table, 0)
+        if known == table.talon_size:
+            boards.in_reach |= in_step_from(boards, table, waste + draw - 1)
+            boards.in_reach |= boards.last | now.again
+    buried = cards_under(boards, waste - _SHALLOW)
+    boards.coming = (cards_under(boards, waste) & ~buried | now.again) & ~boards.in_reach
+    boards.stuck = now.talon & ~(boards.in_reach | boards.coming)
+    boards.lost = 0 if has_passes_left(table) else cards_under(boards, waste - _DEEP)
+    now.to_come = now.talon if has_passes_left(table) else now.talon & ~buried
+
+
+@inline
+def _scan_piles(boards: Bitboards, table: Table) -> None:
+    now = boards.now
+    now.on_piles, now.blockers = 0, reserve_bit(table)
     for pile in range(table.piles):
-        cards = 0
-        for i in range(table.face_down[pile], table.size[pile]):
-            cards |= bit(table.pile[pile, i & 127])
+        cards, last, size = 0, 0, table.size[pile]
+        for i in range(table.face_down[pile], size):
+            card = table.pile[pile, i & 127] & 63
+            boards.links.beneath[card], boards.place[card] = last, TOP + min(size - 1 - i, 2)
+            last = bit(card)
+            cards |= last
         boards.pile[pile] = cards
-        boards.on_piles |= cards
-        now.blockers |= table.head_bit[pile] if table.face_down[pile] or in_reserve else 0
+        now.on_piles |= cards
+        head = select((table.face_down[pile] | table.reserve_size) != 0, table.head_bit[pile], 0)
+        boards.place[only_card(head)] = LONE_BLOCKER + (head != cards)
+        now.blockers |= head
     now.lands, now.wanted = any_pile(table, table.takes) | into_space(table), table.wanted_home
-    now.tops, now.at_hand = any_pile(table, table.top_bit), boards.in_reach | in_reserve
-    for i in range(table.reserve_size if table.reserve_open else 0):
-        in_reserve |= bit(table.reserve[i & 127])
-    return in_reserve
+    now.tops, now.heads = any_pile(table, table.top_bit), any_pile(table, table.head_bit)
+    now.spaces = table.empty_piles
+
+
+@inline
+def _scan_reserve(boards: Bitboards, table: Table) -> int:
+    """Link the reserve's seen cards, and return them."""
+    seen = last = 0
+    for i in range(0 if table.reserve_open else max(table.reserve_size - 1, 0), table.reserve_size):
+        card = table.reserve[i & 127] & 63
+        boards.links.beneath[card], boards.place[card] = last, RESERVE_CARD
+        last = bit(card)
+        seen |= last
+    boards.now.on_top |= last
+    boards.now.at_hand = boards.in_reach | last
+    return seen
 
 
 @inline
@@ -220,9 +208,3 @@ def _find_live_cards(boards: Bitboards, table: Table) -> None:
     for _ in range(9):
         boards.alive |= next_home(table, boards.alive & ~boards.stuck)
     boards.hopeful, boards.helpful = hopeful, (above & now.lands_later | before) & now.to_come
-
-
-@inline
-def only_card(cards: int) -> int:
-    """Return the card of a set of one, as an index that the compiler knows to be in range."""
-    return lowest_bit(cards) & 63

@@ -1,16 +1,14 @@
 """Families of games. The games of one call for like play, and share one set of weights."""
 
-from casino.engine.table import SPACES_KING, Table
+from casino.engine.table import MOVES_PILE, SPACES_KING, Table
 from casino.jit.decorators import inline
 
 FAMILIES = (
     *("one-pass", "singles", "packets", "counted-packets", "klondike", "klondike-redeals"),
-    *("hidden-packets", "paid-passes"),
+    *("hidden-packets", "paid-passes", "klondike-piles"),
 )
 ONE_PASS, SINGLES, PACKETS, COUNTED_PACKETS, KLONDIKE, KLONDIKE_REDEALS = range(6)
-HIDDEN_PACKETS, PAID_PASSES = range(6, len(FAMILIES))
-#: About what the evaluator's unit is in cards, in each family's chief game.
-UNITS = (0.75, 8.0, 12.0, 4.0, 2.3, 9.0, 12.0, 7.0)
+HIDDEN_PACKETS, PAID_PASSES, KLONDIKE_PILES = range(6, len(FAMILIES))
 #: No hand has a use for more passes than this.
 _AS_GOOD_AS_FREE = 36
 
@@ -21,7 +19,9 @@ def family_of(table: Table) -> int:
     if table.passes != 1 and (table.pass_cost or table.hides_packets):
         return PAID_PASSES if table.pass_cost else HIDDEN_PACKETS
     if table.spaces == SPACES_KING:
-        return KLONDIKE if table.passes == 1 else KLONDIKE_REDEALS
+        if table.passes != 1:
+            return KLONDIKE_REDEALS
+        return KLONDIKE_PILES if table.moves == MOVES_PILE else KLONDIKE
     if table.passes == 1:
         return ONE_PASS
     if table.draw == 1:

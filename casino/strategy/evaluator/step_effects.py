@@ -6,16 +6,19 @@ from casino.engine.moves import FOUNDATION, HOME, RESERVE, STOCK, WASTE, has_pas
 from casino.engine.stock import known_talon
 from casino.engine.table import Table, bit, may_come_back, reserve_bit
 from casino.jit.decorators import inline
+from casino.jit.intrinsics import copy_record, count_bits
 from casino.jit.structs import field, record_dtype
 from casino.strategy.evaluator.bitboards import (
-    PLAYABLE_SETS,
     Bitboards,
-    PlayableSets,
-    close_playable,
+    cards_under,
     in_step_from,
+    only_card,
     talon_bit,
 )
 from casino.strategy.evaluator.card_sets import may_lie_on, next_home
+from casino.strategy.evaluator.relaxation import PLAYABLE_SETS, PlayableSets, play_relaxed
+
+NO_LIMIT = 127
 
 
 class ScoredStep:
@@ -24,6 +27,7 @@ class ScoredStep:
     step: int = field(np.int32)
     index: int = field(np.int16)  # in the talon, of the card that it plays or turns up
     next_pass: bool = field(np.bool_)  # the waste must be turned over to bring that card up
+    most_home: int = field(np.int8)  # see `relaxed_limit`
     score: float = field(np.float32)  # against the other choices; see `network`
 
 
@@ -38,7 +42,6 @@ class Effect:
     bared: int = field()  # the seen card that lay under the one moved
     beneath: int = field()  # and the one under that
     uncovers: bool = field(np.bool_)  # it takes from the reserve, or turns up a pile's card
-    spaces: int = field()  # a bit for each pile that is a space afterwards
     after: PlayableSets = field(PLAYABLE_SETS)
 
 
@@ -49,11 +52,10 @@ EFFECT = record_dtype(Effect)
 def step_effect(effect: Effect, table: Table, boards: Bitboards, choice: ScoredStep) -> None:
     """Fill in `effect` for a step."""
     source, target, count = unpack(choice.step & 0xFFFF)
-    now, after = boards.now, effect.after
-    after.wanted, after.tops, after.blockers = now.wanted, now.tops, now.blockers
-    after.at_hand, after.again, after.to_come = now.at_hand, now.again, now.to_come
+    after = effect.after
+    copy_record(after, boards.now)
     effect.covered = effect.bared = effect.beneath = 0
-    effect.uncovers, effect.spaces = False, table.empty_piles
+    effect.uncovers = False
     if source < RESERVE:
         _leave_pile(effect, table, source, count)
     elif source == RESERVE:
@@ -67,13 +69,45 @@ def step_effect(effect: Effect, table: Table, boards: Bitboards, choice: ScoredS
         _turn_stock(effect, table, boards, choice)
     if target == HOME:
         after.wanted = after.wanted & ~effect.moved | next_home(table, effect.moved)
+        after.on_piles &= ~effect.moved
     elif source != STOCK:
         effect.covered = table.top_bit[target]
-        effect.spaces &= ~(1 << target)
+        after.spaces &= ~(1 << target)
+        after.on_piles |= effect.moved
+        after.heads |= 0 if effect.covered else effect.moved
         after.tops &= ~effect.covered
         after.tops |= table.top_bit[source] if source < RESERVE else effect.moved
-    after.lands = may_lie_on(table, after.tops) | (table.space_takes if effect.spaces else 0)
-    close_playable(after, table)
+    after.lands = may_lie_on(table, after.tops) | (table.space_takes if after.spaces else 0)
+    _play_relaxed_after(effect, table, boards, choice.index if source == WASTE else -1)
+
+
+@inline
+def _play_relaxed_after(effect: Effect, table: Table, boards: Bitboards, taken: int) -> None:
+    """Link the cards as the step leaves them, for the time of relaxed play.
+
+    `taken` indexes the card that leaves the talon, or is -1.
+    """
+    beneath, is_placed = boards.links.beneath, effect.after.on_piles & effect.moved != 0
+    moved = only_card(effect.moved if is_placed else 0)
+    over = only_card(talon_bit(table, taken + 1) if taken >= 0 else 0)
+    was_under_moved, was_under_over = beneath[moved], beneath[over]
+    beneath[moved], beneath[over] = effect.covered, effect.bared
+    play_relaxed(effect.after, table, boards.links)
+    beneath[moved], beneath[over] = was_under_moved, was_under_over
+
+
+@inline
+def relaxed_limit(effect: Effect, table: Table, boards: Bitboards, choice: ScoredStep) -> int:
+    """Return the most cards that can end up home after a step, or NO_LIMIT if a card may yet show.
+
+    Relaxed play knows one pack, and no taking back.
+    """
+    after = effect.after
+    may_show = effect.uncovers or after.played & after.blockers != 0
+    may_show |= count_bits(boards.now.talon) < table.talon_size
+    if may_show or not after.is_complete or table.decks > 1 or table.take_back:
+        return NO_LIMIT
+    return table.cards_home + (unpack(choice.step & 0xFFFF)[1] == HOME) + count_bits(after.sent)
 
 
 @inline
@@ -93,8 +127,12 @@ def _leave_pile(effect: Effect, table: Table, pile: int, count: int) -> None:
     if not left and table.auto_fill and table.reserve_size:
         effect.uncovers, effect.bared = True, reserve_bit(table)
         after.at_hand &= ~effect.bared
+        after.on_top &= ~effect.bared
+        after.on_piles |= effect.bared
+        after.heads |= effect.bared
     elif not left:
-        effect.spaces |= 1 << pile
+        after.spaces |= 1 << pile
+    after.heads &= ~effect.moved
     after.tops = after.tops & ~table.top_bit[pile] | effect.bared
     after.blockers &= ~effect.moved
 
@@ -107,6 +145,7 @@ def _leave_reserve(effect: Effect, table: Table) -> None:
         effect.bared = bit(table.reserve[(left - 1) & 127]) if left > 0 else 0
         effect.beneath = bit(table.reserve[(left - 2) & 127]) if left > 1 else 0
     after.at_hand = after.at_hand & ~effect.moved | effect.bared
+    after.on_top = after.on_top & ~effect.moved | effect.bared
     after.blockers = after.blockers & ~effect.moved | effect.bared
 
 
@@ -115,6 +154,7 @@ def _turn_stock(effect: Effect, table: Table, boards: Bitboards, choice: ScoredS
     """Bury the waste's card, and all that is passed on the way to an unseen one."""
     after = effect.after
     effect.moved, after.at_hand = talon_bit(table, table.waste_size - 1), reserve_bit(table)
+    after.on_top = after.at_hand
     if table.hides_packets and table.passes != 1:
         after.again *= table.pass_number + choice.next_pass != table.passes
         after.at_hand |= in_step_from(boards, table, choice.index) | boards.last | after.again
@@ -129,13 +169,15 @@ def _leave_waste(effect: Effect, table: Table, boards: Bitboards, choice: Scored
     last = boards.last if index < table.talon_size - 1 else effect.bared
     reach, after.again = effect.bared, 0
     if has_passes_left(table) and table.pass_number + choice.next_pass != table.passes:
-        unshifted = in_step_from(boards, table, draw - 1) & boards.under[index & 255]
-        shifted = in_step_from(boards, table, index - index % draw + draw)
-        after.again = unshifted | shifted | last
+        before, later = cards_under(boards, index), ~cards_under(boards, index + 1)
+        unshifted = in_step_from(boards, table, draw - 1) & before
+        after.again = unshifted | boards.now.one_off & later | last
+        after.one_off = boards.now.one_off & before | in_step_from(boards, table, 1) & later
     else:
-        after.to_come &= ~boards.under[max(index - 3, 0) & 255]
+        after.to_come &= ~cards_under(boards, index - 3)
         after.to_come |= talon_bit(table, index - 3)
     if table.passes != 1 and known_talon(table) == table.talon_size:
         reach |= in_step_from(boards, table, index + draw) | last | after.again
-    after.at_hand = reach | reserve_bit(table)
+    after.at_hand, after.on_top = reach | reserve_bit(table), effect.bared | reserve_bit(table)
     after.to_come &= ~effect.moved
+    after.talon &= ~effect.moved

@@ -5,7 +5,3 @@ from casino.strategy.evaluator.network import FOLDER, read_weights
 
 #: By `family_of`.
 WEIGHTS = tuple(read_weights(FOLDER / f"{family}.npz") for family in FAMILIES)
-for _weights in WEIGHTS:
-    _weights.flags.writeable = (
-        False  # as a frozen copy is, so that one compiled version serves both
-    )
