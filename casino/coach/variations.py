@@ -9,11 +9,14 @@ from casino.game.cards import Move
 from casino.position.hand import View
 from casino.search.solver import check_supported
 from casino.strategy.instalments import Line, is_unpaid, lines_in_order, outcome_after
-from casino.strategy.plan_selection import Race, last_net_search, turns_of_a_free_look
+from casino.strategy.plan_search import Planner
+from casino.strategy.plan_selection import Race, last_net_search, moves_of, turns_of_a_free_look
 from casino.strategy.stakes import Stakes
 
 #: The coach thinks longer than `expert` does at its usual effort.
 EFFORT = 1.6
+#: The race leaves out a plainly bad plan, which a player may still want to see priced.
+_SHORTEST = 4
 TURN = Move("d")
 
 
@@ -21,10 +24,10 @@ class VariationFinder:
     """Finds lines by `expert`'s race. Use one for each thread."""
 
     def __init__(self) -> None:
-        self._race = Race()
+        self._race, self._planner = Race(), Planner(nodes=1000)
 
     def lines(self, view: View) -> Iterator[Variation]:
-        """Yield the best line, and then those that came nearest to it."""
+        """Yield the best line, then those that came nearest to it, and then the shortest."""
         stakes = Stakes.in_cards(view.paytable, view.rules.decks)
         if view.cards_home == view.rules.cards:
             yield stopping(view)
@@ -34,8 +37,11 @@ class VariationFinder:
         else:
             lines = lines_in_order(self._race, view, stakes, EFFORT, may_decline=True)
             found = (_variation(view, line) for line in lines)
-            yield next(found, None) or _last_line(view)
+            first = next(found, None)
+            yield first or _last_line(view)
             yield from found
+            for plan in self._planner.candidates(view.table, _SHORTEST) if first else ():
+                yield Variation(moves_of(view, plan[plan > 0].tolist()))
 
     def best(self, view: View) -> Variation:
         return next(self.lines(view))
