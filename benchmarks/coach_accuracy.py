@@ -6,7 +6,6 @@ With `--keep`, a run that is stopped goes on where it left off.
 """
 
 import argparse
-import json
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -18,6 +17,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from benchmarks.checkpoints import Columns, Figures, run_checkpointed
 from casino import Hand, Rules
 from casino.coach.advice import advise, advised_variation
 from casino.coach.review import review
@@ -28,8 +28,6 @@ from casino.policy.loading import load_policy
 from casino.policy.runner import play_hand
 
 T = TypeVar("T")
-Figures = dict[str, float]
-Columns = dict[str, NDArray[np.float64]]
 
 #: Nothing was fitted or tuned on these deals.
 SEED = 1931
@@ -79,17 +77,6 @@ def reviewed_hands(rules: Rules, policies: Sequence[str], deal: int) -> Figures:
         }
         figures |= {f"{policy} {name}": value for name, value in parts.items()}
     return figures
-
-
-def run_checkpointed(path: Path, work: Callable[[int], Figures], deals: range) -> Columns:
-    """Run `work` on each deal that `path` does not hold yet, and return all figures by name."""
-    rows = [json.loads(line) for line in path.read_bytes().splitlines()] if path.exists() else []
-    work(0)  # compiles
-    for deal in deals[len(rows) :]:
-        rows.append(work(deal))
-        with path.open("a", encoding="utf-8") as file:
-            print(json.dumps(rows[-1]), file=file)
-    return {name: np.array([row[name] for row in rows[: len(deals)]]) for name in rows[0]}
 
 
 def mean(values: NDArray[np.float64]) -> str:

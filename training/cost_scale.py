@@ -14,7 +14,8 @@ from pathlib import Path
 import numpy as np
 
 import casino
-from benchmarks.coach_accuracy import Figures, played_by, result, run_checkpointed
+from benchmarks.checkpoints import Figures, run_checkpointed
+from benchmarks.coach_accuracy import played_by, result
 from casino import Hand, Rules
 from casino.coach.calibration import COST_SCALES, read_cost_scales
 from casino.coach.review import find_errors

@@ -20,7 +20,7 @@ from casino.strategy.candidate_steps import STEP_LIST, StepList, best_step, take
 from casino.strategy.evaluator.feature_rows import FEATURE_INDEXES, FeatureIndexes
 from casino.strategy.evaluator.network import Weights, encode_position, encode_step
 from casino.strategy.evaluator.step_effects import SCORED_STEP, ScoredStep
-from casino.strategy.guided_playout import greedy_descent, has_a_free_look, take_free_look
+from casino.strategy.guided_playout import has_a_free_look, take_free_look
 from casino.strategy.plan_tree import transposition_key
 from casino.strategy.steps import QUIT
 
@@ -155,7 +155,7 @@ def _next_step(trainer: Trainer, shifted: int) -> int:
     return best_step(state.listed, trainer.weights, state.table, shifted)
 
 
-@inline
+@kernel
 def _play_hand(trainer: Trainer) -> float:
     """Play the dealt hand, noting its decisions and positions, and return its net cards."""
     state: SelfPlayState = trainer.state[0]
@@ -243,12 +243,10 @@ def collect_samples(trainer: Trainer, samples: Records) -> None:
 
 @kernel
 def mean_cards(trainer: Trainer, face_down: Table, first: int, hands: int) -> float:
-    """Return the mean net cards that the weights make on so many deals, with no search."""
+    """Stop trying rivals, and return the mean net cards on so many deals, with no search."""
     state: SelfPlayState = trainer.state[0]
-    table, cards = state.table, 0.0
+    state.rival_rate, cards = 0.0, 0.0
     for number in range(first, first + hands):
         _deal(state, face_down, number)
-        while greedy_descent(state.listed, trainer.weights, table, state.dealt, 0):
-            pass
-        cards += _net_cards(table)
+        cards += _play_hand(trainer)
     return cards / hands

@@ -9,7 +9,6 @@ from casino.game.cards import Move
 from casino.position.hand import View
 from casino.search.solver import check_supported
 from casino.strategy.instalments import Line, is_unpaid, lines_in_order, outcome_after
-from casino.strategy.plan_search import Planner
 from casino.strategy.plan_selection import Race, last_net_search, moves_of, turns_of_a_free_look
 from casino.strategy.stakes import Stakes
 
@@ -24,7 +23,7 @@ class VariationFinder:
     """Finds lines by `expert`'s race. Use one for each thread."""
 
     def __init__(self) -> None:
-        self._race, self._planner = Race(), Planner(nodes=1000)
+        self._race = Race()
 
     def lines(self, view: View) -> Iterator[Variation]:
         """Yield the best line, then those that came nearest to it, and then the shortest."""
@@ -40,8 +39,8 @@ class VariationFinder:
             first = next(found, None)
             yield first or _last_line(view)
             yield from found
-            for plan in self._planner.candidates(view.table, _SHORTEST) if first else ():
-                yield Variation(moves_of(view, plan[plan > 0].tolist()))
+            for plan in self._race.shortest_plans(view.table, _SHORTEST) if first else ():
+                yield Variation(moves_of(view, plan))
 
     def best(self, view: View) -> Variation:
         return next(self.lines(view))

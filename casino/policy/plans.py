@@ -4,14 +4,16 @@ import numpy as np
 
 from casino.engine.moves import BASE, DRAW, is_legal, move
 from casino.engine.stock import knows_stock
-from casino.engine.table import Table, bit, reserve_bit
+from casino.engine.table import TABLE, Table, bit, reserve_bit
 from casino.jit.decorators import inline, jit
 from casino.jit.intrinsics import count_bits
-from casino.jit.structs import IntArray
+from casino.jit.structs import IntArray, field, record_dtype
 from casino.policy.compiled import Mind, copy_table
 from casino.position.move_text import cards_sent
+from casino.strategy.candidate_steps import STEP_LIST, StepList
 from casino.strategy.card.quitting import deal_points
 from casino.strategy.discrepancy_search import (
+    LONGEST_LINE,
     new_discrepancy_workspace,
     next_plan,
     start_search,
@@ -19,8 +21,9 @@ from casino.strategy.discrepancy_search import (
 )
 from casino.strategy.evaluator.families import family_of
 from casino.strategy.evaluator.weights import WEIGHTS
-from casino.strategy.guided_playout import GREEDY_PLAN, find_greedy_plan, has_a_free_look
+from casino.strategy.guided_playout import greedy_descent, has_a_free_look
 from casino.strategy.instalments import lines_in_order
+from casino.strategy.lookahead import BLANKS
 from casino.strategy.plan_search import Planner
 from casino.strategy.plan_selection import Race, best_from, last_net_search, last_search
 from casino.strategy.plan_tree import LONGEST_PLAN, grow, make_child, new_tree, write_steps
@@ -71,6 +74,17 @@ __all__ = [
 ]
 
 
+class _Descent:
+    """Scratch memory for a greedy descent, which is far less than a search needs."""
+
+    step_list: StepList = field(STEP_LIST)
+    table: Table = field(TABLE)
+    steps: IntArray = field(np.int32, LONGEST_LINE)
+
+
+_DESCENT = record_dtype(_Descent)
+
+
 @jit
 def plan_ahead(table: Table, notes: IntArray, budget: int) -> int:
     """Note the evaluator's best plan, and return how many steps it has.
@@ -78,10 +92,12 @@ def plan_ahead(table: Table, notes: IntArray, budget: int) -> int:
     If no card can be uncovered, it is the line that brings most cards home. `notes` is
     `mind.moves`, and `budget` the positions to search.
     """
-    weights, greedy = WEIGHTS[family_of(table)], np.empty(1, GREEDY_PLAN)
-    steps = find_greedy_plan(greedy[0], weights, table)
+    weights, descent = WEIGHTS[family_of(table)], np.empty(1, _DESCENT)
+    copy_table(descent[0].table, table)
+    line = descent[0].steps[:]
+    steps = greedy_descent(descent[0].step_list, weights, descent[0].table, BLANKS, line)
     for i in range(steps):
-        _note_step(notes, steps - 1 - i, greedy[0].steps[i])
+        _note_step(notes, steps - 1 - i, descent[0].steps[i])
     if steps:
         return steps
     work = new_discrepancy_workspace(budget)

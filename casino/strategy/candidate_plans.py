@@ -60,7 +60,7 @@ def list_candidates(
     if plans.count and (is_gone or _pays_for_a_pass(plans)):
         line = work.state[0].line[: write_line(work, NO_NODE)]
         if len(line):
-            _add_plan(plans, line, plans.score_gaps[0] if is_gone else 0.0)
+            add_plan(plans, line, plans.score_gaps[0] if is_gone else 0.0)
 
 
 @inline
@@ -83,23 +83,11 @@ def _add_search_results(
         if plans.count and gap > plans.score_gaps[0] + params.max_score_gap:
             return
         line = work.state[0].line[: write_line(work, end)]
-        _add_plan(plans, line[: drop_what_can_wait(plans.tables, line)], gap)
+        add_plan(plans, line[: drop_what_can_wait(plans.tables, line)], gap)
 
 
 @kernel
-def list_unscored(records: Records, found: NDArray[np.int32]) -> None:
-    """List a `Planner`'s plans, all level, for a choice that the evaluator knows nothing of."""
-    plans: CandidatePlans = records[0]
-    plans.count = 0
-    for plan in found:
-        steps = len(plan)
-        while steps and not plan[steps - 1]:
-            steps -= 1
-        _add_plan(plans, plan[:steps], 0.0)
-
-
-@inline
-def _add_plan(plans: CandidatePlans, line: NDArray[np.int32], gap: float) -> None:
+def add_plan(plans: CandidatePlans, line: NDArray[np.int32], gap: float) -> None:
     """Add a plan, unless another leads to the same position."""
     plan = plans.count
     if plan == MOST_PLANS:

@@ -1,15 +1,13 @@
 """Playouts that follow the evaluator, as `counter` does, and see no card until it shows."""
 
-import numpy as np
-
 from casino.engine.make_move import turn_until, turn_waste_over
 from casino.engine.moves import HOME, forced_cards
 from casino.engine.stock import passes_are_free, reachable
-from casino.engine.table import TABLE, Table, stock_size
+from casino.engine.table import Table, stock_size
 from casino.jit.decorators import inline, kernel, shared
 from casino.jit.intrinsics import copy_record, lowest_bit
-from casino.jit.structs import IntArray, field, record_dtype
-from casino.strategy.candidate_steps import STEP_LIST, StepList, best_step, take_listed_step
+from casino.jit.structs import IntArray
+from casino.strategy.candidate_steps import StepList, best_step, take_listed_step
 from casino.strategy.discrepancy_search import (
     LONGEST_LINE,
     DiscrepancyState,
@@ -20,7 +18,6 @@ from casino.strategy.discrepancy_search import (
 )
 from casino.strategy.evaluator.network import Weights
 from casino.strategy.heuristics import home_move
-from casino.strategy.lookahead import BLANKS
 from casino.strategy.plan_tree import NO_NODE, take_plan
 from casino.strategy.steps import QUIT, can_look, waste_step
 
@@ -51,22 +48,6 @@ def take_free_look(table: Table, world: IntArray) -> None:
         turn_until(table, world, table.forced & table.wanted_home)
 
 
-@kernel
-def greedy_descent(
-    step_list: StepList, weights: Weights, table: Table, world: IntArray, shifted: int
-) -> bool:
-    """Take the best step until a card shows, and return whether one did."""
-    seen = table.cards_seen
-    if has_a_free_look(table):
-        take_free_look(table, world)
-    while table.cards_seen == seen:
-        step = best_step(step_list, weights, table, shifted)
-        if not step or step == QUIT:
-            return False
-        shifted = take_listed_step(table, world, step, shifted)
-    return True
-
-
 @inline
 def _hasty_step(table: Table) -> int:
     """Return a step home if the hand is as good as won, which spares the network; or 0."""
@@ -77,32 +58,22 @@ def _hasty_step(table: Table) -> int:
     return waste_step(lowest_bit(cards), HOME) if cards else step
 
 
-class GreedyPlan:
-    """Scratch memory for `find_greedy_plan`, and the plan, first step first."""
+@shared
+def greedy_descent(
+    step_list: StepList, weights: Weights, table: Table, world: IntArray, steps: IntArray
+) -> int:
+    """Take the best steps until a card shows or the table is cleared, and write them in `steps`.
 
-    step_list: StepList = field(STEP_LIST)
-    table: Table = field(TABLE)
-    steps: IntArray = field(np.int32, LONGEST_LINE)
-
-
-GREEDY_PLAN = record_dtype(GreedyPlan)
-
-
-@inline
-def find_greedy_plan(plan: GreedyPlan, weights: Weights, start: Table) -> int:
-    """Return how many of the best steps it takes to show a card or clear the table; or 0.
-
-    That is nearly always the plan that a search would find, and it needs no tree.
+    Return how many they are, or 0 at a dead end. That is nearly always the plan that a search
+    would find, and it needs no tree.
     """
-    table, shifted = plan.table, 0
-    copy_record(table, start)
+    seen, shifted = table.cards_seen, 0
     for length in range(LONGEST_LINE):
-        step = _hasty_step(table) or best_step(plan.step_list, weights, table, shifted)
-        plan.steps[length] = step
+        step = _hasty_step(table) or best_step(step_list, weights, table, shifted)
         if not step or step == QUIT:
             break
-        shifted = take_listed_step(table, BLANKS, step, shifted)
-        if table.cards_seen > start.cards_seen or table.cards_home == 52 * table.decks:
+        steps[length], shifted = step, take_listed_step(table, world, step, shifted)
+        if table.cards_seen > seen or table.cards_home == 52 * table.decks:
             return length + 1
     return 0
 
@@ -119,17 +90,16 @@ def play_to_next_card(
     """
     state: DiscrepancyState = work.state[0]
     start: Table = work.nodes[1].table
-    if table.pass_number > 1 or not stock_size(table):  # otherwise a turn is always a way on
-        copy_record(start, table)
-    if greedy_descent(state.step_list, weights, table, world, 0):
+    if has_a_free_look(table):
+        take_free_look(table, world)
         return True
-    if table.cards_home == 52 * table.decks:
-        return False
-    start_search(work, start, budget, True)
-    end = next_plan(work, weights)
-    if end == NO_NODE:
-        table.cards_home, table.pass_number = state.most_home, state.best_pass
-        return False
-    copy_record(table, work.nodes[0].table)
-    take_plan(table, world, state.line[: write_line(work, end)])
+    copy_record(start, table)
+    if not greedy_descent(state.step_list, weights, table, world, state.line[:]):
+        start_search(work, start, budget, True)
+        end = next_plan(work, weights)
+        if end == NO_NODE:
+            table.cards_home, table.pass_number = state.most_home, state.best_pass
+            return False
+        copy_record(table, work.nodes[0].table)
+        take_plan(table, world, state.line[: write_line(work, end)])
     return table.cards_home < 52 * table.decks

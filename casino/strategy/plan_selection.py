@@ -14,7 +14,7 @@ from casino.jit.structs import Records
 from casino.position.hand import View
 from casino.search.best_net import NetSolution, solve_world_for
 from casino.search.solver import Solution, solve_world
-from casino.strategy.candidate_plans import MOST_PLANS, list_candidates, list_unscored
+from casino.strategy.candidate_plans import MOST_PLANS, add_plan, list_candidates
 from casino.strategy.evaluator.families import family_of
 from casino.strategy.evaluator.weights import WEIGHTS
 from casino.strategy.guided_playout import has_a_free_look, take_free_look
@@ -32,6 +32,8 @@ BASE_TO_PICK, FREE_LOOK, CHOICE, ALL_KNOWN = range(4)
 #: At a table that is not flat, the share of a rollout's value that still goes by cards.
 _BY_CARDS = 0.4
 _WORLDS_TO_SCALE = 24
+#: A plan that the evaluator has not scored starts this far behind its favourite.
+_UNSCORED_GAP = 3.0
 #: The positions of `last_search`, at effort 1 and at the least.
 _LAST_SEARCH, _SHORTEST_LAST_SEARCH = 200_000, 20_000
 
@@ -118,6 +120,10 @@ class Race:
         """Return the other plans of the last race, those that lasted longest first."""
         return list(map(self._plan, self._work.state["order"][0, 1 : self._count[0]].tolist()))
 
+    def shortest_plans(self, table: Table, most: int) -> list[list[int]]:
+        """Return the shortest ways to see one more card, whatever the evaluator thinks of them."""
+        return [plan[plan > 0].tolist() for plan in self._planner.candidates(table, most)]
+
     def outcomes(self, table: Table, worlds: int, effort: float = 1.0) -> NDArray[np.int64]:
         """Return the cards home at the end of a rollout, in each of so many sampled worlds."""
         return np.array(self._results(worlds, *self._set_trial(table, None, effort))["cards"])
@@ -168,11 +174,14 @@ class Race:
         return classify_position(self._tables)
 
     def _list_candidates(self, kind: int, family: int, params: SearchParams) -> int:
-        candidates = self._work.candidates
-        if kind == BASE_TO_PICK:
-            list_unscored(candidates, self._planner.candidates(self._tables[0], MOST_PLANS))
-        else:
+        candidates, table = self._work.candidates, self._tables[0]
+        self._count[0], shortest, gap = 0, MOST_PLANS, 0.0
+        if kind != BASE_TO_PICK:  # the evaluator knows nothing of that choice
             list_candidates(candidates, self._work.rollouts.search, WEIGHTS[family], params)
+            shortest = params.shortest_plans if self._count[0] else 0
+            gap = candidates["score_gaps"][0, 0] + _UNSCORED_GAP
+        for plan in self.shortest_plans(table, shortest) if shortest else ():
+            add_plan(candidates[0], np.array(plan, np.int32), gap)
         return int(self._count[0])
 
     def _plan(self, plan: int) -> list[int]:

@@ -2,10 +2,12 @@
 
 The evaluator's score is the prior. It says which plan is likelier to gain, and not by how much, for
 stakes differ a hundredfold between positions. So those, like the noise, come from the rollouts.
+While many cards are unseen the evaluator is as good as hundreds of rollouts, and with few it is no
+better than ten. So most of the work goes to the end of a hand.
 """
 
 from math import sqrt
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,7 +86,9 @@ def run_race(work: RaceWorkspace, weights: Weights, pays: Pays, params: SearchPa
             for place in range(race.count):
                 result: RolloutResult = sample.results[place]
                 pay = (pays[result.cards] + params.suit_bonus * result.suits) * result.share
-                work.values[order[place], world] = pay - params.redeal_fee * result.redeals
+                pay -= params.redeal_fee * result.redeals
+                plan = order[place]
+                work.values[plan, world] = pay - params.score_worth * plans.score_gaps[plan]
 
 
 @inline
@@ -136,12 +140,15 @@ def _lead(
     plans: CandidatePlans = work.candidates[0]
     plan, leader = work.state[0].order[place], work.state[0].order[0]
     ahead = plans.score_gaps[leader] - plans.score_gaps[plan]
-    values, worlds = work.values, work.rollouts.state[0].worlds
+    sample: RolloutState = work.rollouts.state[0]
+    total = squares = 0.0
     apart = _PRIOR_STAKES_WEIGHT * params.stakes_ratio * sqrt(guess)
-    for world in range(worlds):
-        apart += abs(values[plan, world] - values[leader, world])
-    prior = share_gained(ahead) * apart / (worlds + _PRIOR_STAKES_WEIGHT)
-    return posterior(values[plan], values[leader], worlds, prior, guess, params.prior_weight)
+    for world in range(sample.worlds):
+        gap = float(work.values[plan, world] - work.values[leader, world])
+        total, squares, apart = total + gap, squares + gap * gap, apart + abs(gap)
+    prior = share_gained(ahead) * apart / (sample.worlds + _PRIOR_STAKES_WEIGHT)
+    weight = params.prior_weight * sample.unseen.count * sample.unseen.count
+    return posterior(total, squares, sample.worlds, prior, guess, weight)
 
 
 @inline
@@ -157,19 +164,16 @@ def _prior_noise(work: RaceWorkspace, params: SearchParams) -> float:
 
 @inline
 def posterior(
-    plan: Any, leader: Any, rollouts: int, prior: float, guess: float, prior_weight: float
+    total: float, squares: float, rollouts: int, prior: float, guess: float, prior_weight: float
 ) -> tuple[float, float, float]:
     """Return a plan's likely lead, the variance of that, and the variance of one more rollout.
 
-    `plan` and `leader` are values in the same worlds, `guess` is the first guess at the variance of
-    their difference, and the prior lead counts for as much as `prior_weight` rollouts.
+    `total` and `squares` are sums of its leads in each world. `guess` is the first guess at their
+    variance, and the prior lead counts for as much as `prior_weight` rollouts.
     """
-    total = squares = 0.0
-    for world in range(rollouts):
-        surprise = plan[world] - leader[world] - prior
-        total, squares = total + surprise, squares + surprise * surprise
-    mean = total / max(rollouts, 1)
-    spread = (squares + _PRIOR_NOISE_WEIGHT * guess) / (rollouts + _PRIOR_NOISE_WEIGHT)
+    mean = total / rollouts - prior if rollouts else 0.0
+    surprises = squares - prior * (2 * total - rollouts * prior)
+    spread = (surprises + _PRIOR_NOISE_WEIGHT * guess) / (rollouts + _PRIOR_NOISE_WEIGHT)
     # A surprise that comes in every world is no noise, and soon outweighs the prior.
     noise = spread - mean * mean * max(rollouts - 1, 0) / (rollouts + _PRIOR_NOISE_WEIGHT)
     variance = 1 / (prior_weight / spread + rollouts / noise)
@@ -179,9 +183,8 @@ def posterior(
 @inline
 def value_of_information(lead: float, variance: float, noise: float, rollouts: int) -> float:
     """Estimate the mean gain from so many more rollouts, which may change the choice."""
-    swing = variance / sqrt(
-        variance + noise / rollouts
-    )  # how far they are likely to move the estimate
+    # How far they are likely to move the estimate.
+    swing = variance / sqrt(variance + noise / rollouts)
     z = abs(lead) / swing
     # The normal loss function, but with a heavy tail, since a rare world can be worth a clear.
     # It needs no `exp`, which is not rounded alike on every machine.

@@ -31,7 +31,7 @@ from casino.strategy.search_params import SearchParams
 #: was still hidden: a tenth at 125, and a half at 3,000. Real hands are cleared about as much less.
 _HARD_CLEAR_DISCOUNT = 0.009
 #: The positions that a playout may search to get round a dead end.
-_DEAD_END_BUDGET = 60
+DEAD_END_BUDGET = 60
 #: Setting up a playout, and a search, in units of work.
 _PLAYOUT_WORK, _SEARCH_WORK = 2, 6
 
@@ -198,7 +198,7 @@ def rollout(
         if is_searched(table, params):
             _search_world(work, table, result, params.search_budget)
             break
-        if not play_to_next_card(work.search, weights, table, state.world, _DEAD_END_BUDGET):
+        if not play_to_next_card(work.search, weights, table, state.world, DEAD_END_BUDGET):
             _write_result(result, table, table.cards_home)
             break
     result.seeing = max(result.seeing, result.cards)

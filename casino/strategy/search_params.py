@@ -17,7 +17,7 @@ class SearchParams(NamedTuple):
     max_candidates: int
     max_score_gap: float  # behind the evaluator's favourite
     # The prior.
-    prior_weight: float  # in rollouts
+    prior_weight: float  # in rollouts, for each square of the unseen cards
     # First guesses at the gap between two plans in one world: its root mean square in cards, and
     # its mean size as a share of that.
     spread: float
@@ -28,6 +28,10 @@ class SearchParams(NamedTuple):
     # When the race ends.
     work_price: float  # in cards
     most_work: int = 1_000_000
+    # Against a search's hindsight. The evaluator plays too freely to list every plan that a search
+    # can make good, but a point of its score stays worth so many cards, however long the race.
+    shortest_plans: int = 0
+    score_worth: float = 0.0
     also_search: bool = False  # a rollout also reports an all-seeing search from its start
     # About how many times a rollout's further cards `expert` brings home. A fee is weighed by it.
     over_rollout: float = 1.0
@@ -39,7 +43,7 @@ class SearchParams(NamedTuple):
 _SEARCHING = SearchParams(
     max_candidates=10,
     max_score_gap=8.0,
-    prior_weight=10.0,
+    prior_weight=0.1,
     spread=12.0,
     stakes_ratio=0.35,
     max_unseen_to_search=_ALWAYS,
@@ -48,34 +52,34 @@ _SEARCHING = SearchParams(
 )
 _PLAYING_OUT = SearchParams(
     max_candidates=5,
-    max_score_gap=5.0,
-    prior_weight=40.0,
+    max_score_gap=8.0,
+    prior_weight=0.25,
     spread=2.3,
     stakes_ratio=0.25,
-    max_unseen_to_search=3,
+    max_unseen_to_search=6,
     search_budget=300,
     work_price=1e-6,
 )
-_KLONDIKE = _PLAYING_OUT._replace(work_price=1.3e-6)
+_KLONDIKE = _PLAYING_OUT._replace(max_unseen_to_search=8, work_price=7e-7)
 _PARAMS = {
-    families.ONE_PASS: _PLAYING_OUT._replace(spread=0.75, stakes_ratio=0.35),
+    families.ONE_PASS: _PLAYING_OUT._replace(spread=0.75, stakes_ratio=0.35, work_price=2e-7),
     families.SINGLES: _SEARCHING._replace(max_candidates=6, spread=8.0, work_price=6e-6),
-    families.PACKETS: _SEARCHING,
+    families.PACKETS: _SEARCHING._replace(shortest_plans=10, score_worth=0.5),
     families.COUNTED_PACKETS: _SEARCHING._replace(max_candidates=6, spread=4.0, work_price=3e-6),
     families.KLONDIKE: _KLONDIKE,
     families.KLONDIKE_PILES: _KLONDIKE,
     families.KLONDIKE_REDEALS: _PLAYING_OUT._replace(
-        max_score_gap=8.0,
-        prior_weight=15.0,
+        max_candidates=8,
+        prior_weight=0.15,
         spread=9.0,
-        max_unseen_to_search=5,
-        work_price=5e-6,
+        max_unseen_to_search=10,
+        search_budget=500,
+        work_price=6e-6,
+        shortest_plans=6,
     ),
-    families.HIDDEN_PACKETS: _PLAYING_OUT._replace(
-        prior_weight=12.0, spread=12.0, max_unseen_to_search=6, work_price=3e-6
-    ),
+    families.HIDDEN_PACKETS: _PLAYING_OUT._replace(prior_weight=0.03, spread=12.0, work_price=3e-6),
     families.PAID_PASSES: _PLAYING_OUT._replace(
-        prior_weight=12.0,
+        prior_weight=0.03,
         spread=7.0,
         max_unseen_to_search=-1,
         work_price=5e-6,

@@ -108,7 +108,8 @@ def test_the_stock_is_not_turned_while_a_card_is_forced_home():
 
 def test_the_posterior_moves_from_the_prior_to_what_the_trials_show():
     noise = np.random.default_rng(1).normal(0.5, 2, 4000)
-    beliefs = [posterior(noise, np.zeros(4000), n, -1.0, 4.0, 10.0) for n in (0, 40, 4000)]
+    leads = [noise[:n] for n in (0, 40, 4000)]
+    beliefs = [posterior(each.sum(), each @ each, len(each), -1.0, 4.0, 10.0) for each in leads]
     assert beliefs[0][0] == -1
     assert beliefs[2] == pytest.approx((0.5, 4 / 4000, 4), rel=0.1)
     assert beliefs[0][1] > beliefs[1][1] > beliefs[2][1]
