@@ -180,7 +180,7 @@ class Valuer:
 def paid_for(view: View, outcome: Outcome) -> float:
     """Return the dollars that a hand is paid if it stops at this outcome."""
     paytable, decks = view.paytable, view.rules.decks
-    return (paytable.net(paytable.settled(outcome, decks), decks) + paytable.stake(decks)) / 100
+    return (paytable.net_on_stopping(outcome, decks) + paytable.stake(decks)) / 100
 
 
 def _limits(view: View, moves: Sequence[Move]) -> tuple[float, float]:

@@ -104,6 +104,14 @@ class Paytable:
         bought = outcome._replace(instalments=INSTALMENTS)
         return bought if self.net(bought, decks) >= self.net(outcome, decks) else outcome
 
+    def net_on_stopping(self, outcome: Outcome, decks: int) -> int:
+        """Return the net result of a hand that is `settled` at this outcome."""
+        return self.net(self.settled(outcome, decks), decks)
+
+    def left_to_pay(self, outcome: Outcome, decks: int) -> int:
+        """Return the part of the price that is still unpaid."""
+        return sum(self.instalments_cents[outcome.instalments :]) * decks
+
     def payout(self, cards: int, decks: int) -> int:
         """Return the pay for `cards` home, before any suit bonus."""
         if cards == 52 * decks and self.clear_pays_cents is not None:

@@ -96,8 +96,7 @@ class CanfieldEnv(gymnasium.Env[Array, Any]):
         return self._observation.copy(), reward, outcome & ENDED > 0, outcome & CIRCLED > 0, info
 
     def _net_of_stopping(self) -> int:
-        paytable, decks = self.paytable, self.rules.decks
-        return paytable.net(paytable.settled(outcome_of(self._table), decks), decks)
+        return self.paytable.net_on_stopping(outcome_of(self._table), self.rules.decks)
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Return the mask, under the name by which maskable agents ask for it."""

@@ -26,7 +26,7 @@ from casino.game.rules import Rules
 from casino.ledger import accounts, columns
 from casino.ledger.columns import read_hand
 from casino.ledger.database import Database, by_number
-from casino.ledger.payments import AT_THE_DEAL, due_at_the_deal, left_to_pay, payments
+from casino.ledger.payments import AT_THE_DEAL, due_at_the_deal, payments
 from casino.ledger.records import ConflictError, HandRecord, Hint, Mode, PersonalBests
 from casino.ledger.schema import AccountRow, HandRow, MatchRow
 from casino.ledger.secret_deals import SecretDeals, UnfinishedDeal, play_command, refuse_if_held
@@ -173,7 +173,7 @@ class HandStore:
         # Replayed before the lock is taken, since a first start has to compile the engine.
         stored = self._unchanged(record)
         outcome, paytable, decks = stored.replay().outcome, stored.paytable, stored.rules.decks
-        rest = left_to_pay(paytable, outcome, decks)
+        rest = paytable.left_to_pay(outcome, decks)
         if buy_rest or not rest:
             outcome = paytable.settled(outcome, decks)
         payout = paytable.winnings(outcome, decks)

@@ -30,8 +30,3 @@ def payments(paytable: Paytable, outcome: Outcome, decks: int) -> list[Payment]:
 
 def due_at_the_deal(paytable: Paytable, decks: int) -> int:
     return paytable.outlay(AT_THE_DEAL, decks)
-
-
-def left_to_pay(paytable: Paytable, outcome: Outcome, decks: int) -> int:
-    """Return the part of the price that is still unpaid."""
-    return sum(paytable.instalments_cents[outcome.instalments :]) * decks

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from casino.game.cards import Move
 from casino.game.outcome import Outcome
-from casino.ledger.payments import left_to_pay
 from casino.ledger.records import HandRecord
 from casino.play import words
 from casino.position.move_text import describe
@@ -118,7 +117,7 @@ def _in_words(record: HandRecord, end: Outcome) -> str:
     paytable, decks = record.paytable, record.rules.decks
     how = counted(end.cards, "card")
     how += f", {counted(end.redeals, 'redeal')}" * bool(paytable.redeal_fee_cents)
-    how = "by not paying the rest" if left_to_pay(paytable, end, decks) else how
+    how = "by not paying the rest" if paytable.left_to_pay(end, decks) else how
     return f"{words.amount(paytable.net(end, decks), record.staked, signed=True)} ({how})"
 
 

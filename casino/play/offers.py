@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from casino.game.cards import Move
 from casino.game.outcome import INSTALMENTS
-from casino.ledger.payments import left_to_pay
 from casino.play.words import amount
 from casino.position.hand import Hand, View
 from casino.position.move_text import describe
@@ -35,12 +34,11 @@ def outlay_of(table: Hand | View) -> int:
 
 def net_on_stopping(table: Hand | View) -> int:
     """Return the hand's result if it ends here, with the rest bought where that pays."""
-    paytable, decks = table.paytable, table.rules.decks
-    return paytable.net(paytable.settled(table.outcome, decks), decks)
+    return table.paytable.net_on_stopping(table.outcome, table.rules.decks)
 
 
 def unpaid(view: View) -> int:
-    return left_to_pay(view.paytable, view.outcome, view.rules.decks)
+    return view.paytable.left_to_pay(view.outcome, view.rules.decks)
 
 
 def rest_is_worth_buying(view: View) -> bool:

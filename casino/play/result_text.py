@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from casino.game.outcome import Outcome
 from casino.game.paytable import dollars
-from casino.ledger.payments import left_to_pay
 from casino.ledger.records import HandRecord, PersonalBests
 from casino.play.words import amount
 from casino.support.phrases import counted, ordinal
@@ -29,7 +28,7 @@ def outcome(record: HandRecord, end: Outcome) -> str:
     """Say what the hand pays if it ends so, and how much that wins or loses."""
     paytable, decks, staked, home = record.paytable, record.rules.decks, record.staked, end.cards
     net, pays = paytable.net(end, decks), amount(paytable.winnings(end, decks), staked)
-    if rest := left_to_pay(paytable, end, decks):
+    if rest := paytable.left_to_pay(end, decks):
         pays = f"nothing with {amount(rest, staked)} of the price unpaid"
     elif outlay(record, end):
         pays += f" for an outlay of {amount(paytable.outlay(end, decks), staked)}"

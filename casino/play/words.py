@@ -10,7 +10,6 @@ from casino.game.outcome import Outcome
 from casino.game.paytable import MOST_RECITED, Paytable, dollars, step_tables
 from casino.game.rules import Rules
 from casino.game.rules_text import explain
-from casino.ledger.payments import left_to_pay
 from casino.ledger.records import InsufficientFundsError
 from casino.play.card_style import rank_name
 from casino.position.hand import View
@@ -132,8 +131,8 @@ def standing(view: View, paytable: Paytable, staked: bool) -> list[str]:
     counts = range(home, rules.cards + 1)
     even = next((n for n in counts if paytable.net(paid_up(n), decks) >= 0), None)
     pays = f"pays {amount(paytable.winnings(paid_up(home), decks), staked)}"
-    pays += " if paid up" * bool(left_to_pay(paytable, now, decks))
-    net = paytable.net(paytable.settled(now, decks), decks)
+    pays += " if paid up" * bool(paytable.left_to_pay(now, decks))
+    net = paytable.net_on_stopping(now, decks)
     limit = f" of {rules.passes}" if isinstance(rules.passes, int) else ""
     if net >= 0:
         outlook = f"{amount(net, staked)} ahead" if net else "even"

@@ -15,7 +15,7 @@ from casino.policy.compiled_loop import CIRCLE_LIMIT
 from casino.policy.loading import Policy
 from casino.policy.runner import play_deals, play_hand, replayable
 from casino.position.hand import Hand
-from casino.stats.outcomes import outcome_of
+from casino.stats.outcomes import decode_outcome
 from casino.strategy.world_sampling import reshuffled
 from casino.support.errors import PolicyError
 
@@ -173,7 +173,7 @@ class _ContractRun:
             yield "batch", str(error)
             return
         for deal, slow, fast in zip(
-            self.deals, singly, map(outcome_of, codes.tolist()), strict=True
+            self.deals, singly, map(decode_outcome, codes.tolist()), strict=True
         ):
             if slow != fast:
                 what, a, b = next(

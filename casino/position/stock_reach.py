@@ -45,8 +45,8 @@ def in_reach(view: View) -> list[InReach]:
     found: dict[Card, InReach] = {}
     start, paytable, turns, price = view, view.paytable, 0, 0
     is_counted = isinstance(view.rules.passes, int) or bool(paytable.redeal_fee_cents)
-    is_unpaid = any(paytable.instalments_cents[view.outcome.instalments :])
-    may_look = not (is_counted or is_unpaid or hides_packets(view.rules))
+    unpaid = paytable.left_to_pay(view.outcome, view.rules.decks)
+    may_look = not (is_counted or unpaid or hides_packets(view.rules))
     while _TURN in view.legal_moves():
         price += view.price_of(_TURN) if paytable.depends_on_play else 0
         view, turns = view.after(_TURN), turns + 1

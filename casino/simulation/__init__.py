@@ -10,7 +10,7 @@ from casino.game.rules import Rules
 from casino.simulation.deal_sources import DealRange, DealSource, from_packs, numbered
 from casino.simulation.run import Simulation
 from casino.simulation.worker_pool import WorkerPool
-from casino.stats.outcomes import outcome_of
+from casino.stats.outcomes import decode_outcome
 from casino.stats.runs import Run, SolverLimits
 from casino.support.errors import InputError
 from casino.support.progress import progress_task
@@ -76,6 +76,6 @@ def outcomes_by_hand(
     ):
         for batch in filter(None, simulation.batches(pool, detailed=True)):
             for so_far, row in zip(played.values(), batch.outcomes, strict=True):
-                so_far.extend(map(outcome_of, row.tolist()))
+                so_far.extend(map(decode_outcome, row.tolist()))
             show(done := done + len(batch.numbers), total)
     return played

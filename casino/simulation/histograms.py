@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casino.stats.intervals import Floats
-from casino.stats.outcomes import Codes, distinct, outcome_of, pack
+from casino.stats.outcomes import Codes, decode_outcome, distinct, pack
 from casino.stats.runs import Gaps, Joint, Run, Tally
 
 
@@ -88,7 +88,7 @@ class Histograms:
                 circled=circled,
                 outcomes=None
                 if tally.outcomes is None
-                else {outcome_of(code): hands for code, hands in by_code.items()},
+                else {decode_outcome(code): hands for code, hands in by_code.items()},
             )
             for tally, histogram, circled, by_code in zip(tallies, *counts, strict=True)
         )

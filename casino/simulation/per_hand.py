@@ -15,7 +15,7 @@ from typing import IO
 from casino.game.outcome import Outcome
 from casino.game.paytable import plain_dollars
 from casino.simulation.job import Batch
-from casino.stats.outcomes import outcome_of, pack
+from casino.stats.outcomes import decode_outcome, pack
 from casino.stats.runs import Run
 from casino.support.errors import InputError
 from casino.support.outputs import escape_formula
@@ -59,7 +59,7 @@ class PerHandWriter:
 
     def _ending(self, name: str, code: int) -> str:
         paytable, decks = self._run.paytable, self._run.rules.decks
-        outcome = paytable.settled(outcome_of(code), decks)
+        outcome = paytable.settled(decode_outcome(code), decks)
         if self._is_flat:
             return _row("", escape_formula(name), outcome.cards)
         amounts = paytable.outlay(outcome, decks), paytable.winnings(outcome, decks)

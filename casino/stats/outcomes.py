@@ -40,7 +40,7 @@ def unpack(codes: Any) -> tuple[Any, Any, Any, Any]:
 
 
 @lru_cache(maxsize=2**16)
-def outcome_of(code: int) -> Outcome:
+def decode_outcome(code: int) -> Outcome:
     """Return the outcome that has this code."""
     return Outcome(*unpack(code))
 
@@ -136,4 +136,4 @@ def from_text(text: str) -> OutcomeCounts:
     are_counts = all(isinstance(number, int) and 0 < number < 2**63 for number in (*steps, *hands))
     if not (are_counts and sum(steps) < 2**32):
         raise ValueError(text)
-    return dict(zip(map(outcome_of, accumulate(steps)), hands, strict=True))
+    return dict(zip(map(decode_outcome, accumulate(steps)), hands, strict=True))

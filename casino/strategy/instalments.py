@@ -58,8 +58,8 @@ def lines_in_order(
 
 def is_unpaid(view: View) -> bool:
     """Whether some of the price is still to pay."""
-    parts = view.paytable.instalments_cents
-    return bool(parts) and any(parts[view.outcome.instalments :])
+    paytable = view.paytable
+    return paytable.depends_on_play and paytable.left_to_pay(view.outcome, view.rules.decks) > 0
 
 
 def outcome_after(view: View, moves: Sequence[Move]) -> Outcome:
@@ -83,7 +83,7 @@ def _is_worth_buying(race: Race, view: View, instalments: int, effort: float) ->
     price, later = parts[outcome.instalments : instalments].sum(), parts[instalments:].sum()
     if not price:
         return True
-    now = paytable.net(paytable.settled(outcome, decks), decks) - paytable.net(outcome, decks)
+    now = paytable.net_on_stopping(outcome, decks) - paytable.net(outcome, decks)
     for worlds in _WORLDS:
         won = race.going_on(view.table, Stakes.in_dollars(paytable, decks), worlds, effort)
         gain = np.maximum(_NEWS * won.mean() - later, 0).mean() - price - now / 100

@@ -92,7 +92,7 @@ def test_many_outcomes_are_priced_as_the_paytable_prices_one(decks):
     codes, random = outcomes.extremes(decks, 130_000), Random(decks)
     for wager in [some_wager(random) for _ in range(8)]:
         for settle in (True, False):
-            each = [outcomes.outcome_of(code) for code in codes.tolist()]
+            each = [outcomes.decode_outcome(code) for code in codes.tolist()]
             each = [wager.settled(one, decks) for one in each] if settle else each
             found = outcomes.price(codes, wager, decks, settle=settle)
             assert found.outlays.tolist() == [wager.outlay(one, decks) for one in each]

@@ -20,7 +20,7 @@ from casino.policy.compiled_loop import is_draw_until
 from casino.policy.contract import check_policy
 from casino.policy.loading import load_policy
 from casino.policy.runner import play_deals, play_hand
-from casino.stats.outcomes import outcome_of, price
+from casino.stats.outcomes import decode_outcome, price
 from casino.strategy.card import small_print
 from casino.strategy.card.cards import card_for
 from casino.strategy.card.vocabulary import ACTIONS, TESTS, Condition, Rule, encode
@@ -90,7 +90,7 @@ def test_it_quits_by_the_printed_words(game, wager, tracking):
         assert_plays_by_the_words(hand, tracking)
     assert any(card_move(hand.view(), tracking=tracking).number for hand in hands)
     looped = play_deals(load_policy(policy(tracking)), as_rules(game), deals, hands[0].paytable)
-    assert list(map(outcome_of, looped.outcomes.tolist())) == [hand.outcome for hand in hands]
+    assert list(map(decode_outcome, looped.outcomes.tolist())) == [hand.outcome for hand in hands]
 
 
 def priced(spec, game, wager, hands=4000):
