@@ -63,7 +63,7 @@ MIXES = {
     ),
     "klondike": TrainingMix((1, 5), 0.5, {"klondike": 94}),
     "klondike-redeals": TrainingMix(
-        (1, 4),
+        (1, 4, 12),
         0.2,
         {"klondike draw=3 passes=unlimited": 58, "klondike draw=3 passes=3": 26, "vegas": 9},
     ),
@@ -84,7 +84,7 @@ MIXES = {
         {"bsd": 66, "canfield": 11, "demon": 5, "klondike draw=3 passes=unlimited": 7, "vegas": 3},
         (8, 2, 8, 8, 16, 8, 4, 8, 8, 40, 8),
     ),
-    "klondike-piles": TrainingMix((1, 8), 0.5, {"klondike-1911": 96}),
+    "klondike-piles": TrainingMix((1, 8, 20), 0.5, {"klondike-1911": 96}),
 }
 
 _RANDOM_OPTIONS: dict[str, list[object]] = {
