@@ -56,8 +56,6 @@ def read_run(path: Path) -> Run:
     """Read a run from its file. It gets no number, which would pass for one of a ledger."""
     protect(path, "a tally of the study")
     fields = json.loads(path.read_text(encoding="utf-8"))
-    stored = (fields.get("fair") or {}).items()
-    fair: dict[str, Any] = {k: dict(v) if isinstance(v, list) else v for k, v in stored}
     fields |= {
         "id": None,
         "published": True,
@@ -68,7 +66,7 @@ def read_run(path: Path) -> Run:
         "tallies": tuple(map(_read_tally, fields["tallies"])),
         "joints": {(i, j): {(a, b): n for a, b, n in cells} for i, j, cells in fields["joints"]},
         "gaps": {(i, j): dict(cells) for i, j, cells in fields.get("gaps", ())},
-        "fair": FairTally(**fair) if fair else None,
+        "fair": FairTally.from_json(fields["fair"]) if fields.get("fair") else None,
     }
     return Run(**fields)
 

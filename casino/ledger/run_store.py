@@ -211,7 +211,7 @@ def read_run(session: Session, row: RunRow) -> Run:
             joints={(j.a, j.b): _from_rows(json.loads(j.counts)) for j in joint_rows},
             gaps={(j.a, j.b): _read_gaps(j.outcomes) for j in joint_rows if j.outcomes},
             sweep=None if row.sweep is None else _read_sweep(row.sweep, len(first.histogram)),
-            fair=None if row.fair is None else _read_fair(row.fair),
+            fair=None if row.fair is None else FairTally.from_json(json.loads(row.fair)),
         )
         _check_outcomes(run)
         return run
@@ -264,16 +264,6 @@ def _read_sweep(text: str, counts: int) -> Sweep:
 
 def _read_gaps(text: str) -> Gaps:
     return {int(cents): int(hands) for cents, hands in json.loads(text)}
-
-
-def _read_fair(text: str) -> FairTally:
-    stored: dict[str, Any] = {"found": {}, "undecided": 0, "values": {}}  # a run may lack these
-    stored |= dict(json.loads(text))
-    for name in ("all_seeing", "found", "card_drops", "cent_drops", "values"):
-        stored[name] = {int(key): int(count) for key, count in stored.get(name, ()).items()}
-    for name in ("worlds", "undecided", "loose"):
-        stored[name] = int(stored.get(name, ""))
-    return FairTally(**stored)
 
 
 def _read_tally(row: TallyRow) -> Tally:

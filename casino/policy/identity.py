@@ -26,7 +26,7 @@ PLAY_VERSIONS = {
     "counter": 2,
     "expert": 2,
     "solver": 1,
-    "fair ceiling": 1,
+    "fair ceiling": 2,
     "referee": 1,  # what a view shows and answers
     "kit": 1,  # the lookahead that `casino.policy.compiled` and `casino.policy.plans` export
 }

@@ -4,16 +4,19 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from random import Random
+from statistics import fmean
 
 from casino.game.deal_numbers import MAX_DEAL
 from casino.game.paytable import Paytable, best_payouts, marginal_payouts
 from casino.game.rules import Rules, cards_home_at_once
 from casino.position.hand import Hand
 from casino.search.fair.ceiling import MeanPayBounds, SearchLimits, bound_deal
-from casino.stats.runs import PARTS_OF_A_CARD, FairTally, SolverLimits
+from casino.stats.runs import PARTS_OF_A_CARD, FairSample, FairTally, SolverLimits
 
 #: A drop is rounded down to so many binary digits, which keeps a run's record small.
 _DIGITS = 10
+#: A branch has all its worlds if they take no more than this share of a plain deal's mean work.
+_EFFORT = 0.5
 
 
 def sample(
@@ -30,20 +33,31 @@ def sample(
     )
     random, hand = Random(f"fair ceiling {deal}"), Hand(rules, deal)
     wagers = _wagers(rules, paytable)
-    found = bound_deal(hand.table, hand.dealt, worlds, random, wagers, limits)
     count = FairTally(worlds=worlds).deals_each
     others = (Hand(rules, random.randint(0, MAX_DEAL)) for _ in range(count - 1))
     plain = [limits.solve(each.table, each.dealt, wagers) for each in (hand, *others)]
+    positions_each = max(_EFFORT * fmean(each.positions for each in plain), 1)
+    found = bound_deal(hand.table, hand.dealt, worlds, random, wagers, limits, positions_each)
     in_cards, *in_cents = found.means
+    row = FairSample(
+        deal=deal,
+        worlds=found.worlds,
+        weights=found.weights_by_cards,
+        card_drop=_drop(in_cards, PARTS_OF_A_CARD),
+        cent_drop=_drop(in_cents[0], 1) if in_cents else None,
+        plain_cards=sum(each.upper for each in plain),
+        is_loose=found.is_loose,
+    )
     return FairTally(
         worlds=worlds,
         all_seeing=Counter(each.upper for each in plain),
         found=Counter(each.cards for each in plain),
         undecided=sum(each.cards < each.upper for each in plain),
-        card_drops=Counter([_drop(in_cards, PARTS_OF_A_CARD)]),
-        cent_drops=Counter(_drop(worth, 1) for worth in in_cents),
+        card_drops={row.card_drop: 1},
+        cent_drops={} if row.cent_drop is None else {row.cent_drop: 1},
         values=Counter(each.values[-1] for each in plain[1:] or plain if paytable.depends_on_play),
         loose=int(found.is_loose),
+        rows=(row,),
     )
 
 

@@ -7,9 +7,11 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
 from casino.game.paytable import Paytable, best_payouts
 from casino.game.rules import Rules, cards_home_at_once
-from casino.stats import pooling
+from casino.stats import pooling, tuned_bet
 from casino.stats.estimates import PricedEstimates
 from casino.stats.intervals import CeilingEstimate, Confidence, Estimate
 from casino.stats.outcomes import differ_only_in_price
@@ -30,28 +32,30 @@ class FairCeiling(PricedEstimates):
     rules: Rules
     paytable: Paytable
     confidence: Confidence
-    #: Those that the tally adds up. Its drops in cents are at the paytable of the first.
+    #: Those that the tally adds up.
     runs: Sequence[Run]
+    #: All the runs that have a fair ceiling, from which those were chosen.
+    offered: Sequence[Run]
 
     name = FAIR_CEILING
     played_for = None
 
     @classmethod
     def of(cls, runs: Sequence[Run], paytable: Paytable, level: float) -> "FairCeiling | None":
-        """From the runs that had the most worlds, whose bound is the closest."""
-        most = max((run.fair.worlds for run in runs if run.fair), default=0)
-        if not most:
+        """From the runs whose bound is the closest: of most worlds, and then of these pays."""
+        offered = [run for run in runs if run.fair]
+        if not offered:
             return None
-        closest = [run for run in runs if run.fair and run.fair.worlds == most]
+        ranks = [(run.fair and run.fair.worlds, _was_found_for(run, paytable)) for run in offered]
+        closest = [run for run, rank in zip(offered, ranks, strict=True) if rank == max(ranks)]
         pool = pooling.pool(closest, level, pooling.FOUND)
-        tally = sum((run.fair for run in pool.basis if run.fair), FairTally(worlds=most))
-        ceiling = cls(tally, runs[0].rules, paytable, pool.confidence, pool.basis)
-        if all(ceiling._pays_as_found(run.paytable) for run in pool.basis):
-            return ceiling
-        return replace(ceiling, tally=replace(tally, cent_drops={}))
+        first, *others = (run.fair for run in pool.basis if run.fair)
+        return cls(
+            sum(others, first), runs[0].rules, paytable, pool.confidence, pool.basis, offered
+        )
 
     def at(self, paytable: Paytable) -> "FairCeiling":
-        return replace(self, paytable=paytable)
+        return self.of(self.offered, paytable, self.confidence.level) or self
 
     def to_dict(self) -> dict[str, Any]:
         counts = {"samples": self.hands, "worlds": self.tally.worlds, "loose": self.tally.loose}
@@ -74,16 +78,15 @@ class FairCeiling(PricedEstimates):
     @cached_property
     def mean_cards(self) -> Estimate:
         cards = range(self.rules.cards + 1)
-        return self._bound(cards, self.tally.card_drops, 1 / PARTS_OF_A_CARD)
+        return self._bound(cards, 1 / PARTS_OF_A_CARD)
 
     @cached_property
     def ev(self) -> Estimate:
+        pays = _payouts(self.paytable, self.rules)
         if self._has_own_drops:
-            values = self.tally.values if self.paytable.depends_on_play else None
-            paid = self._bound(self._payouts(self.paytable), self.tally.cent_drops, 1, values)
+            paid = self._bound(pays, 1, in_cents=True)
         else:  # each card that is lost costs at least what the cheapest card pays
-            unit = min(self._margins) / PARTS_OF_A_CARD
-            paid = self._bound(self._payouts(self.paytable), self.tally.card_drops, unit)
+            paid = self._bound(pays, min(self._margins) / PARTS_OF_A_CARD)
         return paid.map(lambda cents: cents / 100 - self.stake)
 
     @cached_property
@@ -114,24 +117,17 @@ class FairCeiling(PricedEstimates):
             upper=replace(own.upper, histogram=self._histogram(tally.all_seeing)),
         )
 
-    def _bound(
-        self,
-        pays: Sequence[int],
-        drops: Mapping[int, int],
-        unit: float,
-        values: Mapping[int, int] | None = None,
-    ) -> Estimate:
-        """The plain deals' mean pay less the mean drop. A set of worlds is one observation.
-
-        The deals are paid by their cards, unless their `values` are given.
-        """
+    def _bound(self, pays: Sequence[int], unit: float, *, in_cents: bool = False) -> Estimate:
+        """The plain deals' mean pay less the mean drop. A set of worlds is one observation."""
+        drops = self.tally.cent_drops if in_cents else self.tally.card_drops
+        values = self.tally.values if in_cents and self.paytable.depends_on_play else None
         least, most = pays[self._least], pays[-1]
         counts = self._histogram(self.tally.all_seeing)
         others = [(pays[cards], deals) for cards, deals in self._other_deals.items()]
         if values is not None:
             others = list(values.items())
             pays, counts = [least, most, *values], (0, 0, *values.values())
-        if self.tally.worlds == 1 or not unit:
+        if self.tally.worlds == 1 or not unit or least == most:
             seeing = self.confidence.mean(pays, counts)
             value, low, high = seeing.value, seeing.low, self.confidence.proven_most(pays, counts)
         else:
@@ -139,12 +135,32 @@ class FairCeiling(PricedEstimates):
             sizes = {size * unit: n for size, n in drops.items()}
             seeing = each.mean(pays, counts)
             drop = each.mean([0, most - least, *sizes], [0, 0, *sizes.values()])
-            shortfalls: Counter[float] = Counter()
-            for paid, deals in others:
-                shortfalls[most - paid] += deals
             value, low = seeing.value - drop.value, seeing.low - drop.high
-            high = most - self.confidence.proven_least_sum(shortfalls, sizes)
-        return CeilingEstimate(*(max(end, least) for end in (value, low, max(high, value))))
+            if values is None and self._suits_a_tuned_bet:
+                value, high = self._by_tuned_bet(pays, unit, in_cents)
+            else:
+                shortfalls: Counter[float] = Counter()
+                for paid, deals in others:
+                    shortfalls[most - paid] += deals
+                high = most - self.confidence.proven_least_sum(shortfalls, sizes)
+        ends = value, min(low, value), max(high, value)
+        return CeilingEstimate(*(max(end, least) for end in ends))
+
+    @property
+    def _suits_a_tuned_bet(self) -> bool:
+        """Whether there are enough samples, each with its row, and their number was fixed."""
+        rows = len(self.tally.rows)
+        return tuned_bet.FEWEST_SETS <= rows == self.hands and not self.confidence.anytime
+
+    def _by_tuned_bet(self, pays: Sequence[int], unit: float, in_cents: bool) -> tuned_bet.Limit:
+        rows, least = self.tally.rows, self._least
+        worlds = np.zeros((len(rows), len(pays)))
+        for shares, row in zip(worlds, rows, strict=True):
+            shares[: len(row.weights)] = np.divide(row.weights, self.tally.worlds)
+        drops = np.array([row.cent_drop if in_cents else row.card_drop for row in rows]) * unit
+        plain = np.array(self._histogram(self._other_deals)[least:], float)
+        paid = np.array(pays[least:], float)
+        return tuned_bet.bound_limit(paid, plain, worlds[:, least:], drops, self.confidence.tail)
 
     @cached_property
     def _other_deals(self) -> dict[int, int]:
@@ -174,26 +190,27 @@ class FairCeiling(PricedEstimates):
 
     @property
     def _margins(self) -> list[int]:
-        return [b - a for a, b in pairwise(self._payouts(self.paytable)[self._least :])]
+        return [b - a for a, b in pairwise(_payouts(self.paytable, self.rules)[self._least :])]
 
     @property
     def _has_own_drops(self) -> bool:
-        return bool(self.tally.cent_drops) and self._pays_as_found(self.paytable)
+        return bool(self.tally.cent_drops) and _was_found_for(self.runs[0], self.paytable)
 
-    def _pays_as_found(self, paytable: Paytable) -> bool:
-        then = self.runs[0].paytable
-        if paytable.depends_on_play or then.depends_on_play:
-            return differ_only_in_price(paytable, then, self.decks)
-        return self._payouts(paytable) == self._payouts(then)
 
-    def _payouts(self, paytable: Paytable) -> list[int]:
-        """By the most cards that can go home: a bound on the net result plus the whole price.
+def _was_found_for(run: Run, paytable: Paytable) -> bool:
+    if paytable.depends_on_play or run.paytable.depends_on_play:
+        return differ_only_in_price(paytable, run.paytable, run.rules.decks)
+    return _payouts(paytable, run.rules) == _payouts(run.paytable, run.rules)
 
-        It leaves out the fees, and counts every suit that so many cards could finish. A player who
-        stops at the deal saves the later instalments.
-        """
-        saved = sum(paytable.instalments_cents[1:]) * self.decks
-        return [
-            max(pay + paytable.suit_bonus_cents * (cards // 13), saved)
-            for cards, pay in enumerate(best_payouts(paytable, self.decks, self._least))
-        ]
+
+def _payouts(paytable: Paytable, rules: Rules) -> list[int]:
+    """By the most cards that can go home: a bound on the net result plus the whole price.
+
+    It leaves out the fees, and counts every suit that so many cards could finish. A player who
+    stops at the deal saves the later instalments.
+    """
+    saved = sum(paytable.instalments_cents[1:]) * rules.decks
+    return [
+        max(pay + paytable.suit_bonus_cents * (cards // 13), saved)
+        for cards, pay in enumerate(best_payouts(paytable, rules.decks, cards_home_at_once(rules)))
+    ]

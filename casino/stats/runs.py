@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from casino.game.deal_numbers import DEALS_PER_SEED
 from casino.game.paytable import Paytable
@@ -100,6 +100,26 @@ class SolverBounds:
 
 #: A drop in cards is counted in these parts.
 PARTS_OF_A_CARD = 1024
+#: The samples of a fair ceiling that are kept one by one. Later ones are only counted.
+MOST_ROWS = 10_000
+
+
+class FairSample(NamedTuple):
+    """The row of one sample in a `FairTally`. Its deal and the run's settings make it again."""
+
+    deal: int
+    worlds: int
+    #: Of the worlds, by the most cards that the solver could not rule out, up to the highest.
+    weights: list[int]
+    card_drop: int
+    cent_drop: int | None
+    #: The same count, added up over the plain deals.
+    plain_cards: int
+    is_loose: bool
+
+    @property
+    def all_seeing_mean(self) -> float:
+        return sum(cards * weight for cards, weight in enumerate(self.weights)) / sum(self.weights)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,6 +145,23 @@ class FairTally:
     values: Mapping[int, int] = field(default_factory=dict)
     #: Sets in which a search was cut short.
     loose: int = 0
+    #: In the order of their deals. An older run has none.
+    rows: tuple[FairSample, ...] = field(default=(), repr=False)
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "FairTally":
+        """From `vars` of one, as JSON gives them back. An older run lacks some of the counts."""
+        counts: dict[str, Any] = {
+            name: {int(key): int(count) for key, count in dict(stored.get(name, ())).items()}
+            for name in ("all_seeing", "found", "card_drops", "cent_drops", "values")
+        }
+        return cls(
+            worlds=int(stored.get("worlds", "")),
+            loose=int(stored.get("loose", "")),
+            undecided=int(stored.get("undecided", 0)),
+            rows=tuple(FairSample(*row) for row in stored.get("rows", ())),
+            **counts,
+        )
 
     @property
     def samples(self) -> int:
@@ -145,6 +182,7 @@ class FairTally:
             cent_drops=Counter(self.cent_drops) + Counter(other.cent_drops),
             values=Counter(self.values) + Counter(other.values),
             loose=self.loose + other.loose,
+            rows=(self.rows + other.rows)[:MOST_ROWS],
         )
 
 

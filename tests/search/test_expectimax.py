@@ -265,6 +265,23 @@ def test_forks_deal_covered_cards_again_and_weigh_each_card_alike(charges):
     assert min(chisquare(shares[place, :46]).pvalue for place in range(46)) > 0.001 / 46
 
 
+def test_hard_branches_fork_less_and_every_card_still_weighs_alike():
+    hand, random = Hand("casino", 1), Random(0)
+    layout, sizes, shares = WorldLayout.of(hand.table, hand.dealt), [], np.zeros(2)
+
+    def difficulty(order):
+        return 8 if order[0] % 2 else 1
+
+    for _ in range(40):
+        drawn = draw_worlds(layout, 256, random, difficulty=difficulty)
+        assert sum(drawn.weights) == 256
+        sizes.append((drawn.orders[0][0] % 2, min(drawn.weights)))
+        np.add.at(shares, np.array(drawn.orders)[:, 30] % 2, np.array(drawn.weights) / 256)
+    assert {least for is_hard, least in sizes if is_hard} == {4}
+    assert min(least for is_hard, least in sizes if not is_hard) == 1
+    assert shares[0] / 40 == pytest.approx(0.5, abs=0.05)
+
+
 def test_a_place_holds_each_hidden_card_as_often_though_the_forks_follow_the_cards():
     hand, random = Hand("casino", 1), Random(0)
     layout, sizes, shares = WorldLayout.of(hand.table, hand.dealt), set(), np.zeros(47)

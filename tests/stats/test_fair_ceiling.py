@@ -14,7 +14,8 @@ from casino.game.paytable import WAGERS
 from casino.stats.analysis import analyse
 from casino.stats.fair_ceiling import FairCeiling
 from casino.stats.intervals import Confidence
-from casino.stats.runs import FairTally
+from casino.stats.runs import FairSample, FairTally
+from casino.stats.tuned_bet import bound_limit
 from tests.synthetic_runs import hands, run_of, skewed
 
 
@@ -51,6 +52,54 @@ def test_the_high_end_holds_though_large_drops_and_clears_are_rare():
         mean = analyse([run_of({}, found=seeing[:30], fair=tally)]).fair.mean_cards
         misses += not mean.low <= truth <= mean.high
     assert misses <= 3
+
+
+def with_rows(random, samples, worlds=16):
+    """Sets that differ in how well they pay, and drop by a fifth of their cards up to 20."""
+
+    def dealt(count):
+        level = random.gamma(6, 1.5, (samples, 1))
+        cards = np.minimum(1 + random.poisson(level, (samples, count)), 52)
+        return np.where(random.random(cards.shape) < 0.003, 52, cards)
+
+    sets, plain = dealt(worlds), np.hstack([dealt(1) for _ in range(worlds)])
+    drops = (1024 * np.minimum(sets, 20).mean(axis=1) * random.uniform(0.15, 0.25, samples)).astype(
+        int
+    )
+    rows = tuple(
+        FairSample(deal, worlds, np.bincount(cards).tolist(), int(drop), None, 0, False)
+        for deal, (cards, drop) in enumerate(zip(sets, drops, strict=True))
+    )
+    counts = {"all_seeing": Counter(plain.ravel().tolist()), "card_drops": Counter(drops.tolist())}
+    return run_of({}, found=plain[:, 0], fair=FairTally(worlds=worlds, rows=rows, **counts))
+
+
+def test_with_rows_the_high_end_is_closer_and_holds_as_often_as_it_says():
+    random = np.random.default_rng(0)
+    truth = analyse([with_rows(random, 3000, 256)]).fair.mean_cards.value
+    runs = [with_rows(random, 100, 64) for _ in range(60)]
+    tuned = np.array([analyse([run], level=0.6).fair.mean_cards.high for run in runs])
+    counted = [replace(run, fair=replace(run.fair, rows=())) for run in runs[:15]]
+    mixed = np.array([analyse([run], level=0.6).fair.mean_cards.high for run in counted])
+    assert (tuned < truth).mean() <= 0.2
+    assert 0 < (tuned - truth).mean() < 0.6 * (mixed - truth).mean()
+
+
+def test_the_tuned_bet_holds_though_the_pilot_often_misses_a_rare_kind_of_set():
+    random, pays, misses = np.random.default_rng(1), np.array([0.0, 1, 10]), []
+    kinds = np.array([[0.9, 0.1, 0], [0.1, 0.9, 0], [0.2, 0.3, 0.5]])
+    odds, drops = np.array([0.5, 0.45, 0.05]), np.array([0, 0.5, 4])
+    truth = odds @ (kinds @ pays - drops)
+    for _ in range(300):
+        sets, plain = random.choice(3, 64, p=odds), random.multinomial(6400, odds @ kinds)
+        misses.append(bound_limit(pays, plain, kinds[sets], drops[sets], 0.25).high < truth)
+    assert 0 < np.mean(misses) <= 0.25
+
+
+def test_a_run_that_may_have_stopped_on_its_results_gets_no_tuned_bet():
+    run = replace(with_rows(np.random.default_rng(0), 100), precision_cents=100)
+    counted = replace(run, fair=replace(run.fair, rows=()))
+    assert analyse([run]).fair.mean_cards == analyse([counted]).fair.mean_cards
 
 
 def wealth(amounts, counts, mean):
@@ -191,7 +240,9 @@ def test_drops_in_cents_for_different_paytables_are_not_added_up():
         fair_run(paytable=prize, cent_drops={300: 400}),
         fair_run(paytable=other, cent_drops={900: 400}, first=400),
     ]
-    assert analyse(runs, prize).fair.fair_price.value == 47.5
+    fair = analyse(runs, prize).fair
+    assert (fair.hands, fair.fair_price.value, fair.at(other).fair_price.value) == (400, 47, 41)
+    assert (fair.at(Paytable()).hands, fair.at(Paytable()).fair_price.value) == (800, 47.5)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Bound the mean value of a set of worlds, for a fair player and for one who sees every card."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -25,7 +26,7 @@ from casino.search.fair.information_sets import NO_MEMORY, find_or_add, new_info
 from casino.search.fair.prices import Prices
 from casino.search.fair.scenario_tree import WorldSet, draw_worlds
 from casino.search.fair.value_bounds import BOUND_ENTRY
-from casino.search.fair.world_layout import WorldLayout
+from casino.search.fair.world_layout import Cards, WorldLayout
 from casino.search.solver import SLICE, base_choices, solve_world
 
 #: The first aspiration window, as a share of the fork's bound. It doubles after each failure.
@@ -41,6 +42,7 @@ class SolvedWorld(NamedTuple):
     #: At each wager: an upper bound on the net result plus the whole price.
     values: list[int]
     is_proven: bool
+    positions: int  # searched for the most cards
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class SearchLimits:
             # The fees of earlier passes are left out.
             upper = upper._replace(redeals=max(upper.redeals - (int(table.pass_number) - 1), 0))
             values.append(wager.net(upper, decks) + wager.stake(decks))
-        return SolvedWorld(most.cards, most.upper, values, is_proven)
+        return SolvedWorld(most.cards, most.upper, values, is_proven, most.positions)
 
 
 class MeanPayBounds(NamedTuple):
@@ -85,6 +87,9 @@ class SetBounds(NamedTuple):
     means: list[MeanPayBounds]
     #: Whether some search was cut short, so that a looser bound stands in for its answer.
     is_loose: bool
+    worlds: int
+    #: The worlds' weights, by the most cards that the solver could not rule out.
+    weights_by_cards: list[int]
 
 
 def bound_deal(
@@ -94,11 +99,19 @@ def bound_deal(
     random: Random,
     wagers: Sequence[Paytable],
     limits: SearchLimits,
+    positions_each: float = math.inf,
 ) -> SetBounds:
-    """Draw a set of at most `worlds` worlds that share the table's face-up cards, and bound it."""
+    """Draw a set of at most `worlds` worlds that share the table's face-up cards, and bound it.
+
+    A branch has fewer where they take the solver more than `positions_each`.
+    """
     layout = WorldLayout.of(base_choices(table)[0][1], dealt)
     charges = any(wager.redeal_fee_cents or wager.instalments_cents for wager in wagers)
-    drawn = draw_worlds(layout, worlds, random, charges=charges)
+
+    def difficulty(order: Cards) -> float:
+        return limits.solve(table, layout.pack(order), ()).positions / positions_each
+
+    drawn = draw_worlds(layout, worlds, random, charges=charges, difficulty=difficulty)
     return bound_set(table, dealt, drawn, wagers, limits)
 
 
@@ -109,19 +122,21 @@ def bound_set(
     layouts = [WorldLayout.of(start, dealt) for _, start in base_choices(table)]
     solved = [limits.solve(table, layouts[0].pack(order), wagers) for order in drawn.orders]
     means, is_loose = [], not all(each.is_proven for each in solved)
+    uppers = [each.upper for each in solved]
     for index, wager in enumerate(wagers):
         values = [each.values[index] for each in solved]
         searches = []
         for layout in layouts:
             prices, worlds = Prices.of(wager, layout.table), _worlds(layout, drawn)
-            worlds["max_cards"], worlds["max_value"] = [each.upper for each in solved], values
+            worlds["max_cards"], worlds["max_value"] = uppers, values
             worlds["problem"]["redeal_cost"] |= prices.fee > 0  # so no redeal is taken for free
             searches.append(_BottomUpSearch(layout, drawn, worlds, prices, limits).run())
         totals, cuts = zip(*searches, strict=True)
         sums = int(np.dot(values, drawn.weights)), max(totals)
         means.append(MeanPayBounds(*(Fraction(total, sum(drawn.weights)) for total in sums)))
         is_loose |= any(cuts)
-    return SetBounds(means, is_loose)
+    by_cards = np.bincount(np.repeat(uppers, drawn.weights))
+    return SetBounds(means, is_loose, len(solved), by_cards.tolist())
 
 
 class _BottomUpSearch:

@@ -3,9 +3,13 @@
 A *fork*, or branch point, keeps the cards that random playouts have seen by some time, and deals
 the rest again in two ways. Whether it comes at a time depends only on the cards that it keeps. So
 however the forks fall, every order of the hidden cards has the same weight on average.
+
+Some branches take a thousand times as long to search as others, and lower the bound only a few
+times as much. So a large tree forks less often where trial shuffles of the open cards are hard.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
@@ -21,6 +25,13 @@ from casino.search.fair.world_layout import Cards, WorldLayout
 _PILOTS = 8
 #: The decisions after the last fork, as a multiple of those between two forks.
 _TAIL = 1.5
+#: No branch has fewer forks than this for being hard, nor is one tried that has fewer left.
+_FEW_LEVELS = 6
+#: Branches are tried at every so many levels, by so many shuffles.
+_TRIAL_INTERVAL, _TRIALS = 3, 8
+
+#: How many times more work the world of an order is than one should be.
+Difficulty = Callable[[Cards], float]
 
 
 @dataclass
@@ -34,51 +45,78 @@ class WorldSet:
 
 
 def draw_worlds(
-    layout: WorldLayout, max_worlds: int, random: Random, *, charges: bool = False
+    layout: WorldLayout,
+    max_worlds: int,
+    random: Random,
+    *,
+    charges: bool = False,
+    difficulty: Difficulty = lambda _: 1,
 ) -> WorldSet:
     """Draw at most `max_worlds` worlds. The layout's own order of hidden cards plays no part.
 
     `charges` says that turning the stock has a price.
     """
-    builder = _TreeBuilder(layout, random, charges)
-    builder.grow(builder.shuffled(), layout.hidden, -1, max_worlds.bit_length() - 1)
+    builder = _TreeBuilder(layout, max_worlds.bit_length() - 1, random, charges, difficulty)
+    builder.grow(builder.shuffled(), layout.hidden, -1, 0, builder.levels)
     return builder.drawn
 
 
 class _TreeBuilder:
-    def __init__(self, layout: WorldLayout, random: Random, charges: bool) -> None:
-        self.drawn = WorldSet()
+    def __init__(
+        self,
+        layout: WorldLayout,
+        levels: int,
+        random: Random,
+        charges: bool,
+        difficulty: Difficulty,
+    ) -> None:
+        self.drawn, self.levels, self._difficulty = WorldSet(), levels, difficulty
         self._layout, self._random, self._seed = layout, random, random.getrandbits(62)
         self._sightings, self._stacks = np.zeros(1, REVEAL_TIMES), new_stacks(0)
         # Where passes have no limit and no price, a player may as well look through the stock.
         self._looks_first = not (layout.table.passes or charges)
         pilots = [self._reveal_times(self.shuffled())["decisions"] for _ in range(_PILOTS)]
-        self._to_come = np.mean(pilots, axis=0)[::-1].cumsum()[::-1]
+        usual = np.mean(pilots, axis=0)
+        self._after = usual.sum() - usual.cumsum()  # by time: the decisions to come after it
 
     def shuffled(self) -> Cards:
-        order = np.arange(len(self._layout.codes), dtype=np.int8)
-        hidden = np.flatnonzero(self._layout.hidden)
-        order[hidden] = self._random.sample(hidden.tolist(), len(hidden))
-        return order
+        as_dealt = np.arange(len(self._layout.codes), dtype=np.int8)
+        return self._reshuffled(as_dealt, np.flatnonzero(self._layout.hidden))
 
-    def grow(self, order: Cards, free: NDArray[np.bool_], last_time: int, levels: int) -> None:
+    def grow(
+        self, order: Cards, free: NDArray[np.bool_], last_time: int, depth: int, most_depth: int
+    ) -> None:
         """Add the worlds under a fork of that time, which left the `free` places open."""
-        time, unseen = self._next_fork(order, last_time, levels) if levels else (NEVER, free)
+        levels = most_depth - depth
+        time, unseen = self._next_fork(order, last_time, levels) if levels > 0 else (NEVER, free)
         places = np.flatnonzero(free & unseen)
         if time >= NEVER - 1 or len(places) < 2:
             self.drawn.orders.append(order)
-            self.drawn.weights.append(1 << levels)
+            self.drawn.weights.append(1 << (self.levels - depth))
             return
+        if depth % _TRIAL_INTERVAL == 0 and levels > _FEW_LEVELS:
+            most_depth = self._affordable_depth(order, places)
         first = len(self.drawn.orders)
         for each in self._two_ways(order, places):
-            self.grow(each, free & unseen, time, levels - 1)
+            self.grow(each, free & unseen, time, depth + 1, most_depth)
         self.drawn.forks.append(range(first, len(self.drawn.orders)))
+
+    def _affordable_depth(self, order: Cards, places: NDArray[np.intp]) -> int:
+        """Take off a level for each doubling of the work. How `places` were dealt plays no part."""
+        trials = [self._difficulty(self._reshuffled(order, places)) for _ in range(_TRIALS)]
+        return max(self.levels - round(math.log2(max(sum(trials) / _TRIALS, 1))), _FEW_LEVELS)
+
+    def _reshuffled(self, order: Cards, places: NDArray[np.intp]) -> Cards:
+        again = order.copy()
+        again[places] = self._random.sample(sorted(order[places]), len(places))
+        return again
 
     def _next_fork(self, order: Cards, last_time: int, levels: int) -> tuple[int, Any]:
         """Return the time when a fork's share of decisions is made, and what is unseen then."""
         reveals, start = self._reveal_times(order), last_time + 1
-        share = max(self._to_come[start] / (levels + _TAIL), 1)
-        time = start + int(reveals["decisions"][start:].cumsum().searchsorted(share))
+        made = reveals["decisions"][start:].cumsum()
+        share = np.maximum((made + self._after[start:]) / (levels + _TAIL), 1)
+        time = start + int(np.append(made >= share, True).argmax())
         return time, reveals["first_seen"][: len(order)] > time
 
     def _reveal_times(self, order: Cards) -> Any:
