@@ -25,7 +25,7 @@ PLAY_VERSIONS = {
     "human": 1,
     "counter": 2,
     "expert": 2,
-    "solver": 1,
+    "solver": 2,
     "fair ceiling": 2,
     "referee": 1,  # what a view shows and answers
     "kit": 1,  # the lookahead that `casino.policy.compiled` and `casino.policy.plans` export

@@ -8,8 +8,9 @@ from casino.search.core.best_first import (
     BestFirstState,
     Workspace,
     advance,
-    expand,
     keep_if_best,
+    list_new_steps,
+    queue_steps,
 )
 from casino.search.core.problem import Problem
 from casino.search.core.search_state import SearchState
@@ -29,7 +30,7 @@ def net_search(work: Workspace, pays: IntMatrix, best_pays: IntArray, fee: int, 
     while search.status == RUNNING and search.positions < limit:
         position: SearchState = work.slots[search.slot]
         if _may_gain(search.problem, position, best_pays, fee, search.best):
-            expand(search, work, position)
+            queue_steps(search, work, position, list_new_steps(search, work.buckets, position))
         if advance(search, work.slots, work.queue, MAX_BEST_FIRST):
             position = work.slots[search.slot]
             pay = pays[position.cards_home, suits_finished(search.problem, position)]

@@ -17,6 +17,7 @@ from casino.search.core.problem import (
     CURSOR,
     DEADLOCK,
     LAST_PASS,
+    LATER_PASSES,
     LAZY_SPLITS,
     RELAXATIONS,
     SAFE_HOME,
@@ -165,7 +166,7 @@ def sound_pruning(table: Table) -> int:
     if table.forced and table.take_back and table.decks > 1:
         return 0  # a King taken back lets its twin go home, but only if the stock was turned first
     if table.forced:
-        return SKIP_DRAWS | DEADLOCK | LAST_PASS
+        return SKIP_DRAWS | DEADLOCK | LAST_PASS | LATER_PASSES
     return ~LAZY_SPLITS if table.build_on_base else ALL_PRUNING
 
 

@@ -16,7 +16,7 @@ from casino.search.core.best_first import (
     workspace_with,
 )
 from casino.search.core.ordering_weights import new_ordering_weights
-from casino.search.core.problem import ALL_PRUNING
+from casino.search.core.problem import ALL_PRUNING, LATER_PASSES
 from casino.search.core.search_state import SearchState
 from casino.search.core.transposition import BUCKET, FIRST_BITS
 
@@ -24,6 +24,8 @@ __all__ = ["Workspace", "new_workspace", "positions_blind", "positions_used", "p
 
 _WEIGHTS = new_ordering_weights()
 _MAX_KEPT = 1 << 15
+#: In a short search, that bound saves no more time than it takes.
+_PRUNING = ALL_PRUNING & ~LATER_PASSES
 
 
 def new_workspace() -> Workspace:
@@ -36,7 +38,7 @@ def probe(work: Workspace, table: Table, pack: IntArray, budget: int) -> int:
     """Return the most cards home that a search of `budget` positions finds, seeing every card.
 
     That count can be reached, and is the same whatever was probed before. A higher one may exist
-    even if the search ends early, since it uses every pruning rule, sound in this game or not.
+    even if the search ends early, since it uses pruning rules that are not sound in every game.
     """
     state: BestFirstState = work.search[0]
     cards = 52 * table.decks
@@ -48,7 +50,7 @@ def probe(work: Workspace, table: Table, pack: IntArray, budget: int) -> int:
             start = state.scratch
             copy_record(start, table)
             pick_base(start, choice)
-        start_search(work, start, pack, ALL_PRUNING, best, cards)
+        start_search(work, start, pack, _PRUNING, best, cards)
         best_first_search(work, (budget - used) // (choices - choice), budget)
         best, used = max(best, state.best), used + state.positions
         if best == cards:

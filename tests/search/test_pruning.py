@@ -28,6 +28,7 @@ RULES = {
     "LAZY_SPLITS": {"moves": "run", "build_on_base": False, "forced_wrap": False},
     "DEADLOCK": {"decks": 1, "build_on_base": True, "spaces": "waste", "moves": "card-or-pile"},
     "LAST_PASS": {"decks": 1, "passes": 1},
+    "LATER_PASSES": {"decks": 1, "draw": 3, "passes": "unlimited"},
     "RELAXATIONS": {"forced_wrap": True, "base": "Q"},
     "LAZY_RETURNS": {"decks": 1, "take_back": True, "forced_wrap": False},
 }
@@ -137,7 +138,7 @@ def test_free_rearrangement_proves_a_loss_that_the_real_game_leaves_undecided():
     hands = (Hand("klondike draw=3 passes=unlimited take_back=true", deal) for deal in range(150))
     limits = {"budget": 100_000, "winnable": True}
     found = [(hand, solve(hand, **limits)) for hand in hands]
-    plain = ALL_PRUNING & ~problem.RELAXATIONS
+    plain = ALL_PRUNING & ~problem.RELAXATIONS & ~problem.LATER_PASSES
     lost = [
         solve_world(h.table, h.dealt, shortcuts=plain, **limits) for h, f in found if f.upper < 52
     ]

@@ -154,16 +154,16 @@ def best_first_search(work: Workspace, limit: int, best_first: int) -> None:
     search: BestFirstState = work.search[0]
     while search.status == RUNNING and search.positions < limit:
         position: SearchState = work.slots[search.slot]
-        if not _is_pruned(search, position):
-            expand(search, work, position)
+        count = list_new_steps(search, work.buckets, position)
+        if count < 2 or not _is_pruned(search, position):  # a bound costs more than one position
+            queue_steps(search, work, position, count)
         if advance(search, work.slots, work.queue, best_first):
             keep_if_best(search, work.slots[search.slot].cards_home)
 
 
 @inline
-def expand(search: BestFirstState, work: Workspace, position: SearchState) -> None:
-    """Queue the steps from the current position that lead somewhere new."""
-    count = _list_new_steps(search, work.buckets, position)
+def queue_steps(search: BestFirstState, work: Workspace, position: SearchState, count: int) -> None:
+    """Queue the steps that `list_new_steps` has found from the current position."""
     if search.depth_first or count == 1:  # nothing to order
         for i in range(count - 1, -1, -1):  # so that the lowest card is tried first
             _push(search, work.queue, search.steps[i], position.regret, search.highest)
@@ -182,7 +182,7 @@ def _is_pruned(search: BestFirstState, position: SearchState) -> bool:
 
 
 @inline
-def _list_new_steps(search: BestFirstState, buckets: Records, position: SearchState) -> int:
+def list_new_steps(search: BestFirstState, buckets: Records, position: SearchState) -> int:
     """Leave in `search.steps` those that lead somewhere new, and return how many."""
     grow_if_full(search.transpositions, buckets)
     count = list_steps(search.problem, position, search.steps)

@@ -22,6 +22,7 @@ from casino.search.core.problem import (
     DEADLOCK,
     FOUNDATION,
     LAST_PASS,
+    LATER_PASSES,
     LAZY_RETURNS,
     LAZY_SPLITS,
     LAZY_TALON,
@@ -115,7 +116,7 @@ def _applicable_pruning(table: Table, skips_draws: bool) -> int:
     if other_ways or table.decks > 1:
         useless |= DEADLOCK
     if table.decks > 1:
-        useless |= LAST_PASS
+        useless |= LAST_PASS | LATER_PASSES
     return ~useless
 
 

@@ -30,7 +30,8 @@ DEADLOCK = 32  # give up where cards are buried for ever under a wrapped pile
 LAST_PASS = 64  # or, when the waste will not be turned over again, anywhere
 RELAXATIONS = 128  # take upper bounds from games that allow more
 LAZY_RETURNS = 256  # send home any card that can come back, and take one back only to build on it
-ALL_PRUNING = 511
+LATER_PASSES = 512  # as LAST_PASS, where redeals put most talon cards in reach
+ALL_PRUNING = 1023
 
 #: MAY_HOLD[build, face] is the set of faces on which `face` may be laid.
 MAY_HOLD: IntMatrix = np.array(

@@ -7,7 +7,7 @@ same rule, so there is none. A suit stops below its lowest card outside the set.
 
 from typing import NamedTuple
 
-from casino.engine.table import BUILD_ANY
+from casino.engine.table import ALL_CARDS, BUILD_ANY
 from casino.jit.decorators import inline
 from casino.jit.intrinsics import count_bits, lowest_bit
 from casino.search.core.problem import (
@@ -15,6 +15,7 @@ from casino.search.core.problem import (
     CLUBS,
     DEADLOCK,
     LAST_PASS,
+    LATER_PASSES,
     MAY_HOLD,
     SPACE,
     Problem,
@@ -31,8 +32,8 @@ from casino.search.core.take_backs import could_return, permanently_home
 @inline
 def upper_bound(problem: Problem, position: SearchState, alpha: int) -> int:
     """Return a count that no line passes. One above `alpha` may be given as the whole pack."""
-    if problem.pruning & LAST_PASS and not position.redeals:
-        return _last_pass_bound(problem, position, alpha)
+    if problem.pruning & (LATER_PASSES if position.redeals else LAST_PASS):
+        return _blocking_bound(problem, position, alpha)
     if problem.pruning & DEADLOCK and covered_bases(position):
         return _deadlock_bound(problem, position)
     return 52 * problem.decks
@@ -90,20 +91,22 @@ class _Targets(NamedTuple):
 
 
 @inline
-def _last_pass_bound(problem: Problem, position: SearchState, alpha: int) -> int:
-    """Bound the count in the last pass, or return 52 if that is above `alpha` (LAST_PASS).
+def _blocking_bound(problem: Problem, position: SearchState, alpha: int) -> int:
+    """Bound the count by what blocks what, or return 52 if above `alpha` (LAST_PASS, LATER_PASSES).
 
-    The waste is then a second reserve, and both are peeled in order. The stock is turned only when
-    the sets have stopped growing. Each card in the way that can go neither home nor on another
-    takes a whole pile, and no card holds more than one. Under `take_back` a card counts as
-    uncovered if it could come back.
+    In the last pass the waste is a second reserve, and both are peeled in order. The stock is
+    turned only when the sets have stopped growing. Each card in the way that can go neither home
+    nor on another takes a whole pile, and no card holds more than one. Under `take_back` a card
+    counts as uncovered if it could come back.
     """
-    turned, waste = _waste(problem, position)  # an index into the root's talon, and cards
+    # An index into the root's talon, and cards.
+    turned, waste = (0, ALL_CARDS) if position.redeals else _waste(problem, position)
     stock = position.talon[0] & ~waste
     piles = _PileSets(position.shown[0], position.heads[0], position.tops[0], 0)
-    reachable = 0  # talon cards that may come to hand
+    # The talon cards that may come to hand.
+    reachable = _in_any_pass(problem, position, 0, 0) if position.redeals else 0
     left = int(position.reserve_size)
-    home = _may_go_home(problem, position, piles.exposed, left)
+    home = _may_go_home(problem, position, piles.exposed | reachable, left)
     while count_bits(home) <= alpha:
         before = home, piles.exposed, piles.lifted, left
         fitting = may_lie_on(problem, piles.exposed)
@@ -129,16 +132,44 @@ def _last_pass_bound(problem: Problem, position: SearchState, alpha: int) -> int
         wanted = targets.homeward | fitting | starting
         useful = next_up(home) | ((fitting | starting) & ~piles.exposed)
         while True:
-            reachable |= _peel_waste(problem, position, turned, starting, free, targets)
+            known = reachable
+            if position.redeals:
+                reachable = _in_any_pass(problem, position, reachable, wanted)
+            else:
+                reachable |= _peel_waste(problem, position, turned, starting, free, targets)
             if reachable & useful:
                 break
-            if not stock:
+            if reachable == known if position.redeals else not stock:
                 return count_bits(home)
             turned, stock = _turn_until(problem, turned, stock, wanted)
         exposed = piles.exposed | (reachable & (fitting | starting))
         piles = _PileSets(piles.shown, piles.heads, exposed, piles.lifted)
         home = _may_go_home(problem, position, exposed | reachable | released, left)
     return 52
+
+
+@inline
+def _in_any_pass(problem: Problem, position: SearchState, reachable: int, wanted: int) -> int:
+    """Add the talon cards that may come up, if any `wanted` one that does may be taken.
+
+    Each card taken uncovers the one before it, and shifts the later packets by one. So once all but
+    one of a packet's number may be taken, every later card is in reach.
+    """
+    left, index, shown_at, taken, previous = position.talon[0], 0, 0, 0, 0
+    in_this_pass = problem.phase[position.waste_size]
+    while left and taken < problem.draw - 1:
+        card = face_bit(problem.talon[index]) & left
+        left, index = left ^ card, index + 1
+        if card:
+            shown_at += 1
+            phase = problem.phase[shown_at]
+            is_ahead = phase == in_this_pass and shown_at >= position.waste_size
+            if phase <= taken or is_ahead or not left:
+                reachable |= card
+            if card & reachable & wanted:
+                reachable, taken = reachable | previous, taken + 1
+            previous = card
+    return reachable | left
 
 
 @inline
