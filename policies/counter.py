@@ -3,11 +3,14 @@
 Where passes are plentiful it first looks through the whole stock. Once that is known, any card that
 turning can bring up is one step away, and the network weighs what taking it does to the packets and
 what it costs in passes. If the best steps lead to a dead end, it searches for a way round. It never
-guesses at a hidden card.
+guesses at a hidden card. With `positions=0` it hurries, and takes the moves that draw on the
+reserve without weighing them.
 
 Where a redeal costs money, quitting is one more step for the network to weigh. Where the price
 is paid in instalments, it buys a deal that shows enough points, and then pays all of them.
 """
+
+import math
 
 from casino.policy.compiled import (
     DRAW,
@@ -38,7 +41,7 @@ from casino.policy.plans import (
 STEPS_LEFT, SEEN = range(2)  # the notes: the plan's steps, and the cards seen when it was made
 
 
-@within(positions=(1, 5000))
+@within(positions=(0, 5000))
 @compiled(positions=150)  # the most that one search looks at, for one pack
 def choose(view: Table, mind: Mind) -> int:
     if view.base == NO_BASE:
@@ -57,7 +60,7 @@ def next_move(table: Table, mind: Mind) -> int:
         if has_a_free_look(table):
             return draw_until(0)
         # With an open reserve or two packs there are many more choices, and more searches a hand.
-        budget = int(mind.params[0]) // (3 if table.reserve_open else table.decks)
+        budget = math.ceil(mind.params[0] / (3 if table.reserve_open else table.decks))
         mind.notes[STEPS_LEFT] = plan_ahead(table, mind.moves, budget)
         mind.notes[SEEN] = table.cards_seen
     step = noted_step(mind.moves, mind.notes[STEPS_LEFT]) if mind.notes[STEPS_LEFT] else QUIT

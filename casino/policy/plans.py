@@ -90,18 +90,21 @@ def plan_ahead(table: Table, notes: IntArray, budget: int) -> int:
     """Note the evaluator's best plan, and return how many steps it has.
 
     If no card can be uncovered, it is the line that brings most cards home. `notes` is
-    `mind.moves`, and `budget` the positions to search.
+    `mind.moves`, and `budget` the positions to search. With none it hurries, and takes the moves
+    that draw on the reserve without weighing them.
     """
     weights, descent = WEIGHTS[family_of(table)], np.empty(1, _DESCENT)
     copy_table(descent[0].table, table)
     line = descent[0].steps[:]
-    steps = greedy_descent(descent[0].step_list, weights, descent[0].table, BLANKS, line)
+    steps = greedy_descent(
+        descent[0].step_list, weights, descent[0].table, BLANKS, line, not budget
+    )
     for i in range(steps):
         _note_step(notes, steps - 1 - i, descent[0].steps[i])
     if steps:
         return steps
     work = new_discrepancy_workspace(budget)
-    start_search(work, table, budget, True)
+    start_search(work, table, max(budget, 1), True)
     steps = write_line(work, next_plan(work, weights))
     for i in range(steps):
         _note_step(notes, i, work.state[0].line[i])

@@ -1,9 +1,9 @@
 """Playouts that follow the evaluator, as `counter` does, and see no card until it shows."""
 
 from casino.engine.make_move import turn_until, turn_waste_over
-from casino.engine.moves import HOME, forced_cards
+from casino.engine.moves import HOME, RESERVE, forced_cards, move
 from casino.engine.stock import passes_are_free, reachable
-from casino.engine.table import Table, stock_size
+from casino.engine.table import Table, any_pile, pile_holding, reserve_bit, stock_size
 from casino.jit.decorators import inline, kernel, shared
 from casino.jit.intrinsics import copy_record, lowest_bit
 from casino.jit.structs import IntArray
@@ -17,7 +17,7 @@ from casino.strategy.discrepancy_search import (
     write_line,
 )
 from casino.strategy.evaluator.network import Weights
-from casino.strategy.heuristics import home_move
+from casino.strategy.heuristics import home_move, whole_pile_move
 from casino.strategy.plan_tree import NO_NODE, take_plan
 from casino.strategy.steps import QUIT, can_look, waste_step
 
@@ -58,18 +58,37 @@ def _hasty_step(table: Table) -> int:
     return waste_step(lowest_bit(cards), HOME) if cards else step
 
 
+@inline
+def _hurried_step(table: Table) -> int:
+    """Return a move that draws on the reserve or, if there is none, sends a card home; or 0."""
+    if forced_cards(table) or not table.reserve_size:
+        return home_move(table, forced_cards(table) or table.wanted_home)
+    card = reserve_bit(table)
+    pile = pile_holding(table, table.takes, card)
+    if pile >= 0 and not card & table.wanted_home:
+        return move(RESERVE, pile)
+    lone_cards = any_pile(table, table.top_bit) & any_pile(table, table.head_bit)
+    return home_move(table, card | lone_cards) or whole_pile_move(table)
+
+
 @shared
 def greedy_descent(
-    step_list: StepList, weights: Weights, table: Table, world: IntArray, steps: IntArray
+    step_list: StepList,
+    weights: Weights,
+    table: Table,
+    world: IntArray,
+    steps: IntArray,
+    hurries: bool,
 ) -> int:
     """Take the best steps until a card shows or the table is cleared, and write them in `steps`.
 
     Return how many they are, or 0 at a dead end. That is nearly always the plan that a search
-    would find, and it needs no tree.
+    would find, and it needs no tree. One that `hurries` asks the evaluator less often.
     """
     seen, shifted = table.cards_seen, 0
     for length in range(LONGEST_LINE):
-        step = _hasty_step(table) or best_step(step_list, weights, table, shifted)
+        step = _hasty_step(table) or (_hurried_step(table) if hurries else 0)
+        step = step or best_step(step_list, weights, table, shifted)
         if not step or step == QUIT:
             break
         steps[length], shifted = step, take_listed_step(table, world, step, shifted)
@@ -94,7 +113,7 @@ def play_to_next_card(
         take_free_look(table, world)
         return True
     copy_record(start, table)
-    if not greedy_descent(state.step_list, weights, table, world, state.line[:]):
+    if not greedy_descent(state.step_list, weights, table, world, state.line[:], False):
         start_search(work, start, budget, True)
         end = next_plan(work, weights)
         if end == NO_NODE:
