@@ -6,7 +6,7 @@ moves   the shipped players and the solver on each preset: the same moves? CPU t
         (greedy and counter are timed, and their cards compared, on many more deals)
 study   the same, on the first deals of each piece of the study, and its fair ceilings' drops
 warm    whole commands, with everything compiled
-cold    from an empty cache to a first hint or table, on a terminal (needs POSIX)
+cold    from an empty cache to a first hint or table, in a pipe and on a terminal (needs POSIX)
 
 It exits with status 1 if any play differs. It reaches both checkouts only by commands and public
 names, so it imports nothing of the package until it runs inside one. Both run in this environment:
@@ -52,6 +52,7 @@ COLD = {
         "Hint: ",
     ),
 }
+PIPED = ("play --deal 7", "play --deal 7 --rules casino")
 
 
 def play(
@@ -120,6 +121,15 @@ class Checkout:
         began = time.perf_counter()
         self.run(line)
         return time.perf_counter() - began
+
+    def piped_seconds(self, line: str) -> float:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
+            env = self._env | {"CASINO_CACHE": empty, "CASINO_LEDGER": f"{empty}/ledger"}
+            began = time.perf_counter()
+            done = subprocess.run(_command(line), env=env, input=b"hint\n", capture_output=True)
+            if b"Hint: " not in done.stdout:
+                sys.exit(f"{line} gave no hint")
+            return time.perf_counter() - began
 
     def cold_seconds(self, line: str, typed: str, awaited: str) -> float:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
@@ -229,6 +239,9 @@ def main() -> int:
             for checkout in both:
                 checkout.run(line)  # compiles
             compare_times(both, line, partial(Checkout.warm_seconds, line=line), args.rounds or 15)
+        for line in PIPED if "cold" in args.parts else ():
+            timed = partial(Checkout.piped_seconds, line=line)
+            compare_times(both, f"a hint in a pipe: {line}", timed, args.rounds or 3)
         for label, start in COLD.items() if "cold" in args.parts else ():
             compare_times(
                 both, label, lambda each, start=start: each.cold_seconds(*start), args.rounds or 3

@@ -4,10 +4,14 @@ Nothing depends on them. Whoever needs code that is not in the cache compiles it
 fault in it.
 """
 
+import gc
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from functools import partial
+from typing import Any, cast
+
+from numba import typeof
 
 from casino.api.progress_bar import showing_progress
 from casino.game.cards import Move
@@ -16,6 +20,7 @@ from casino.jit.compile_notice import functions_compiled
 from casino.policy.compiled_loop import batch_player
 from casino.policy.loading import Policy, load_policy
 from casino.position.hand import Hand
+from casino.simulation.worker_pool import usable_cores
 from casino.simulation.worker_process import Send, WorkerProcess
 from casino.support.progress import progress_task
 
@@ -26,8 +31,11 @@ _started: list[threading.Event] = []
 
 
 @contextmanager
-def precompiling(task: Callable[[], object]) -> Iterator[None]:
-    """Run a task that compiles code in another process, until it ends or this block does."""
+def precompiling(task: Callable[[], object], *, is_awaited: bool = True) -> Iterator[None]:
+    """Run a task that compiles code in another process, until it ends or this block does.
+
+    Unless it `is_awaited`, this process compiles for itself whatever it needs first.
+    """
     process, ended = WorkerProcess(), threading.Event()
 
     def supervise() -> None:
@@ -36,16 +44,18 @@ def precompiling(task: Callable[[], object]) -> Iterator[None]:
         ended.set()
 
     threading.Thread(target=supervise, daemon=True).start()
-    _started.append(ended)
+    listed = _started if is_awaited else []
+    listed.append(ended)
     try:
         yield
     finally:
         process.kill()
         ended.wait()
-        _started.remove(ended)
+        listed.remove(ended)
 
 
 def _run_task(task: Callable[[], object], _: Send) -> None:
+    gc.disable()  # the compiler's objects last, and sweeping them is a sixth of its time
     task()
 
 
@@ -91,6 +101,24 @@ def precompiling_coach() -> Iterator[None]:
             Hand("canfield", 1).play(Move("d"))
         with precompiling(partial(_compile_advice, "casino")):
             yield
+
+
+def sharing_the_coach(
+    unless_cached: str = "casino.strategy.rollout",
+) -> AbstractContextManager[None]:
+    """For a caller that waits for the coach: have another core compile what it needs last."""
+    if is_cached(unless_cached) or usable_cores() < 2 or not _mark_cache(".begun"):
+        return nullcontext()
+    return precompiling(_compile_evaluator_and_card, is_awaited=False)
+
+
+def _compile_evaluator_and_card() -> None:
+    from casino.policy.card_player import card_move
+    from casino.strategy.discrepancy_search import new_discrepancy_workspace, next_plan
+    from casino.strategy.evaluator.weights import WEIGHTS
+
+    cast(Any, next_plan).compile((typeof(new_discrepancy_workspace(1)), typeof(WEIGHTS[0])))
+    card_move(Hand("canfield", 1).view())
 
 
 def _compile_solver_first() -> None:

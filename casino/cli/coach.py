@@ -55,8 +55,10 @@ def advise(
         )
     else:
         from casino.api.coach import advise_and_record
+        from casino.api.precompile import sharing_the_coach
 
-        output.show(advise_and_record(ledger, start, player), as_json)
+        with sharing_the_coach():
+            output.show(advise_and_record(ledger, start, player), as_json)
 
 
 def review(
@@ -71,4 +73,7 @@ def review(
       casino review
       casino review 1 --json
     """
-    output.show(casino.Books(ledger).review(hand, player, progress=True), as_json)
+    from casino.api.precompile import sharing_the_coach
+
+    with sharing_the_coach():
+        output.show(casino.Books(ledger).review(hand, player, progress=True), as_json)

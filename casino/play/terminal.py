@@ -9,7 +9,7 @@ import io
 import os
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
@@ -17,7 +17,8 @@ from typing import TYPE_CHECKING, TextIO
 import typer
 
 from casino.api.coach import record_hint, review_with_progress
-from casino.api.precompile import precompiling_coach
+from casino.api.precompile import precompiling_coach, sharing_the_coach
+from casino.engine.game_buffer import GameBuffer
 from casino.ledger.records import HandRecord
 from casino.play.card_style import CardStyle
 from casino.play.hindsight import find_best_play
@@ -48,12 +49,18 @@ class Terminal:
             color=not lines.no_color, ascii=ascii_only or not (unicode and lines.is_terminal)
         )
 
+    def _precompiling(self) -> AbstractContextManager[None]:
+        """A script may never ask for a hint, so it gets a helper only on the very first start."""
+        if self._interactive:
+            return precompiling_coach()
+        return sharing_the_coach(unless_cached=GameBuffer.__module__)
+
     def play(
         self, ledger: Path | None, player: str | None, options: PlayOptions, auto: bool | None
     ) -> None:
         """Play hands until the player quits."""
         with (
-            precompiling_coach() if self._interactive else nullcontext(),
+            self._precompiling(),
             start_session(ledger, player, options, auto, self._confirm) as session,
         ):
             try:
@@ -99,7 +106,7 @@ class Terminal:
         from casino.report.drill_report import outlook
 
         with (
-            precompiling_coach() if self._interactive else nullcontext(),
+            self._precompiling(),
             open_deck(ledger, choice, write=True, progress=True) as deck,
         ):
             if not (chosen := [*deck.ready(), *(deck.resting() if ahead else ())][:count]):
