@@ -9,9 +9,6 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from functools import partial
-from typing import Any, cast
-
-from numba import typeof
 
 from casino.api.progress_bar import showing_progress
 from casino.game.cards import Move
@@ -96,7 +93,7 @@ def precompiling_coach() -> Iterator[None]:
     if done_marker(__name__).exists() or not _mark_cache(".begun"):
         yield
         return
-    with precompiling(_compile_solver_first):
+    with precompiling(_compile_from_the_end):
         with showing_progress(), progress_task("", ""):  # the table's own code keeps a core
             Hand("canfield", 1).play(Move("d"))
         with precompiling(partial(_compile_advice, "casino")):
@@ -109,35 +106,36 @@ def sharing_the_coach(
     """For a caller that waits for the coach: have another core compile what it needs last."""
     if is_cached(unless_cached) or usable_cores() < 2 or not _mark_cache(".begun"):
         return nullcontext()
-    return precompiling(_compile_evaluator_and_card, is_awaited=False)
+    return precompiling(_compile_what_comes_last, is_awaited=False)
 
 
-def _compile_evaluator_and_card() -> None:
+def _compile_what_comes_last() -> None:
     from casino.policy.card_player import card_move
-    from casino.strategy.discrepancy_search import new_discrepancy_workspace, next_plan
-    from casino.strategy.evaluator.weights import WEIGHTS
+    from casino.search.core.best_first import best_first_search
+    from casino.search.probe import new_workspace, probe
 
-    cast(Any, next_plan).compile((typeof(new_discrepancy_workspace(1)), typeof(WEIGHTS[0])))
-    card_move(Hand("canfield", 1).view())
+    work = new_workspace()
+    best_first_search(work, 0, 0)  # this needs no hand, and meanwhile the engine is compiled
+    hand = Hand("canfield", 1)
+    card_move(hand.view())
+    probe(work, hand.table, hand.dealt, 1)
+    _compile_advice("canfield")
 
 
-def _compile_solver_first() -> None:
+def _compile_from_the_end() -> None:
     from casino.search.solver import solve
-    from casino.strategy.plan_search import Planner
 
     load_policy("greedy").prepare()  # it gives the hints meanwhile
-    hand = Hand("canfield", 1)
-    solve(hand, budget=100)
-    Planner(nodes=10).candidates(hand.table, 1)
-    _compile_advice("canfield", "casino")
+    _compile_what_comes_last()
+    solve(Hand("canfield", 1), budget=100)
+    _compile_advice("casino")
     _mark_cache(".done")
 
 
-def _compile_advice(*presets: str) -> None:
+def _compile_advice(preset: str) -> None:
     from casino.coach.advice import advise
 
-    for preset in presets:
-        advise(Hand(preset, 1).view())
+    advise(Hand(preset, 1).view())
 
 
 def _mark_cache(suffix: str) -> bool:

@@ -73,6 +73,22 @@ def test_nothing_starts_where_the_cache_cannot_be_written(tmp_path, monkeypatch)
         assert not precompile.is_precompiling()
 
 
+def test_a_script_on_its_first_start_gets_a_helper_and_never_a_quick_hint(monkeypatch, play):
+    started = []
+
+    def run(task, **options):
+        started.append(task)
+        return real(partial(time.sleep, 600), **options)
+
+    real = precompile.precompiling
+    monkeypatch.setattr(precompile, "precompiling", run)
+    monkeypatch.setattr(precompile, "usable_cores", lambda: 2)
+    for is_cached in (False, True):
+        monkeypatch.setattr(precompile, "is_cached", lambda module, known=is_cached: known)
+        printed = play("--deal", "7", lines=["hint"])
+        assert ("Quick hint" in printed, "Hint: " in printed, len(started)) == (False, True, 1)
+
+
 @pytest.mark.slow
 def test_from_an_empty_cache_the_wait_shows_progress_and_quitting_leaves_nothing_running(tmp_path):
     psutil = pytest.importorskip("psutil")
