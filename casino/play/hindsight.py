@@ -9,6 +9,7 @@ from casino.game.cards import Move
 from casino.game.outcome import Outcome
 from casino.ledger.records import HandRecord
 from casino.play import words
+from casino.position.hand import Hand
 from casino.position.move_text import describe
 from casino.support.errors import InputError
 from casino.support.phrases import counted
@@ -82,6 +83,7 @@ def describe_best_play(record: HandRecord, post_mortem: "PostMortem") -> Hindsig
 def _best_net_play(record: HandRecord) -> Hindsight:
     """Find the best result after fees, and bisect for the move that put it out of reach."""
     from casino.search.best_net import solve_for
+    from casino.search.post_mortem import Reach, find_loss
 
     played = tuple(map(Move.parse, record.moves))
     net = partial(record.paytable.net, decks=record.rules.decks)
@@ -92,21 +94,12 @@ def _best_net_play(record: HandRecord) -> Hindsight:
     if goal == record.net_cents:
         return Hindsight(record.id, _unbeaten(worth, "make", proven), played, len(played))
 
-    kept, lost, instead, certain = 0, len(played) + 1, best.moves, True
-    share = _BUDGET // lost.bit_length()
-    while True:
-        while instead and played[kept : kept + 1] == instead[:1]:
-            kept, instead = kept + 1, instead[1:]
-        if kept >= lost:  # the search that gave it up there had only run out
-            lost, certain = len(played) + 1, True
-        if lost - kept == 1:
-            break
-        middle = (kept + lost) // 2
-        later = solve(record.replay(middle), budget=share)
-        if net(later.found) >= goal:
-            kept, instead = middle, later.moves
-        else:
-            lost, certain = middle, net(later.upper) < goal
+    def search(hand: Hand, share: int) -> Reach:
+        later = solve(hand, budget=share)
+        line = later.moves if net(later.found) >= goal else None
+        return Reach(line, net(later.upper) < goal, later.positions)
+
+    kept, certain, instead = find_loss(record.replay(0), played, 0, best.moves, search, _BUDGET)
     ceiling = f"With every card known, this deal makes {'' if proven else 'at least '}{worth}."
     loss = _where_lost(record, kept, instead, certain)
     return Hindsight(record.id, f"{ceiling} {loss}", played[:kept] + instead, kept)

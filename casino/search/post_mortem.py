@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from casino.game.cards import Move
 from casino.game.rules import UNLIMITED
@@ -12,6 +13,16 @@ from casino.search.solver import Solution, solve
 _BUDGET = 5_000_000
 _MEMORY_MB = 512
 _TURN = Move("d")
+
+Line = tuple[Move, ...]
+
+
+class Reach(NamedTuple):
+    """What a search says of a goal."""
+
+    line: Line | None  # that reaches it
+    is_ruled_out: bool
+    positions: int
 
 
 @dataclass(frozen=True)
@@ -27,7 +38,7 @@ class PostMortem:
     certain: bool = True
     #: A line from the position before that move to that count or more. It is empty if the count
     #: stood there already, and then cards were taken back.
-    instead: tuple[Move, ...] = ()
+    instead: Line = ()
 
 
 def post_mortem(
@@ -42,13 +53,6 @@ def post_mortem(
 
     `aim` turns the most cards that can go home into the count that the player needed.
     """
-
-    def after(count: int) -> Hand:
-        hand = dealt.copy()
-        for move in moves[:count]:
-            hand.play(move)
-        return hand
-
     played = dealt.copy()
     last_had = {played.cards_home: 0}  # by count: the moves played when it last stood
     for number, move in enumerate(moves, 1):
@@ -56,42 +60,71 @@ def post_mortem(
         last_had[played.cards_home] = number
     best = solve(dealt, budget=budget, memory_mb=_MEMORY_MB, stop=stop, trim=True)
     if (peak := max(last_had)) > best.cards:  # the search ran out before it matched the player
-        best = Solution(peak, best.upper, after(last_had[peak]).moves, best.positions)
+        to_peak = _after(dealt, moves[: last_had[peak]]).moves
+        best = Solution(peak, best.upper, to_peak, best.positions)
     if played.cards_home >= (needed := aim(best.cards)):
         return PostMortem(best, played.cards_home)
 
-    # What is out of reach stays so, and bisection finds the last position that had it in reach.
-    kept, lost, instead, certain = 0, len(moves) + 1, best.moves, True
-    if needed in last_had:  # and then cards were taken back
-        kept, instead = last_had[needed], ()
+    def search(hand: Hand, share: int) -> Reach:
+        found = solve(hand, budget=share, memory_mb=_MEMORY_MB, stop=stop, trim=True)
+        line = found.moves if found.cards >= needed else None
+        return Reach(line, found.upper < needed, found.positions)
+
+    # Where that count once stood, cards were then taken back.
+    kept, line = (last_had[needed], ()) if needed in last_had else (0, best.moves)
+    return PostMortem(best, played.cards_home, *find_loss(dealt, moves, kept, line, search, budget))
+
+
+def find_loss(
+    dealt: Hand,
+    moves: Sequence[Move | str],
+    kept: int,
+    line: Line,
+    search: Callable[[Hand, int], Reach],
+    budget: int,
+) -> tuple[int, bool, Line]:
+    """Bisect for the move that lost a goal, which `line` reaches after the first `kept` moves.
+
+    What is out of reach stays so. Return that move's index, whether it is certain, and a line to
+    play instead.
+    """
+    lost, certain = len(moves) + 1, True
     share = max(budget // lost.bit_length(), 1)
     while True:
-        while kept < len(moves) and (line := _line_after(after(kept), moves[kept], instead)):
-            kept, instead = kept + 1, line
+        while kept < len(moves):
+            if (rest := _line_after(_after(dealt, moves[:kept]), moves[kept], line)) is None:
+                break
+            kept, line = kept + 1, rest
         if kept >= lost:  # the search that gave it up there had only run out
             lost, certain = len(moves) + 1, True
         if lost - kept == 1 or budget <= 0:
-            break
+            return kept, certain and lost - kept == 1, line
         middle = (kept + lost) // 2
-        found = solve(after(middle), budget=share, memory_mb=_MEMORY_MB, stop=stop, trim=True)
+        found = search(_after(dealt, moves[:middle]), share)
         budget -= found.positions
-        if found.cards >= needed:
-            kept, instead = middle, found.moves
+        if found.line is None:
+            lost, certain = middle, found.is_ruled_out
         else:
-            lost, certain = middle, found.upper < needed
-    certain &= lost - kept == 1
-    return PostMortem(best, played.cards_home, kept, certain, instead)
+            kept, line = middle, found.line
 
 
-def _line_after(hand: Hand, move: Move | str, line: tuple[Move, ...]) -> tuple[Move, ...]:
-    """Return the rest of `line` once `move` is played, or nothing if that needs a search.
+def _after(dealt: Hand, moves: Sequence[Move | str]) -> Hand:
+    hand = dealt.copy()
+    for move in moves:
+        hand.play(move)
+    return hand
+
+
+def _line_after(hand: Hand, move: Move | str, line: Line) -> Line | None:
+    """Return the rest of `line` once `move` is played, or None if that needs a search.
 
     The move may be the line's first, or a turn of a stock that comes round again for free.
     """
     if line and str(move) == str(line[0]):
         return line[1:]
-    if not line or str(move) != "d" or hand.rules.passes != UNLIMITED:
-        return ()
+    is_free = hand.rules.passes == UNLIMITED and not hand.paytable.depends_on_play
+    if not (line and str(move) == "d" and is_free):
+        return None
     waste = len(hand.view().waste)  # turning may show more of it, but moves no card
     hand.play(move)
     for turns in range(hand.rules.cards):
@@ -100,4 +133,4 @@ def _line_after(hand: Hand, move: Move | str, line: tuple[Move, ...]) -> tuple[M
         if _TURN not in hand.legal_moves():
             break
         hand.play(_TURN)
-    return ()
+    return None
