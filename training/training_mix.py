@@ -34,7 +34,7 @@ class TrainingMix:
 
 
 MIXES = {
-    "one-pass": TrainingMix((1, 4), 0.7, {"casino": 86, "rainbow": 3, "chameleon": 3}),
+    "one-pass": TrainingMix((1, 4, 16), 0.7, {"casino": 86, "rainbow": 3, "chameleon": 3}),
     "singles": TrainingMix(
         (1.5,),
         0.15,
@@ -68,7 +68,7 @@ MIXES = {
         {"klondike draw=3 passes=unlimited": 58, "klondike draw=3 passes=3": 26, "vegas": 9},
     ),
     "hidden-packets": TrainingMix(
-        (2.5,),
+        (2.5, 8),
         0.15,
         {
             "canfield packet=top": 50,
@@ -84,7 +84,7 @@ MIXES = {
         {"bsd": 66, "canfield": 11, "demon": 5, "klondike draw=3 passes=unlimited": 7, "vegas": 3},
         (8, 2, 8, 8, 16, 8, 4, 8, 8, 40, 8),
     ),
-    "klondike-piles": TrainingMix((1, 8, 20), 0.5, {"klondike-1911": 96}),
+    "klondike-piles": TrainingMix((1, 8, 20, 40), 0.5, {"klondike-1911": 96}),
 }
 
 _RANDOM_OPTIONS: dict[str, list[object]] = {
