@@ -30,4 +30,5 @@ study: .venv/ready
 
 .venv/ready-dev: .venv/ready
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	$(BIN)/python -m compileall -q casino
 	@touch $@

@@ -1,9 +1,12 @@
+import gc
 import gzip
 import json
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+gc.set_threshold(200_000)  # sweeping the libraries' lasting objects is much of a run otherwise
 
 settings.register_profile(
     "seeded",

@@ -28,7 +28,7 @@ PLAY_VERSIONS = {
     "solver": 2,
     "fair ceiling": 2,
     "referee": 1,  # what a view shows and answers
-    "kit": 1,  # the lookahead that `casino.policy.compiled` and `casino.policy.plans` export
+    "kit": 2,  # the lookahead that `casino.policy.compiled` and `casino.policy.plans` export
 }
 
 #: Version 1 is spelt as ledgers and the study's tallies hold it. The last three are the package's

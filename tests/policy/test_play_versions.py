@@ -30,12 +30,17 @@ PLAYED = {
     ("human", 1): "ec8ff83840dc025e",
     ("counter", 1): "6839c7ad4bd4c2b3",
     ("counter", 2): "d5cadfc15601336f",
+    ("counter", 3): "091e5950f8c95a8f",
     ("expert", 1): "d084ee4a9babfc93",
     ("expert", 2): "0a9bebe645d49f5a",
+    ("expert", 3): "2cdd5b8fe459e702",
     ("solver", 1): "e4efc26b11510bb7",
+    ("solver", 2): "33cc31969a6bc4b0",
     ("fair ceiling", 1): "8823feac97bfe82d",
+    ("fair ceiling", 2): "a169263ced2f0883",
     ("referee", 1): "379112a24f095d26",
     ("kit", 1): "6391198a0b5137a4",
+    ("kit", 2): "3905ebd17cf5d167",
 }
 
 

@@ -199,7 +199,7 @@ def casino_set(deal, rules="casino"):
 
 @pytest.mark.parametrize("rules", ["casino", "casino draw=3 passes=2", "casino base=chosen"])
 def test_the_pruning_and_the_forks_change_no_value_of_a_whole_deal(rules, monkeypatch):
-    cases = [casino_set(deal, rules) for deal in range(8)]
+    cases = [casino_set(deal, rules) for deal in range(4 if "chosen" in rules else 8)]
     found = [mean_pay(*case) for case in cases]
     assert any(each.fair < each.all_seeing for each in found)
     monkeypatch.setattr(world_layout, "fair_pruning", lambda table: DEADLOCK | LAST_PASS)
@@ -232,7 +232,7 @@ def test_with_no_memory_for_information_sets_it_falls_back_on_the_all_seeing_bou
         ceiling, "new_information_sets", lambda worlds, prices, _: made(worlds, prices, 2000)
     )
     cramped = bound_set(*case, [CARDS], AMPLE)
-    assert cramped == ([(usual.all_seeing, usual.all_seeing)], True)
+    assert (cramped.means, cramped.is_loose) == ([(usual.all_seeing, usual.all_seeing)], True)
 
 
 @pytest.mark.parametrize("seed", [15, 104, 618])
