@@ -50,7 +50,7 @@ MIXES = {
             "casino passes=3": 5,
         },
     ),
-    "packets": TrainingMix((1, 5), 0.15, {"canfield": 87, "superior": 6}),
+    "packets": TrainingMix((1, 5, 12), 0.15, {"canfield": 87, "superior": 6}),
     "counted-packets": TrainingMix(
         (3,),
         0.4,
@@ -61,7 +61,7 @@ MIXES = {
             "variegated": 15,
         },
     ),
-    "klondike": TrainingMix((1, 5), 0.5, {"klondike": 94}),
+    "klondike": TrainingMix((1, 5, 16), 0.5, {"klondike": 94}),
     "klondike-redeals": TrainingMix(
         (1, 4, 12),
         0.2,
