@@ -52,7 +52,7 @@ def precompiling(task: Callable[[], object], *, is_awaited: bool = True) -> Iter
 
 
 def _run_task(task: Callable[[], object], _: Send) -> None:
-    gc.disable()  # the compiler's objects last, and sweeping them is a sixth of its time
+    gc.disable()  # the compiler's objects last, so sweeping them only takes time
     task()
 
 

@@ -1,7 +1,7 @@
 """One sample of the fair ceiling: a set of worlds, and some plain deals."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 from statistics import fmean
@@ -10,7 +10,7 @@ from casino.game.deal_numbers import MAX_DEAL
 from casino.game.paytable import Paytable, best_payouts, marginal_payouts
 from casino.game.rules import Rules, cards_home_at_once
 from casino.position.hand import Hand
-from casino.search.fair.ceiling import MeanPayBounds, SearchLimits, SolvedWorld, bound_deal
+from casino.search.fair.ceiling import MeanPayBounds, SearchLimits, bound_deal
 from casino.stats.runs import PARTS_OF_A_CARD, FairSample, FairTally, SolverLimits
 
 #: A drop is rounded down to so many binary digits, which keeps a run's record small.
@@ -26,17 +26,16 @@ def sample(
     worlds: int,
     settings: SolverLimits,
     stop: Callable[[], bool] | None,
-    map_worlds: Callable[..., Iterable[SolvedWorld]] = map,
 ) -> FairTally:
     """Take one sample. The deal gives the set its face-up cards, and is the first plain deal."""
     limits = SearchLimits(
-        max(settings.budget // worlds, 1), settings.memory, stop or (lambda: False), map_worlds
+        max(settings.budget // worlds, 1), settings.memory, stop or (lambda: False)
     )
     random, hand = Random(f"fair ceiling {deal}"), Hand(rules, deal)
     wagers = _wagers(rules, paytable)
     count = FairTally(worlds=worlds).deals_each
     hands = [hand, *(Hand(rules, random.randint(0, MAX_DEAL)) for _ in range(count - 1))]
-    plain = list(map_worlds(lambda each: limits.solve(each.table, each.dealt, wagers), hands))
+    plain = [limits.solve(each.table, each.dealt, wagers) for each in hands]
     positions_each = max(_EFFORT * fmean(each.positions for each in plain), 1)
     found = bound_deal(hand.table, hand.dealt, worlds, random, wagers, limits, positions_each)
     in_cards, *in_cents = found.means

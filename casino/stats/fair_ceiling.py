@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from casino.game.outcome import Outcome
 from casino.game.paytable import Paytable, best_payouts
 from casino.game.rules import Rules, cards_home_at_once
 from casino.stats import pooling, tuned_bet
@@ -209,7 +210,7 @@ def _payouts(paytable: Paytable, rules: Rules) -> list[int]:
     It leaves out the fees, and counts every suit that so many cards could finish. A player who
     stops at the deal saves the later instalments.
     """
-    saved = sum(paytable.instalments_cents[1:]) * rules.decks
+    saved = paytable.left_to_pay(Outcome(0, instalments=1), rules.decks)
     return [
         max(pay + paytable.suit_bonus_cents * (cards // 13), saved)
         for cards, pay in enumerate(best_payouts(paytable, rules.decks, cards_home_at_once(rules)))

@@ -117,10 +117,6 @@ class FairSample(NamedTuple):
     plain_cards: int
     is_loose: bool
 
-    @property
-    def all_seeing_mean(self) -> float:
-        return sum(cards * weight for cards, weight in enumerate(self.weights)) / sum(self.weights)
-
 
 @dataclass(frozen=True, kw_only=True)
 class FairTally:

@@ -1,7 +1,7 @@
 """Bound the mean value of a set of worlds, for a fair player and for one who sees every card."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
@@ -53,8 +53,6 @@ class SearchLimits:
     budget: int
     memory_mb: int
     stop: Callable[[], bool] = lambda: False
-    #: Runs the solver on each world. A thread pool's `map` gives the same answers sooner.
-    map_worlds: Callable[..., Iterable[SolvedWorld]] = map
 
     def solve(self, table: Table, dealt: IntArray, wagers: Sequence[Paytable]) -> SolvedWorld:
         """Solve one world, for its bounds alone. Plain deals must use this same search."""
@@ -122,8 +120,7 @@ def bound_set(
 ) -> SetBounds:
     """Bound a set at each of the wagers, none of which may pay less for more cards."""
     layouts = [WorldLayout.of(start, dealt) for _, start in base_choices(table)]
-    packs = map(layouts[0].pack, drawn.orders)
-    solved = list(limits.map_worlds(lambda pack: limits.solve(table, pack, wagers), packs))
+    solved = [limits.solve(table, layouts[0].pack(order), wagers) for order in drawn.orders]
     means, is_loose = [], not all(each.is_proven for each in solved)
     uppers = [each.upper for each in solved]
     for index, wager in enumerate(wagers):
