@@ -1,5 +1,6 @@
 """One sample of the fair ceiling: a set of worlds, and some plain deals."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,12 +12,15 @@ from casino.game.paytable import Paytable, best_payouts, marginal_payouts
 from casino.game.rules import Rules, cards_home_at_once
 from casino.position.hand import Hand
 from casino.search.fair.ceiling import MeanPayBounds, SearchLimits, bound_deal
+from casino.search.fair.scenario_tree import FEW_LEVELS
 from casino.stats.runs import PARTS_OF_A_CARD, FairSample, FairTally, SolverLimits
 
 #: A drop is rounded down to so many binary digits, which keeps a run's record small.
 _DIGITS = 10
 #: A branch has all its worlds if they take no more than this share of a plain deal's mean work.
 _EFFORT = 0.5
+#: The deals from which that mean is judged.
+_TRIAL_DEALS = 128
 
 
 def sample(
@@ -36,7 +40,7 @@ def sample(
     count = FairTally(worlds=worlds).deals_each
     hands = [hand, *(Hand(rules, random.randint(0, MAX_DEAL)) for _ in range(count - 1))]
     plain = [limits.solve(each.table, each.dealt, wagers) for each in hands]
-    positions_each = max(_EFFORT * fmean(each.positions for each in plain), 1)
+    positions_each = _positions_each(rules, deal, limits) if worlds > 1 << FEW_LEVELS else math.inf
     found = bound_deal(hand.table, hand.dealt, worlds, random, wagers, limits, positions_each)
     in_cards, *in_cents = found.means
     row = FairSample(
@@ -59,6 +63,14 @@ def sample(
         loose=int(found.is_loose),
         rows=(row,),
     )
+
+
+def _positions_each(rules: Rules, deal: int, limits: SearchLimits) -> float:
+    """Judge it from deals of its own, as a set must not depend on the plain deals that count."""
+    random = Random(f"usual work {deal}")
+    hands = (Hand(rules, random.randint(0, MAX_DEAL)) for _ in range(_TRIAL_DEALS))
+    usual = fmean(limits.solve(each.table, each.dealt, ()).positions for each in hands)
+    return max(_EFFORT * usual, 1)
 
 
 def _wagers(rules: Rules, paytable: Paytable) -> list[Paytable]:

@@ -26,7 +26,7 @@ _PILOTS = 8
 #: The decisions after the last fork, as a multiple of those between two forks.
 _TAIL = 1.5
 #: No branch has fewer forks than this for being hard, nor is one tried that has fewer left.
-_FEW_LEVELS = 6
+FEW_LEVELS = 6
 #: Branches are tried at every so many levels, by so many shuffles.
 _TRIAL_INTERVAL, _TRIALS = 3, 8
 
@@ -94,7 +94,7 @@ class _TreeBuilder:
             self.drawn.orders.append(order)
             self.drawn.weights.append(1 << (self.levels - depth))
             return
-        if depth % _TRIAL_INTERVAL == 0 and levels > _FEW_LEVELS:
+        if depth % _TRIAL_INTERVAL == 0 and levels > FEW_LEVELS:
             most_depth = self._affordable_depth(order, places)
         first = len(self.drawn.orders)
         for each in self._two_ways(order, places):
@@ -104,7 +104,7 @@ class _TreeBuilder:
     def _affordable_depth(self, order: Cards, places: NDArray[np.intp]) -> int:
         """Take off a level for each doubling of the work. How `places` were dealt plays no part."""
         trials = [self._difficulty(self._reshuffled(order, places)) for _ in range(_TRIALS)]
-        return max(self.levels - round(math.log2(max(sum(trials) / _TRIALS, 1))), _FEW_LEVELS)
+        return max(self.levels - round(math.log2(max(sum(trials) / _TRIALS, 1))), FEW_LEVELS)
 
     def _reshuffled(self, order: Cards, places: NDArray[np.intp]) -> Cards:
         again = order.copy()
