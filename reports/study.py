@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 from generator.narrative import Study
-from generator.plan import CANDIDATES, GAMES, PEOPLE, PLAN
+from generator.plan import CANDIDATES, GAMES, PEOPLE, PLAN, PRIZE
 from generator.tally_files import TallyFile
 
 from casino import CasinoError
@@ -53,12 +53,12 @@ def play(args: argparse.Namespace) -> None:
 
 
 def runs_of_whole_games(folder: Path) -> list[Run]:
-    """Of the games that have begun all their pieces."""
+    """Of the games that have begun all their pieces. Without the prize's, the proof is repriced."""
     runs = []
     for game in GAMES:
         planned = [piece for piece in PLAN if piece.rules == game and not piece.folder]
         pieces = {piece: TallyFile(folder, piece).load() for piece in planned}
-        missing = [piece.name for piece, run in pieces.items() if not run]
+        missing = [piece.name for piece, run in pieces.items() if not run and piece != PRIZE]
         if missing and game in CANDIDATES:
             raise CasinoError(f"{folder} has no tallies of {missing[0]}; play that part too")
         runs += [] if missing else filter(None, pieces.values())

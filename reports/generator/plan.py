@@ -1,6 +1,6 @@
 """What the study plays. Every size was fixed before the first hand."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from casino import Paytable, Rules
 from casino.api.defaults import SLIPS
@@ -12,7 +12,7 @@ from casino.stats.runs import SolverLimits
 from generator.baselines import AlwaysBuying, never_buying
 
 #: Nothing was tuned on the deals of these seeds.
-SEED, PROOF_SEED = 1918, 1917
+SEED, PROOF_SEED, PRIZE_SEED = 1918, 1961, 1962
 FAST = ("random", "foundation-only", "greedy", "reserve-first", "waste-first", "counter")
 EXPERT, BASIC, TRACKING = "expert", "basic", "basic:tracking=true"
 HUMANS = tuple("human" if slip == 0.05 else f"human:slip={slip}" for slip in SLIPS)
@@ -67,9 +67,12 @@ def _ceilings(
 
 #: Hands for `expert`: most where it comes near to breaking even.
 _SLOW = {CASINO: 40_000, HOYLE: 30_000, KLONDIKE: 30_000, CANFIELD: 4_000}
+#: The proof that the house game is safe, and the same limit with $500 for a clear.
+PROOF = _ceilings(CASINO, 400, 16_384, 2_000_000, memory=4096, seed=PROOF_SEED)
+PRIZE = replace(PROOF, part="prize", seed=PRIZE_SEED, paytable=Paytable(clear_pays_cents=500_00))
 #: Many worlds pay only where they may settle the verdict, or the game is small enough for them.
 _CEILINGS = {
-    CASINO: _ceilings(CASINO, 1_000, 4096, 2_000_000, memory=4096, seed=PROOF_SEED),
+    CASINO: PROOF,
     HOYLE: _ceilings(HOYLE, 400, 64, 500_000),
     KLONDIKE: _ceilings(KLONDIKE, 400, 16, 500_000),
     CANFIELD: _ceilings(CANFIELD, 1_000, 4, 1_000_000),
@@ -81,6 +84,7 @@ PLAN = (
     *(StudyRun("fast", game, 1_000_000 if game in CANDIDATES else 200_000, FAST) for game in GAMES),
     *(StudyRun("slow", game, _SLOW.get(game, 1_000), (*FAST, EXPERT)) for game in GAMES),
     *(_CEILINGS.get(game) or _ceilings(game, 300, 4, 250_000) for game in GAMES),
+    PRIZE,
     *(
         StudyRun(
             PEOPLE,
