@@ -79,7 +79,7 @@ MIXES = {
         },
     ),
     "paid-passes": TrainingMix(
-        (1, 5),
+        (1, 5, 12),
         0.3,
         {"bsd": 66, "canfield": 11, "demon": 5, "klondike draw=3 passes=unlimited": 7, "vegas": 3},
         (8, 2, 8, 8, 16, 8, 4, 8, 8, 40, 8),

@@ -18,11 +18,12 @@ from casino.strategy.candidate_plans import MOST_PLANS, add_plan, list_candidate
 from casino.strategy.evaluator.families import family_of
 from casino.strategy.evaluator.weights import WEIGHTS
 from casino.strategy.guided_playout import has_a_free_look, take_free_look
+from casino.strategy.hindsight_plans import hindsight_plans
 from casino.strategy.lookahead import BLANKS
 from casino.strategy.plan_search import Planner
 from casino.strategy.racing import new_race_workspace, run_race
 from casino.strategy.rollout import sample_results, start_sampling
-from casino.strategy.search_params import SearchParams, params_for
+from casino.strategy.search_params import SearchParams, against_hindsight, params_for
 from casino.strategy.stakes import Pays, Stakes, price_passes
 from casino.strategy.steps import QUIT, bring_up, step_move, take_plan_step
 from casino.strategy.world_sampling import sample_worlds
@@ -95,6 +96,7 @@ class Race:
         candidates = self._work.candidates
         self._tables, self._count = candidates["tables"][0], candidates["count"]
         self._steps, self._lengths = candidates["steps"][0], candidates["lengths"][0]
+        self._ranked: list[list[int]] = []
 
     def best_plan(self, table: Table, pays: Pays | Stakes, effort: float = 1.0) -> list[int]:
         """Return the best plan, last step first.
@@ -106,19 +108,21 @@ class Race:
         stakes = pays if isinstance(pays, Stakes) else Stakes(pays)
         kind, family = self._set_position(table, stakes)
         if kind in (FREE_LOOK, ALL_KNOWN):
-            self._count[0] = 0
+            self._ranked = []
             return [DRAW] * (kind == FREE_LOOK)
         params = params_for(family, effort)
         pays, fee, bonus = self._in_cards(stakes, kind, family, params)
         if fee or bonus:
             params = params._replace(redeal_fee=fee / params.over_rollout, suit_bonus=bonus)
-        count = self._list_candidates(kind, family, params)
-        best = run_race(self._work, WEIGHTS[family], pays, params) if count > 1 else 0
-        return self._plan(best) if count else []
+        self._list_candidates(kind, family, params)
+        self._ranked = self._race(family, pays, params)
+        if self._ranked and kind == CHOICE and params.hindsight_worlds:
+            self._challenge(family, pays, params)
+        return self._ranked[0] if self._ranked else []
 
     def runners_up(self) -> list[list[int]]:
         """Return the other plans of the last race, those that lasted longest first."""
-        return list(map(self._plan, self._work.state["order"][0, 1 : self._count[0]].tolist()))
+        return self._ranked[1:]
 
     def shortest_plans(self, table: Table, most: int) -> list[list[int]]:
         """Return the shortest ways to see one more card, whatever the evaluator thinks of them."""
@@ -173,7 +177,7 @@ class Race:
         self._tables[:1] = priced_table(table, stakes)
         return classify_position(self._tables)
 
-    def _list_candidates(self, kind: int, family: int, params: SearchParams) -> int:
+    def _list_candidates(self, kind: int, family: int, params: SearchParams) -> None:
         candidates, table = self._work.candidates, self._tables[0]
         self._count[0], shortest, gap = 0, MOST_PLANS, 0.0
         if kind != BASE_TO_PICK:  # the evaluator knows nothing of that choice
@@ -182,11 +186,24 @@ class Race:
             gap = candidates["score_gaps"][0, 0] + _UNSCORED_GAP
         for plan in self.shortest_plans(table, shortest) if shortest else ():
             add_plan(candidates[0], np.array(plan, np.int32), gap)
-        return int(self._count[0])
 
-    def _plan(self, plan: int) -> list[int]:
-        steps: list[int] = self._steps[plan, : self._lengths[plan]].tolist()
-        return steps
+    def _race(self, family: int, pays: Pays, params: SearchParams) -> list[list[int]]:
+        """Return the candidates, the winner first and then those that lasted longest."""
+        order: Sequence[int] = range(self._count[0])
+        if len(order) > 1:
+            run_race(self._work, WEIGHTS[family], pays, params)
+            order = self._work.state["order"][0, : len(order)].tolist()
+        return [self._steps[plan, : self._lengths[plan]].tolist() for plan in order]
+
+    def _challenge(self, family: int, pays: Pays, params: SearchParams) -> None:
+        """Race the winner against the plans that clear sampled worlds in which it does not."""
+        candidates, winner = self._work.candidates[0], np.array(self._ranked[0], np.int32)
+        self._count[0] = 0
+        add_plan(candidates, winner, 0.0)
+        for plan in hindsight_plans(self._work.rollouts.solver, self._tables, winner, params):
+            add_plan(candidates, plan, 0.0)
+        best = self._race(family, pays, against_hindsight(params))[0]
+        self._ranked = [best, *(plan for plan in self._ranked if plan != best)]
 
 
 def priced_table(table: Table, stakes: Stakes | None) -> Records:

@@ -66,8 +66,8 @@ def new_race_workspace() -> RaceWorkspace:
 
 
 @kernel
-def run_race(work: RaceWorkspace, weights: Weights, pays: Pays, params: SearchParams) -> int:
-    """Return the best candidate. `pays` is by the cards home, and on the scale of cards."""
+def run_race(work: RaceWorkspace, weights: Weights, pays: Pays, params: SearchParams) -> None:
+    """Put the candidates in `order`. `pays` is by the cards home, and on the scale of cards."""
     race: RaceState = work.state[0]
     plans: CandidatePlans = work.candidates[0]
     sample: RolloutState = work.rollouts.state[0]
@@ -79,7 +79,7 @@ def run_race(work: RaceWorkspace, weights: Weights, pays: Pays, params: SearchPa
     while True:
         _eliminate(work, params)
         if race.count == 1 or sample.worlds == most or sample.work > params.most_work:
-            return int(race.order[0])
+            return
         order, start = race.order[: race.count], sample.worlds
         for world in range(start, min(start + max(_MIN_BATCH, start // 4), most)):
             sample_world(work.rollouts, weights, params, plans.steps[:], plans.lengths[:], order)

@@ -8,6 +8,7 @@ from casino.engine.table import MAX_CARDS
 from casino.strategy.evaluator import families
 
 _ALWAYS = MAX_CARDS
+_LONGEST_SEARCH = 20_000
 
 
 class SearchParams(NamedTuple):
@@ -32,6 +33,8 @@ class SearchParams(NamedTuple):
     # can make good, but a point of its score stays worth so many cards, however long the race.
     shortest_plans: int = 0
     score_worth: float = 0.0
+    # The winner races again, against `hindsight_plans` from so many worlds.
+    hindsight_worlds: int = 0
     also_search: bool = False  # a rollout also reports an all-seeing search from its start
     # About how many times a rollout's further cards `expert` brings home. A fee is weighed by it.
     over_rollout: float = 1.0
@@ -64,7 +67,7 @@ _KLONDIKE = _PLAYING_OUT._replace(max_unseen_to_search=8, work_price=7e-7)
 _PARAMS = {
     families.ONE_PASS: _PLAYING_OUT._replace(spread=0.75, stakes_ratio=0.35, work_price=2e-7),
     families.SINGLES: _SEARCHING._replace(max_candidates=6, spread=8.0, work_price=6e-6),
-    families.PACKETS: _SEARCHING._replace(shortest_plans=10, score_worth=0.5),
+    families.PACKETS: _SEARCHING._replace(shortest_plans=10, score_worth=0.5, hindsight_worlds=32),
     families.COUNTED_PACKETS: _SEARCHING._replace(max_candidates=6, spread=4.0, work_price=3e-6),
     families.KLONDIKE: _KLONDIKE,
     families.KLONDIKE_PILES: _KLONDIKE,
@@ -77,7 +80,7 @@ _PARAMS = {
         work_price=6e-6,
         shortest_plans=6,
     ),
-    families.HIDDEN_PACKETS: _PLAYING_OUT._replace(prior_weight=0.03, spread=12.0, work_price=3e-6),
+    families.HIDDEN_PACKETS: _PLAYING_OUT._replace(prior_weight=0.15, spread=12.0, work_price=3e-6),
     families.PAID_PASSES: _PLAYING_OUT._replace(
         prior_weight=0.03,
         spread=7.0,
@@ -98,7 +101,17 @@ def params_for(family: int, effort: float) -> SearchParams:
     width = min(sqrt(root), 2.5)
     return params._replace(
         max_candidates=round(params.max_candidates * width),
-        search_budget=int(min(max(params.search_budget * root, 100), 20_000)),
+        search_budget=int(min(max(params.search_budget * root, 100), _LONGEST_SEARCH)),
+        hindsight_worlds=round(params.hindsight_worlds * min(effort, root)),
         work_price=params.work_price / (effort * root),
         most_work=int(params.most_work * effort),
+    )
+
+
+def against_hindsight(params: SearchParams) -> SearchParams:
+    """Return the settings of the second race, whose few plans are unscored and slow to clear."""
+    return params._replace(
+        prior_weight=params.prior_weight / 5,
+        search_budget=min(4 * params.search_budget, _LONGEST_SEARCH),
+        work_price=params.work_price / 4,
     )

@@ -20,7 +20,12 @@ def sample_worlds(view: View, most: int) -> NDArray[np.int8]:
 
     The sample depends on the view alone, so asking again gives the same.
     """
-    unseen = _unseen(view.table)
+    return worlds_fitting(view.table, most)
+
+
+def worlds_fitting(table: Table, most: int) -> NDArray[np.int8]:
+    """`sample_worlds`, for a caller that has only the table."""
+    unseen = _unseen(table)
     count = int(unseen["count"])
     cards = unseen["cards"][:count].tolist()
     worlds = np.zeros((min(most, factorial(count)), MAX_CARDS), np.int8)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from casino import Bot, Hand, Paytable, Rules
+from casino import Bot, Hand, Paytable, Rules, load_paytable
 from casino.jit.fingerprint import digest
 from casino.policy import compiled, identity, plans
 from casino.policy.catalog import SHIPPED_NAMES
@@ -31,9 +31,11 @@ PLAYED = {
     ("counter", 1): "6839c7ad4bd4c2b3",
     ("counter", 2): "d5cadfc15601336f",
     ("counter", 3): "3b1da85d89086c40",
+    ("counter", 4): "3fd0d2b31df0303e",
     ("expert", 1): "d084ee4a9babfc93",
     ("expert", 2): "0a9bebe645d49f5a",
     ("expert", 3): "3673af610e425407",
+    ("expert", 4): "b89f556c9b45a7a7",
     ("solver", 1): "e4efc26b11510bb7",
     ("solver", 2): "33cc31969a6bc4b0",
     ("fair ceiling", 1): "8823feac97bfe82d",
@@ -51,10 +53,13 @@ def hands(deals, games=GAMES, paytable=None):
 def policy_moves(name):
     if name == "basic":
         return [list(map(Bot(f"basic:tracking={on}").play, hands(8))) for on in (False, True)]
-    if name != "expert":
+    if name not in ("counter", "expert"):
         return list(map(Bot(name).play, hands(8)))
-    hasty = map(Bot("expert:effort=0.02").play, hands(1, paytable=PRIZE))
-    return [*hasty, *map(Bot(name).play, hands(2, ["canfield", "casino", "klondike"]))]
+    hidden = hands(2, ["canfield packet=top"]) + hands(2, ["bsd"], load_paytable("bsd"))
+    if name == "counter":
+        return list(map(Bot(name).play, hands(8) + hidden))
+    hasty = map(Bot("expert:effort=0.02").play, hands(1, paytable=PRIZE) + hidden)
+    return [*hasty, *map(Bot(name).play, hands(3, ["canfield", "casino", "klondike"]))]
 
 
 def solver_lines():
