@@ -9,8 +9,9 @@ import math
 import sys
 from pathlib import Path
 
+from generator import sample_rows
 from generator.narrative import Study
-from generator.plan import CANDIDATES, GAMES, PEOPLE, PLAN, PRIZE
+from generator.plan import CANDIDATES, GAMES, PEOPLE, PLAN, PRIZE, PROOF
 from generator.tally_files import TallyFile
 
 from casino import CasinoError
@@ -85,7 +86,10 @@ def write(folder: Path) -> None:
     table = study.headline()
     text = f"{render_markdown.escaped(report.finding)}\n\n{render_markdown.table(table)}\n"
     (folder / "headline.md").write_text(text, encoding="utf-8", newline="\n")
-    print(f"Wrote study.md, study.html and headline.md in {folder}")
+    for piece, name in ((PROOF, "proof-samples.csv"), (PRIZE, "prize-samples.csv")):
+        if (run := TallyFile(folder, piece).load()) and run.fair and run.fair.rows:
+            sample_rows.write(run.fair, folder / name)
+    print(f"Wrote study.md, study.html and the files that go with them in {folder}")
 
 
 def main(words: list[str] | None = None) -> int:

@@ -34,7 +34,7 @@ def finding(game: Analysis, *, alone: bool = True) -> str:
 def legend(games: Sequence[Analysis]) -> Paragraph:
     """Explain the table of the players."""
     sentences = [wording.about_figures(games)]
-    if any(game.fair for game in games):
+    if any(map(tables.shows_fair, games)):
         sentences.append("The limit for fair play bounds every player who sees no hidden card.")
     return Paragraph(" ".join(sentences), aside=True)
 

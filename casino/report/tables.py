@@ -69,6 +69,12 @@ def of_outlay(game: Analysis) -> list[str]:
     return ["Mean outlay", *filter(parts.get, parts)] if game.outlay_varies else []
 
 
+def shows_fair(game: Analysis) -> bool:
+    """Whether a first screen has the limit for fair play. The study's must be the lower limit."""
+    is_asked_for = not all(run.published for run in game.runs)
+    return game.fair is not None and (is_asked_for or game.verdict.ceiling is game.fair)
+
+
 def players(game: Analysis) -> DataTable:
     """The table of the players and the limits.
 
@@ -76,7 +82,8 @@ def players(game: Analysis) -> DataTable:
     """
     added = of_outlay(game)
     names = ["House edge", "Expected value", *added, "Mean cards", "Clear rate"]
-    table = measures("", game.with_fair(game.everyone), names if game.priced else names[-1:])
+    shown = game.with_fair(game.everyone) if shows_fair(game) else game.everyone
+    table = measures("", shown, names if game.priced else names[-1:])
     columns, brief = [_SHORT.get(name, name) for name in table.columns], None
     shapes = [(2, len(columns) - dropped) for dropped in range(len(added), 0, -1)]
     shapes += [(ranged, len(columns)) for ranged in range(2, 4 if added else len(columns) + 1)]

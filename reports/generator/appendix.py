@@ -12,7 +12,7 @@ from casino.stats.stopping import LOOKING
 from casino.support.phrases import listed
 from generator import folklore
 from generator.game_findings import JOINT_LEVEL, PRICES, GameFinding
-from generator.plan import EXPERT, PROOF_SEED, SEED
+from generator.plan import EXPERT, PRIZE_SEED, PROOF_SEED, SEED
 
 
 def appendix(games: Sequence[GameFinding], runs: Sequence[Run]) -> dict[str, Iterable[Block]]:
@@ -33,31 +33,27 @@ def _verdicts(games: Sequence[GameFinding]) -> Iterator[Block]:
         f"{named('casino')} alone. Otherwise it is open. Ranges in the tables are 95% intervals."
     )
     yield Paragraph(
-        "The top of a limit's range is the betting bound of Waudby-Smith and Ramdas, which is a "
-        "theorem. For the limit for fair play it is applied to two means at once, by multiplying "
-        "their bets. That form was chosen after these samples had been seen, and has not yet been "
-        "tried on fresh ones. The other ranges come from a bound that its authors only conjecture, "
-        "and whose coverage we have measured."
+        "The top of a limit's range is a betting bound, after Waudby-Smith and Ramdas, and so a "
+        "theorem. The other ranges come from a bound that its authors only conjecture, and whose "
+        f"coverage we have measured. The proof for {named('casino')} has a row for each sample in "
+        f"{named('proof-samples.csv')}. This takes one again, and compares it with its row:"
     )
+    yield Commands(["python reports/replay.py 1"])
     rows = [
         [
             Cell(game.rules.name),
-            *(tables.measure(each, "Fair price") for each in (game[EXPERT], game.fair)),
-            tables.measure(game.all_seeing, "Fair price"),
-            Cell(game.safe_from, value=game.most_paid),
+            *(tables.measure(each, "Fair price") for each in (game[EXPERT], game.limit)),
+            Cell("fair play" if game.limit is game.fair else "seeing every card"),
             *(Cell(game.priced(price).verdict) for price in PRICES),
         ]
         for game in games
     ]
-    limits = ["Limit for fair play", "Seeing every card"]
-    columns = ["Rules", EXPERT, *limits, "Safe from", "At $50", "At $52"]
+    columns = ["Rules", EXPERT, "Limit", "Which is for", "At $50", "At $52"]
     yield DataTable("What a pack pays back, and the verdict", columns, rows)
     yield Paragraph(
-        "Seeing every card is the best that the solver found, and the top of its range allows for "
-        "all that it could not rule out. The limit for fair play counts each undecided deal at "
-        "that bound, so in a game with many it is the higher of the two. Safe from is the lower of "
-        "their tops, and the bar in the first chart. The players and the limits have different "
-        "numbers of deals, so by luck a player may be shown above a limit.",
+        "Of the two limits, the one with the lower top is shown. That top is the bar in the first "
+        "chart, and allows for all that the solver could not rule out. The players and the limits "
+        "have different numbers of deals, so by luck a player may be shown above a limit.",
         aside=True,
     )
 
@@ -80,12 +76,12 @@ def _method(games: Sequence[GameFinding], runs: Sequence[Run]) -> Iterator[Block
     versions = listed(sorted({run.version for run in runs}))
     yield Paragraph(
         f"Version {versions} of canfield-casino played the deals of seed {SEED}, and for the "
-        f"limits of {named('casino')} those of seed {PROOF_SEED}. Nothing was tuned on them, and "
-        "the number of hands was fixed beforehand. The players played for a flat pay a card, so "
+        f"limits of {named('casino')} those of seeds {PROOF_SEED} and {PRIZE_SEED}. Nothing was "
+        "tuned on them, and the sizes were fixed beforehand. The players played for a flat pay, so "
         "they might make a little more of a prize for a clear. A game with two packs costs twice "
         f"the price. Where it narrows the interval, {named(EXPERT)}'s mean is a fast player's over "
         "all its hands, plus their difference on the deals that both played. This plays whatever "
-        "the tallies lack or have from other source code, and writes the study again:"
+        "the tallies lack or have from other play versions, and writes the study again:"
     )
     yield Commands(["python reports/study.py"])
     for run in runs:
@@ -99,7 +95,7 @@ def _method(games: Sequence[GameFinding], runs: Sequence[Run]) -> Iterator[Block
         "A sample of the limit for fair play is a set of orders of the pack, or worlds. It is "
         "loose if a search ran out of room, so that a higher bound stands in. The figures for "
         "seeing every card come from the solved deals: each sample's own, or else the many plain "
-        "deals that go with it. A dash means that only their proven bounds were kept.",
+        "deals that go with it.",
         aside=True,
     )
     yield Paragraph(

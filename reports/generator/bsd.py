@@ -27,15 +27,19 @@ def bsd_wager(game: GameFinding) -> Iterator[Block]:
     )
     winners = [named(name) for name in (EXPERT, "counter") if game.sign(name) > 0]
     card = {1: "wins too", 0: "about breaks even", -1: "loses"}[game.sign(BASIC)]
-    leads = [game.game.compare(game[EXPERT], game[other]).difference for other in (ALWAYS, NEVER)]
     yield Paragraph(
         (f"It is beaten by {listed(winners)}. " if winners else "Our players do not beat it. ")
         + f"{named(EXPERT)} nets {rough(game[EXPERT].ev, signed=True)} a hand, on an outlay of "
-        f"{about(game[EXPERT].outlay)}. On the same deals that is {rough(leads[0])} more than "
-        "always buying, which plays alike until that would quit and then pays for any card that it "
-        "can get, and "
-        f"{rough(leads[1])} more than never buying, which stops at the deal. The strategy card, "
-        f"which a person can follow, {card}."
+        f"{about(game[EXPERT].outlay)}. The strategy card {card}."
+    )
+
+
+def bsd_players(game: GameFinding) -> Iterator[Block]:
+    leads = [game.game.compare(game[EXPERT], game[other]).difference for other in (ALWAYS, NEVER)]
+    yield Paragraph(
+        f"On the same deals {named(EXPERT)} makes {rough(leads[0])} more than always buying, which "
+        "plays alike until that would quit and then pays for any card that it can get. It makes "
+        f"{rough(leads[1])} more than never buying, which stops at the deal."
     )
     rows = [
         [

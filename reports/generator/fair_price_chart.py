@@ -13,7 +13,13 @@ from generator.plan import EXPERT
 _PRICE, _TICKS = 50, (35, 50, 70, 100, 150, 200, 260)
 _SIMPLE = {"marker": "s", "color": charts.NEUTRAL, "label": "Simple play"}
 _BEST = {"marker": "o", "color": charts.PLAYER, "label": "Our best player"}
-_CEILING = {"marker": "|", "color": charts.INK, "ms": 11, "mew": 2, "label": "Limit for fair play"}
+_CEILING = {
+    "marker": "|",
+    "color": charts.INK,
+    "ms": 11,
+    "mew": 2,
+    "label": "The most for fair play",
+}
 
 
 def fair_prices(games: Sequence[GameFinding]) -> Chart:

@@ -62,27 +62,20 @@ class GameFinding:
         """Only `expert` may beat a game, so that no game gets several tries."""
         if self.sign(EXPERT) > 0:
             return "beaten"
-        return "safe" if self._ceiling.ev.sign < 0 else "open"
-
-    @property
-    def safe_at_level(self) -> float | None:
-        """The highest of the usual levels of confidence at which the game is safe."""
-        for level in (0.9999, 0.999, 0.99, Run.confidence):
-            if GameFinding(analyse(self.game.runs, self.game.paytable, level))._ceiling.ev.sign < 0:
-                return level
-        return None
+        return "safe" if self.limit.ev.sign < 0 else "open"
 
     @property
     def safe_from(self) -> str:
         """The least price of a pack at which no fair player is ahead."""
-        return cells.top_price(self._ceiling.fair_price)
+        return cells.top_price(self.limit.fair_price)
 
     @property
     def most_paid(self) -> float:
-        return self._ceiling.fair_price.high
+        return self.limit.fair_price.high
 
     @property
-    def _ceiling(self) -> PlayerEstimates | FairCeiling:
+    def limit(self) -> PlayerEstimates | FairCeiling:
+        """The one with the lower top: that for fair play, or seeing every card."""
         ceiling = self.game.verdict.ceiling
         assert ceiling
         return ceiling

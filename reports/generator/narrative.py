@@ -1,9 +1,8 @@
 """The study, for a reader who knows cards. Every figure and verdict comes from the tallies."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from casino.report import cells, wording
+from casino.report import cells
 from casino.report.model import (
     Block,
     Cell,
@@ -19,15 +18,21 @@ from casino.stats.runs import Run
 from casino.support.phrases import counted, listed
 from generator import fair_price_chart, folklore
 from generator.appendix import appendix
-from generator.bsd import bsd_wager
+from generator.bsd import bsd_players, bsd_wager
 from generator.folklore import clear_odds
-from generator.game_findings import AT_50, PRICES, GameFinding, about, findings, rough
-from generator.people import against_people
-from generator.plan import CANDIDATES, EXPERT
+from generator.game_findings import PRICES, GameFinding, about, findings, rough
+from generator.people import against_people, slips
+from generator.plan import CANDIDATES, CANFIELD, CASINO, EXPERT, HOYLE, KLONDIKE, PRIZE
 
 TITLE = "Could Canfield's house be beaten?"
-_WITH_BONUS = replace(AT_50, clear_pays_cents=500_00)
 _ANSWERS = {"beaten": "yes", "safe": "no, proven", "open": "not by our players"}
+_QUESTIONS = ("Beaten at $50?", "At $52?")
+_CANDIDATES = {
+    CASINO: "Canfield, one card at a time, once through",
+    HOYLE: "Klondike, one card at a time, once through, moving only whole piles",
+    KLONDIKE: "The same, but part of a pile may move",
+    CANFIELD: "Canfield, three cards at a time, without limit",
+}
 
 
 class Study:
@@ -55,11 +60,15 @@ class Study:
             "If the game was Klondike": self._klondike(),
             "Canfield today, and other games": self._other_games(),
             "What did the house make from people?": (
-                against_people(self.people, self.casino) if self.people else ()
+                against_people(self.people) if self.people else ()
             ),
             "Can BSD canfield be beaten?": bsd_wager(self.bsd) if self.bsd else (),
-            "The stories, and the advice": folklore.check_legends(self.candidates, self.games),
             "Price it yourself": self._repricing(),
+            "Appendix: the stories, and the advice": folklore.check_legends(
+                self.candidates, self.games
+            ),
+            "Appendix: people who overlook moves": slips(self.people) if self.people else (),
+            "Appendix: BSD canfield by player": bsd_players(self.bsd) if self.bsd else (),
             **appendix(self.games, self.runs),
         }
         written = [Section(title, list(blocks)) for title, blocks in sections.items() if blocks]
@@ -67,34 +76,29 @@ class Study:
 
     def answer(self) -> str:
         """In three sentences."""
-        casino, hoyle = self.casino, self.hoyle.priced(52)
+        casino = self.casino
         opening, proof = {
-            "safe": ("No, not", "and, with 95% confidence, no fair player can expect $50"),
-            "open": ("Not by us,", f"and no fair player could profit at {casino.safe_from}"),
-            "beaten": ("Yes, even", "which is a profit"),
+            "safe": ("Not", "we are 95% sure that no honest player can expect to win back $50"),
+            "open": ("Not by us,", f"our best player wins back {about(casino[EXPERT].fair_price)}"),
+            "beaten": (
+                "Yes, even",
+                f"our best player wins back {about(casino[EXPERT].fair_price)}",
+            ),
         }[casino.verdict]
-        beaten = sum(game.verdict == "beaten" for game in self.games)
         return (
-            f"{opening} if the stock was turned one card at a time and only once: our best player "
-            f"gets back {about(casino[EXPERT].fair_price)} of each $50 pack, {proof}. "
-            f"At the Klondike wager printed in 1911, with a pack at $52, our player gets back "
-            f"{about(hoyle[EXPERT].fair_price)}, and so {_fares(hoyle, EXPERT)}. "
-            f"At Canfield as it is played today it gets back "
-            f"{about(self.canfield[EXPERT].fair_price)}, and at $50 it beats {beaten} of the "
-            f"{len(self.games)} games that we tried."
+            f"{opening} if the stock was turned one card at a time and only once: {proof} a pack. "
+            "At the Klondike wager printed in 1911, with a pack at $52, our best player "
+            f"{_fares(self.hoyle.priced(52), EXPERT)}. At Canfield as it is played today, it gets "
+            f"back {about(self.canfield[EXPERT].fair_price)} a pack."
         )
 
     def headline(self) -> DataTable:
+        """The README's table, which must be read with nothing around it."""
         rows = [
-            [
-                Cell(game.rules.name),
-                *(_plain(game, policy) for policy in ("greedy", EXPERT)),
-                *(Cell(_answer(game.priced(price))) for price in PRICES),
-            ]
+            [Cell(_CANDIDATES[game.rules]), _plain(game, EXPERT), *_answers(game)]
             for game in self.candidates
         ]
-        columns = ["Rules", "Simple play", "Our best player", "Beaten at $50?", "At $52?"]
-        return DataTable("What a pack pays back", columns, rows)
+        return DataTable("", ["The game", "Our best player gets back", *_QUESTIONS], rows)
 
     def _wager(self) -> Iterator[Block]:
         yield Paragraph(
@@ -108,7 +112,8 @@ class Study:
             "Even the game is in doubt, since Canfield is said to have called it Klondike. So we "
             f"played {counted(len(self.games), 'version')}. Four have some claim to be his:"
         )
-        yield DataTable("The four candidates", ["Name", "The game"], _CANDIDATES, listing=True)
+        rows = [[Cell(rules.name), Cell(text)] for rules, text in _CANDIDATES.items()]
+        yield DataTable("The four candidates", ["Name", "The game"], rows, listing=True)
 
     def _players(self) -> Iterator[Block]:
         yield Paragraph(
@@ -123,16 +128,20 @@ class Study:
             "since somebody might play better. For that we need a limit, a figure that no fair "
             "player can pass. A margin such as ± $0.10 is that of a 95% confidence interval."
         )
-        yield self.headline()
+        rows = [
+            [Cell(game.rules.name), _plain(game, "greedy"), _plain(game, EXPERT), *_answers(game)]
+            for game in self.candidates
+        ]
+        columns = ["Rules", "Simple play", "Our best player", *_QUESTIONS]
+        yield DataTable("What a pack pays back", columns, rows)
 
     def _casino(self) -> Iterator[Block]:
         game = self.casino
         simple, best = (f"{game.cards(name):.2f}" for name in ("greedy", EXPERT))
         yield Paragraph(
-            f"At {named('casino')}, simple play brings home {simple} cards and gets back "
-            f"{game.back('greedy')}. Skill adds little, because most moves must be chosen before "
-            f"the cards that matter have been seen: {named(EXPERT)} brings home {best} and gets "
-            f"back {game.back()}."
+            f"At {named('casino')}, simple play brings home {simple} cards and {named(EXPERT)} "
+            f"{best}. Skill adds little, because most moves must be chosen before the cards that "
+            "matter have been seen."
         )
         yield Paragraph(
             "A cheat who could see through the cards, and who played perfectly, would get back "
@@ -148,19 +157,16 @@ class Study:
             f"{counted(game.fair.hands, 'such deal')} he gets back "
             f"{cells.inline(cells.price(game.fair.fair_price))}. This is the limit for fair play."
         )
-        text = f"The top of that range is what counts. It {_safety(game)}"
-        if level := game.safe_at_level:
-            text += (
-                " The deals are a sample, so this is a proof by statistics, from a theorem on "
-                f"sampling error. At $50 it holds with {wording.level(level)} confidence."
-            )
-        yield Paragraph(text)
-        bonus = game.at(_WITH_BONUS)
+        yield Paragraph(
+            f"The top of that range {_safety(game)} The deals are a sample, so this is a proof by "
+            "statistics, whose method and size were fixed before they were dealt."
+        )
+        bonus = game.at(PRIZE.paytable)
         yield Paragraph(
             f"Now add the prize of $500 for a clear. {named(EXPERT)} clears "
             f"{clear_odds(game[EXPERT])}, and would get back {about(bonus[EXPERT].fair_price)}. "
-            "The limit is looser here, since it lets the cheat win the prize as often as if he "
-            f"saw every card. It {_safety(bonus)}"
+            f"{'The limit, repriced,' if bonus.fair.is_borrowed else 'A second run of the limit'} "
+            f"{_safety(bonus)}"
         )
 
     def _klondike(self) -> Iterator[Block]:
@@ -168,7 +174,7 @@ class Study:
         yield Paragraph(
             "The one wager that we found in print from the period is in a Hoyle of 1911: Klondike, "
             "52 counters for the pack and 5 for each card, with a pile's face-up cards moving "
-            f"together or not at all. Simple play gets back {about(hoyle['greedy'].fair_price)}. "
+            "together or not at all. "
             f"Over {counted(hoyle[EXPERT].hands, 'hand')}, {named(EXPERT)} gets back "
             f"{hoyle.back()}. {_at_both_prices(hoyle)}"
         )
@@ -178,7 +184,7 @@ class Study:
                 f"so much at Klondike that the limit for fair play is "
                 f"{about(hoyle.fair.fair_price)}, far above the price."
             )
-        bonus = hoyle.at(_WITH_BONUS)
+        bonus = hoyle.at(PRIZE.paytable)
         yield Paragraph(
             f"A prize of $500 for a clear counts for more here, as {named(EXPERT)} clears "
             f"{clear_odds(hoyle[EXPERT])}. With the prize it would get back {bonus.back()}. "
@@ -203,10 +209,10 @@ class Study:
         beaten = [each for each in others if each.verdict == "beaten"]
         simply = sum(each.sign("greedy") > 0 for each in beaten)
         text = (
-            f"The other {counted(len(others), 'game')} are variations such as Demon, Storehouse "
-            "and Rainbow. Each allows more passes through the stock, or building on any suit. At "
-            f"$50, {named(EXPERT)} beats {_so_many(len(beaten), len(others))}, and simple play is "
-            f"enough for {_so_many(simply, len(others))}."
+            f"The other {counted(len(others), 'game')}, such as Demon, Storehouse and Rainbow, "
+            "allow more passes or freer building. At $50, "
+            f"{named(EXPERT)} beats {_so_many(len(beaten), len(others))}, and simple play "
+            f"{_so_many(simply, len(others))}."
         )
         if left := [named(each.rules.name) for each in others if each not in beaten]:
             text += f" That leaves {listed(left)}."
@@ -220,20 +226,13 @@ class Study:
         yield Commands(["casino report --study klondike-1911 --price 48 --clear-pays 500"])
 
 
-_CANDIDATES = [
-    [Cell(name), Cell(text)]
-    for name, text in {
-        "casino": "Canfield, turning one card at a time, once through",
-        "klondike-1911": "Klondike, one card at a time, once through, moving only whole piles",
-        "klondike": "The same, but part of a pile may move",
-        "canfield": "Canfield, turning three cards at a time, without limit",
-    }.items()
-]
-
-
 def _plain(game: GameFinding, policy: str) -> Cell:
     price = game[policy].fair_price
     return Cell(rough(price), value=price.value)
+
+
+def _answers(game: GameFinding) -> list[Cell]:
+    return [Cell(_answer(game.priced(price))) for price in PRICES]
 
 
 def _answer(game: GameFinding) -> str:

@@ -1,13 +1,16 @@
+import csv
 import json
 from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pytest
+import replay
 import study
+from generator import sample_rows
 from generator.game_findings import findings
 from generator.narrative import Study
-from generator.plan import CANDIDATES, CANFIELD, CASINO, FAST, HOYLE, KLONDIKE, PLAN
+from generator.plan import CANDIDATES, CANFIELD, CASINO, FAST, HOYLE, KLONDIKE, PLAN, PROOF
 from generator.tally_files import TallyFile
 
 import casino
@@ -15,6 +18,7 @@ from casino import Paytable, Rules
 from casino.cli.app import run
 from casino.policy.identity import PLAY_VERSIONS, solver_identity
 from casino.report.render_markdown import markdown
+from casino.stats.analysis import analyse
 from casino.stats.runs import FairTally
 from tests.synthetic_runs import hands, run_of
 
@@ -46,15 +50,25 @@ def written(casino=(8, 1), hoyle=(8, 1)):
 
 def test_the_answer_follows_the_tallies():
     safe, open_at_50, beaten = written((8, 3)), written((8, 1.9)), written((14, 1))
-    assert "\nNo, not if the stock" in safe
+    assert "\nNot if the stock" in safe
     assert "and so at both $50 and $52" in safe
-    assert "At $50 it holds with 99.99% confidence" in safe
-    assert "it holds with" not in open_at_50
+    assert "95% sure" not in open_at_50
     assert "\nNot by us, if the stock" in open_at_50
     assert "and so at $52. At $50 the question is open." in open_at_50
     assert "\nYes, even if the stock" in beaten
-    assert "beats 1 of the 4 games" in safe
-    assert "beats 2 of the 4 games" in beaten
+    assert "at $52, our best player loses." in safe
+    assert "at $52, our best player wins." in written(hoyle=(14, 1))
+
+
+def test_only_the_lower_limit_is_shown(capsys):
+    def limit_of_casino(drop):
+        return written((8, drop)).partition("| Which is for |")[2].splitlines()[2]
+
+    assert "| fair play |" in limit_of_casino(3)
+    assert "| seeing every card |" in limit_of_casino(0)
+    for game, is_lower in (("casino", True), ("rainbow", False)):
+        assert run(["report", "--study", game]) == 0
+        assert ("\nlimit for fair play" in capsys.readouterr().out) == is_lower
 
 
 def test_a_new_price_keeps_the_prize():
@@ -121,7 +135,7 @@ def test_it_writes_from_the_tallies_alone_and_names_one_that_it_lacks(tmp_path, 
             tally_file(tmp_path, f"{rules.name}-{part}").save(piece)
     assert study.main(["--no-play", "--out", str(tmp_path)]) == 0
     assert "(study-fair-price.svg)" in (tmp_path / "study.md").read_text(encoding="utf-8")
-    assert "| klondike-1911 | " in (tmp_path / "headline.md").read_text(encoding="utf-8")
+    assert "only whole piles | " in (tmp_path / "headline.md").read_text(encoding="utf-8")
     assert "<svg" in (tmp_path / "study.html").read_text(encoding="utf-8")
     tally_file(tmp_path, "klondike-fair").path.unlink()
     assert study.main(["--no-play", "--out", str(tmp_path)]) == 1
@@ -144,6 +158,28 @@ def test_the_published_runs_can_be_repriced_without_playing(capsys):
 def test_what_the_study_lacks_gets_one_line(words, said, capsys):
     assert run(["report", "--study", *words]) == 2
     assert said in capsys.readouterr().err
+
+
+def test_a_sample_is_replayed_from_its_row_and_an_edited_row_is_caught(
+    tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setattr(replay, "HERE", tmp_path)
+    file = TallyFile(tmp_path, PROOF)
+    casino.solve(rules="casino", fair=True, worlds=4, hands=3, seed=1, jobs=1, ledger=file)
+    kept = file.load()
+    sample_rows.write(kept.fair, tmp_path / "rows.csv")
+    rows = list(csv.DictReader((tmp_path / "rows.csv").read_text(encoding="utf-8").splitlines()))
+    limit = np.mean([float(row["plain_mean"]) - float(row["drop"]) for row in rows])
+    assert limit == pytest.approx(analyse([kept]).fair.mean_cards.value, abs=1e-3)
+    assert replay.main(["2"]) == 0
+    assert f"all_seeing_mean {rows[1]['all_seeing_mean']}" in capsys.readouterr().out
+
+    edited = tuple(row._replace(card_drop=row.card_drop + 1) for row in kept.fair.rows)
+    file.save(replace(kept, fair=replace(kept.fair, rows=edited)))
+    assert replay.main(["2"]) == 1
+    with pytest.raises(SystemExit):
+        replay.main(["4"])
+    assert "from 1 to 3" in capsys.readouterr().err
 
 
 def test_a_trial_cannot_replace_the_published_tallies(capsys):
