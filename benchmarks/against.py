@@ -24,7 +24,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -122,9 +122,14 @@ class Checkout:
         self.run(line)
         return time.perf_counter() - began
 
-    def piped_seconds(self, line: str) -> float:
+    @contextmanager
+    def _first_start(self) -> Iterator[dict[str, str]]:
+        """Yield an environment with an empty cache and no ledger."""
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
-            env = self._env | {"CASINO_CACHE": empty, "CASINO_LEDGER": f"{empty}/ledger"}
+            yield self._env | {"CASINO_CACHE": empty, "CASINO_LEDGER": f"{empty}/ledger"}
+
+    def piped_seconds(self, line: str) -> float:
+        with self._first_start() as env:
             began = time.perf_counter()
             done = subprocess.run(_command(line), env=env, input=b"hint\n", capture_output=True)
             if b"Hint: " not in done.stdout:
@@ -132,8 +137,7 @@ class Checkout:
             return time.perf_counter() - began
 
     def cold_seconds(self, line: str, typed: str, awaited: str) -> float:
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
-            env = self._env | {"CASINO_CACHE": empty, "CASINO_LEDGER": f"{empty}/ledger"}
+        with self._first_start() as env:
             (ours, theirs), shown, began = os.openpty(), b"", time.perf_counter()
             terminal = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
             with subprocess.Popen(

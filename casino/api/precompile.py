@@ -100,7 +100,7 @@ def precompiling_coach() -> Iterator[None]:
             yield
 
 
-def sharing_the_coach(
+def precompiling_half_of_coach(
     unless_cached: str = "casino.strategy.rollout",
 ) -> AbstractContextManager[None]:
     """For a caller that waits for the coach: have another core compile what it needs last."""

@@ -55,9 +55,9 @@ def advise(
         )
     else:
         from casino.api.coach import advise_and_record
-        from casino.api.precompile import sharing_the_coach
+        from casino.api.precompile import precompiling_half_of_coach
 
-        with sharing_the_coach():
+        with precompiling_half_of_coach():
             output.show(advise_and_record(ledger, start, player), as_json)
 
 
@@ -73,7 +73,7 @@ def review(
       casino review
       casino review 1 --json
     """
-    from casino.api.precompile import sharing_the_coach
+    from casino.api.precompile import precompiling_half_of_coach
 
-    with sharing_the_coach():
+    with precompiling_half_of_coach():
         output.show(casino.Books(ledger).review(hand, player, progress=True), as_json)

@@ -307,6 +307,7 @@ def _miscounts(run: Run, hands: int) -> Iterator[str]:
         priced = hands * max(fair.deals_each - 1, 1) * run.paytable.depends_on_play
         adds_up &= sum(fair.values.values()) == priced
         adds_up &= Counter(row.card_drop for row in fair.rows) <= Counter(fair.card_drops)
+        adds_up &= all(sum(row.weights) == fair.worlds for row in fair.rows)
         if (fair.samples, deals) != (hands, hands * fair.deals_each) or not adds_up:
             yield f"has {hands:,} hands, but its fair ceiling does not have a sample for each"
     for position, cards in run.sweep.cards.items() if run.sweep else ():

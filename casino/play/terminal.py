@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, TextIO
 import typer
 
 from casino.api.coach import record_hint, review_with_progress
-from casino.api.precompile import precompiling_coach, sharing_the_coach
+from casino.api.precompile import precompiling_coach, precompiling_half_of_coach
 from casino.engine.game_buffer import GameBuffer
 from casino.ledger.records import HandRecord
 from casino.play.card_style import CardStyle
@@ -53,7 +53,7 @@ class Terminal:
         """A script may never ask for a hint, so it gets a helper only on the very first start."""
         if self._interactive:
             return precompiling_coach()
-        return sharing_the_coach(unless_cached=GameBuffer.__module__)
+        return precompiling_half_of_coach(unless_cached=GameBuffer.__module__)
 
     def play(
         self, ledger: Path | None, player: str | None, options: PlayOptions, auto: bool | None

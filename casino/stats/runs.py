@@ -5,7 +5,7 @@ dollars, so it can be priced at any paytable, and its size does not grow with it
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
@@ -117,6 +117,13 @@ class FairSample(NamedTuple):
     plain_cards: int
     is_loose: bool
 
+    @classmethod
+    def from_json(cls, stored: Sequence[Any]) -> "FairSample":
+        deal, worlds, weights, card_drop, cents, plain_cards, is_loose = stored
+        drops = int(card_drop), None if cents is None else int(cents)
+        counts = list(map(int, weights))
+        return cls(int(deal), int(worlds), counts, *drops, int(plain_cards), bool(is_loose))
+
 
 @dataclass(frozen=True, kw_only=True)
 class FairTally:
@@ -155,7 +162,7 @@ class FairTally:
             worlds=int(stored.get("worlds", "")),
             loose=int(stored.get("loose", "")),
             undecided=int(stored.get("undecided", 0)),
-            rows=tuple(FairSample(*row) for row in stored.get("rows", ())),
+            rows=tuple(map(FairSample.from_json, stored.get("rows", ()))),
             **counts,
         )
 

@@ -13,6 +13,7 @@ import pytest
 from alembic.script import ScriptDirectory
 from sqlmodel import SQLModel
 
+import casino
 from casino import CasinoError
 from casino.ledger import database as storage
 from casino.ledger import ledger_file, migrations, open_ledger
@@ -62,6 +63,19 @@ def test_a_fair_ceiling_of_format_0007_is_read_and_audited(ledger_path, sql):
         sql(f"UPDATE run SET fair = replace(fair, '{old}', '{new}')")
         with open_ledger() as ledger:
             assert fault in str(audit(ledger).faults)
+
+
+@pytest.mark.parametrize(
+    ("edit", "fault"),
+    [("'$.rows[0][2][0]', 9", "a sample for each"), ("'$.rows[0][2][0]', 'x'", "damaged")],
+)
+def test_an_edited_row_of_a_fair_ceiling_is_a_fault(sql, edit, fault):
+    casino.solve(rules="casino", fair=True, worlds=2, hands=2, seed=1, jobs=1, ledger=True)
+    with open_ledger() as ledger:
+        assert audit(ledger).faults == ()
+    sql(f"UPDATE run SET fair = json_set(fair, {edit})")
+    with open_ledger() as ledger:
+        assert fault in str(audit(ledger).faults)
 
 
 def test_the_books_of_format_0002_open_whole_and_play_on(ledger_path):
