@@ -16,6 +16,7 @@ from casino.jit.cache import done_marker, is_cached, write_atomically
 from casino.jit.compile_notice import functions_compiled
 from casino.policy.compiled_loop import batch_player
 from casino.policy.loading import Policy, load_policy
+from casino.policy.runner import play_hand
 from casino.position.hand import Hand
 from casino.simulation.worker_pool import usable_cores
 from casino.simulation.worker_process import Send, WorkerProcess
@@ -129,7 +130,15 @@ def _compile_from_the_end() -> None:
     _compile_what_comes_last()
     solve(Hand("canfield", 1), budget=100)
     _compile_advice("casino")
+    _compile_hindsight()
     _mark_cache(".done")
+
+
+def _compile_hindsight() -> None:
+    """The coach needs this code only in mid-hand, so a whole one is played at its effort."""
+    from casino.coach.variations import EFFORT
+
+    list(play_hand(load_policy(f"expert:effort={EFFORT}"), Hand("canfield", 2)))
 
 
 def _compile_advice(preset: str) -> None:

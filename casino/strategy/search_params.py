@@ -33,7 +33,8 @@ class SearchParams(NamedTuple):
     # can make good, but a point of its score stays worth so many cards, however long the race.
     shortest_plans: int = 0
     score_worth: float = 0.0
-    # The winner races again, against `hindsight_plans` from so many worlds.
+    # The winner races again, against `hindsight_plans` from so many worlds for each unit of
+    # effort past 1. Up to there, the first race makes as good use of the work.
     hindsight_worlds: int = 0
     also_search: bool = False  # a rollout also reports an all-seeing search from its start
     # About how many times a rollout's further cards `expert` brings home. A fee is weighed by it.
@@ -63,11 +64,11 @@ _PLAYING_OUT = SearchParams(
     search_budget=300,
     work_price=1e-6,
 )
-_KLONDIKE = _PLAYING_OUT._replace(max_unseen_to_search=8, work_price=7e-7)
+_KLONDIKE = _PLAYING_OUT._replace(max_unseen_to_search=8, work_price=5.5e-7)
 _PARAMS = {
-    families.ONE_PASS: _PLAYING_OUT._replace(spread=0.75, stakes_ratio=0.35, work_price=2e-7),
+    families.ONE_PASS: _PLAYING_OUT._replace(spread=0.75, stakes_ratio=0.35, work_price=1.5e-7),
     families.SINGLES: _SEARCHING._replace(max_candidates=6, spread=8.0, work_price=6e-6),
-    families.PACKETS: _SEARCHING._replace(shortest_plans=10, score_worth=0.5, hindsight_worlds=32),
+    families.PACKETS: _SEARCHING._replace(shortest_plans=10, score_worth=0.5, hindsight_worlds=64),
     families.COUNTED_PACKETS: _SEARCHING._replace(max_candidates=6, spread=4.0, work_price=3e-6),
     families.KLONDIKE: _KLONDIKE,
     families.KLONDIKE_PILES: _KLONDIKE,
@@ -77,7 +78,7 @@ _PARAMS = {
         spread=9.0,
         max_unseen_to_search=10,
         search_budget=500,
-        work_price=6e-6,
+        work_price=4e-6,
         shortest_plans=6,
     ),
     families.HIDDEN_PACKETS: _PLAYING_OUT._replace(prior_weight=0.15, spread=12.0, work_price=3e-6),
@@ -102,7 +103,7 @@ def params_for(family: int, effort: float) -> SearchParams:
     return params._replace(
         max_candidates=round(params.max_candidates * width),
         search_budget=int(min(max(params.search_budget * root, 100), _LONGEST_SEARCH)),
-        hindsight_worlds=round(params.hindsight_worlds * min(effort, root)),
+        hindsight_worlds=round(params.hindsight_worlds * min(max(effort - 1, 0), root)),
         work_price=params.work_price / (effort * root),
         most_work=int(params.most_work * effort),
     )

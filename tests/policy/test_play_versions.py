@@ -35,7 +35,7 @@ PLAYED = {
     ("expert", 1): "d084ee4a9babfc93",
     ("expert", 2): "0a9bebe645d49f5a",
     ("expert", 3): "3673af610e425407",
-    ("expert", 4): "b89f556c9b45a7a7",
+    ("expert", 4): "16e1717a101473b5",
     ("solver", 1): "e4efc26b11510bb7",
     ("solver", 2): "33cc31969a6bc4b0",
     ("fair ceiling", 1): "8823feac97bfe82d",
@@ -59,7 +59,8 @@ def policy_moves(name):
     if name == "counter":
         return list(map(Bot(name).play, hands(8) + hidden))
     hasty = map(Bot("expert:effort=0.02").play, hands(1, paytable=PRIZE) + hidden)
-    return [*hasty, *map(Bot(name).play, hands(3, ["canfield", "casino", "klondike"]))]
+    usual = map(Bot(name).play, hands(2, ["canfield", "casino", "klondike"]))
+    return [*hasty, *usual, Bot("expert:effort=1.5").play(Hand("canfield", 2))]
 
 
 def solver_lines():

@@ -60,8 +60,8 @@ def test_there_are_none_over_an_unseen_stock():
 
 
 def test_expert_clears_a_deal_by_one(monkeypatch):
-    found, missed = Hand("canfield", 10), Hand("canfield", 10)
-    Bot("expert").play(found)
+    found, missed = Hand("canfield", 2), Hand("canfield", 2)
+    Bot("expert:effort=1.5").play(found)
     monkeypatch.setattr(plan_selection, "hindsight_plans", lambda *_: ())
-    Bot("expert").play(missed)
+    Bot("expert:effort=1.5").play(missed)
     assert missed.cards_home < found.cards_home == 52
