@@ -72,6 +72,13 @@ def runs_kept_apart(folder: Path, apart: str) -> list[Run]:
     return list(filter(None, runs)) if all(runs) else []
 
 
+def headline(study: Study) -> str:
+    """The README's answer."""
+    return (
+        f"{render_markdown.escaped(study.answer())}\n\n{render_markdown.table(study.headline())}\n"
+    )
+
+
 def write(folder: Path) -> None:
     try:
         study = Study(
@@ -83,9 +90,7 @@ def write(folder: Path) -> None:
     report = study.report()
     write_report.write(report, Format.markdown, folder / "study.md")
     write_report.write(report, Format.html, folder / "study.html")
-    table = study.headline()
-    text = f"{render_markdown.escaped(report.finding)}\n\n{render_markdown.table(table)}\n"
-    (folder / "headline.md").write_text(text, encoding="utf-8", newline="\n")
+    (folder / "headline.md").write_text(headline(study), encoding="utf-8", newline="\n")
     for piece, name in ((PROOF, "proof-samples.csv"), (PRIZE, "prize-samples.csv")):
         if (run := TallyFile(folder, piece).load()) and run.fair and run.fair.rows:
             sample_rows.write(run.fair, folder / name)

@@ -182,6 +182,12 @@ def test_a_sample_is_replayed_from_its_row_and_an_edited_row_is_caught(
     assert "from 1 to 3" in capsys.readouterr().err
 
 
+def test_the_readme_gives_the_answer_that_the_tallies_do():
+    runs = [run for run in study.runs_of_whole_games(study.HERE) if run.rules in CANDIDATES]
+    answer = study.headline(Study(runs))
+    assert answer in (study.HERE.parent / "README.md").read_text(encoding="utf-8")
+
+
 def test_a_trial_cannot_replace_the_published_tallies(capsys):
     with pytest.raises(SystemExit):
         study.main(["--scale", "0.01"])
