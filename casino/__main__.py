@@ -33,5 +33,9 @@ def main() -> None:
     sys.exit(status)
 
 
+# CPython maps a small chunk of stack for each call that crosses the end of the last, and a loop in
+# an import that lies just there costs a tenth of a short command. A large frame gets a large chunk.
+main.__code__ = main.__code__.replace(co_stacksize=1 << 16)
+
 if __name__ == "__main__":
     main()

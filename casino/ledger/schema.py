@@ -10,7 +10,12 @@ from sqlmodel import Field, SQLModel
 HOUSE, CASHIER = 1, 2
 
 
-class BaseRow(SQLModel):
+class Row(SQLModel):
+    #: A table's rows are not validated, so start-up need not build their validators.
+    model_config = SQLModel.model_config | {"defer_build": True}
+
+
+class BaseRow(Row):
     #: SQLite numbers a row when it is inserted.
     id: int = Field(default=None, primary_key=True)
 
@@ -49,7 +54,7 @@ class RunRow(GameRow, table=True):
     fair: str | None = None
 
 
-class TallyRow(SQLModel, table=True):
+class TallyRow(Row, table=True):
     __tablename__ = "tally"
 
     run_id: int = Field(foreign_key="run.id", primary_key=True)
@@ -65,7 +70,7 @@ class TallyRow(SQLModel, table=True):
     outcomes: str | None = None  # hands by all that happened in them; older runs have none
 
 
-class JointRow(SQLModel, table=True):
+class JointRow(Row, table=True):
     __tablename__ = "joint"
 
     run_id: int = Field(foreign_key="run.id", primary_key=True)
@@ -124,7 +129,7 @@ class PostingRow(BaseRow, table=True):
     balance_cents: int  # the account's running total
 
 
-class ReviewRow(SQLModel, table=True):
+class ReviewRow(Row, table=True):
     __tablename__ = "review"
 
     hand_id: int = Field(foreign_key="hand.id", primary_key=True)
@@ -132,14 +137,14 @@ class ReviewRow(SQLModel, table=True):
     findings: str  # JSON. A deleted review is worked out again
 
 
-class PreferenceRow(SQLModel, table=True):
+class PreferenceRow(Row, table=True):
     __tablename__ = "preference"
 
     player_id: int = Field(foreign_key="account.id", primary_key=True)
     auto: bool
 
 
-class MatchRow(SQLModel, table=True):
+class MatchRow(Row, table=True):
     __tablename__ = "match_code"
 
     code: str = Field(primary_key=True)  # of each match that has been played
