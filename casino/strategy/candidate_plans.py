@@ -122,6 +122,12 @@ def drop_what_can_wait(tables: Records, line: IntArray) -> int:
     return kept
 
 
+def is_plan(tables: Records, line: NDArray[np.int32]) -> bool:
+    """Whether the steps can be taken from the first table, and only the last shows a card."""
+    is_legal_line = len(line) <= _MOST_DEFERRABLE and _end_key(tables, line, 0) != 0
+    return bool(is_legal_line and tables["cards_seen"][1] > tables["cards_seen"][0])
+
+
 @kernel
 def _end_key(tables: Records, line: IntArray, waiting: int) -> int:
     """Hash where a plan ends if the steps in the bit set `waiting` come last; 0 if they cannot."""

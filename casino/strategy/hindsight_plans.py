@@ -19,8 +19,7 @@ from casino.jit.structs import IntArray, Records
 from casino.search.core.line_shortening import steps_to
 from casino.search.core.line_to_moves import to_moves
 from casino.search.probe import Workspace, probe
-from casino.strategy.candidate_plans import drop_what_can_wait
-from casino.strategy.discrepancy_search import LONGEST_LINE
+from casino.strategy.candidate_plans import drop_what_can_wait, is_plan
 from casino.strategy.plan_tree import after_plan
 from casino.strategy.search_params import SearchParams, against_hindsight
 from casino.strategy.steps import waste_step
@@ -43,7 +42,7 @@ def hindsight_plans(
             moves = np.array([move.code for move in to_moves(tables[0], world, steps, trim=False)])
             line = np.empty(len(moves), np.int32)
             line = line[: _steps_to_next_card(tables, world, moves, line)][::-1].copy()
-            if len(line) <= LONGEST_LINE:
+            if is_plan(tables, line):  # with two packs, a step may turn to its card's twin
                 yield line[: drop_what_can_wait(tables, line)]
 
 

@@ -25,7 +25,7 @@ def at_each_new_card(game, deal):
     """Along `counter`'s play, once it has seen the stock."""
     hand, seen = Hand(game, deal), 0
     for _ in play_hand(load_policy("counter"), hand):
-        if seen < hand.cards_seen < 51 and hand.view().pass_number > 1:
+        if seen < hand.cards_seen < hand.rules.cards - 1 and hand.view().pass_number > 1:
             yield hand
         seen = hand.cards_seen
 
@@ -39,7 +39,12 @@ def plans(hand):
 
 
 @pytest.mark.parametrize(
-    "game", ["canfield", "canfield passes=12 take_back=true", "canfield draw=2 auto_fill=false"]
+    "game",
+    [
+        "canfield",
+        "canfield passes=12 take_back=true",
+        "canfield decks=2 reserve=16 build=suit draw=4",
+    ],
 )
 def test_each_is_legal_ends_at_a_new_card_and_depends_on_no_unseen_one(game):
     longest, random = 0, Random(1)
