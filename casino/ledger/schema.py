@@ -10,12 +10,7 @@ from sqlmodel import Field, SQLModel
 HOUSE, CASHIER = 1, 2
 
 
-class Row(SQLModel):
-    #: A table's rows are not validated, so start-up need not build their validators.
-    model_config = SQLModel.model_config | {"defer_build": True}
-
-
-class BaseRow(Row):
+class BaseRow(SQLModel):
     #: SQLite numbers a row when it is inserted.
     id: int = Field(default=None, primary_key=True)
 
@@ -54,7 +49,7 @@ class RunRow(GameRow, table=True):
     fair: str | None = None
 
 
-class TallyRow(Row, table=True):
+class TallyRow(SQLModel, table=True):
     __tablename__ = "tally"
 
     run_id: int = Field(foreign_key="run.id", primary_key=True)
@@ -70,7 +65,7 @@ class TallyRow(Row, table=True):
     outcomes: str | None = None  # hands by all that happened in them; older runs have none
 
 
-class JointRow(Row, table=True):
+class JointRow(SQLModel, table=True):
     __tablename__ = "joint"
 
     run_id: int = Field(foreign_key="run.id", primary_key=True)
@@ -129,7 +124,7 @@ class PostingRow(BaseRow, table=True):
     balance_cents: int  # the account's running total
 
 
-class ReviewRow(Row, table=True):
+class ReviewRow(SQLModel, table=True):
     __tablename__ = "review"
 
     hand_id: int = Field(foreign_key="hand.id", primary_key=True)
@@ -137,14 +132,14 @@ class ReviewRow(Row, table=True):
     findings: str  # JSON. A deleted review is worked out again
 
 
-class PreferenceRow(Row, table=True):
+class PreferenceRow(SQLModel, table=True):
     __tablename__ = "preference"
 
     player_id: int = Field(foreign_key="account.id", primary_key=True)
     auto: bool
 
 
-class MatchRow(Row, table=True):
+class MatchRow(SQLModel, table=True):
     __tablename__ = "match_code"
 
     code: str = Field(primary_key=True)  # of each match that has been played

@@ -14,6 +14,7 @@ import numpy as np
 from casino.game.cards import Card, parse_pack
 from casino.game.deal_numbers import DEALS_PER_SEED, check_deal, first_deal
 from casino.game.rules import Rules
+from casino.inputs.packs.reader import read_pack_codes
 from casino.policy.runner import DealBatch, Packs
 from casino.stats.runs import LISTED, Deals
 from casino.support.errors import InputError, quoted
@@ -102,8 +103,6 @@ def numbered(seed: int, hands: int) -> DealSource:
 
 
 def from_file(path: Path, rules: Rules, form: str | None = None) -> PackSource:
-    from casino.inputs.packs.reader import read_pack_codes  # most runs have no file
-
     return PackSource(read_pack_codes(path, rules, form), rules.decks, path, form)
 
 

@@ -77,13 +77,11 @@ class Study:
     def answer(self) -> str:
         """In three sentences."""
         casino = self.casino
+        played = f"our best player wins back {about(casino[EXPERT].fair_price)}"
         opening, proof = {
             "safe": ("Not", "we are 95% sure that no honest player can expect to win back $50"),
-            "open": ("Not by us,", f"our best player wins back {about(casino[EXPERT].fair_price)}"),
-            "beaten": (
-                "Yes, even",
-                f"our best player wins back {about(casino[EXPERT].fair_price)}",
-            ),
+            "open": ("Not by us,", played),
+            "beaten": ("Yes, even", played),
         }[casino.verdict]
         return (
             f"{opening} if the stock was turned one card at a time and only once: {proof} a pack. "
