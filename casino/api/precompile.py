@@ -24,35 +24,43 @@ from casino.support.progress import progress_task
 
 _POLL_SECONDS = 0.25
 
-#: An event for each process that has been started, which is set when it ends.
+Task = Callable[[], object]
+
+#: An event for each process that has been started, which is set when its awaited task ends.
 _started: list[threading.Event] = []
 
 
 @contextmanager
-def precompiling(task: Callable[[], object], *, is_awaited: bool = True) -> Iterator[None]:
-    """Run a task that compiles code in another process, until it ends or this block does.
+def precompiling(awaited: Task | None = None, later: Task | None = None) -> Iterator[None]:
+    """Run tasks that compile code in another process, until they end or this block does.
 
-    Unless it `is_awaited`, this process compiles for itself whatever it needs first.
+    Nobody waits for the `later` one: if this process needs its code first, it compiles that itself.
     """
     process, ended = WorkerProcess(), threading.Event()
 
-    def supervise() -> None:
-        with suppress(Exception), closing(process):
-            process.call(partial(_run_task, task))
-        ended.set()
+    def run(task: Task | None) -> None:
+        with suppress(Exception):
+            if task:
+                process.call(partial(_run_task, task))
 
-    threading.Thread(target=supervise, daemon=True).start()
-    listed = _started if is_awaited else []
-    listed.append(ended)
+    def supervise() -> None:
+        with closing(process):
+            run(awaited)
+            ended.set()
+            run(later)
+
+    supervisor = threading.Thread(target=supervise, daemon=True)
+    supervisor.start()
+    _started.append(ended)
     try:
         yield
     finally:
         process.kill()
-        ended.wait()
-        listed.remove(ended)
+        supervisor.join()
+        _started.remove(ended)
 
 
-def _run_task(task: Callable[[], object], _: Send) -> None:
+def _run_task(task: Task, _: Send) -> None:
     gc.disable()  # the compiler's objects last, so sweeping them only takes time
     task()
 
@@ -94,7 +102,7 @@ def precompiling_coach() -> Iterator[None]:
     if done_marker(__name__).exists() or not _mark_cache(".begun"):
         yield
         return
-    with precompiling(_compile_from_the_end):
+    with precompiling(_compile_from_the_end, later=_compile_hindsight):
         with showing_progress(), progress_task("", ""):  # the table's own code keeps a core
             Hand("canfield", 1).play(Move("d"))
         with precompiling(partial(_compile_advice, "casino")):
@@ -107,7 +115,7 @@ def precompiling_half_of_coach(
     """For a caller that waits for the coach: have another core compile what it needs last."""
     if is_cached(unless_cached) or usable_cores() < 2 or not _mark_cache(".begun"):
         return nullcontext()
-    return precompiling(_compile_what_comes_last, is_awaited=False)
+    return precompiling(later=_compile_what_comes_last)
 
 
 def _compile_what_comes_last() -> None:
@@ -130,8 +138,6 @@ def _compile_from_the_end() -> None:
     _compile_what_comes_last()
     solve(Hand("canfield", 1), budget=100)
     _compile_advice("casino")
-    _compile_hindsight()
-    _mark_cache(".done")
 
 
 def _compile_hindsight() -> None:
@@ -139,6 +145,7 @@ def _compile_hindsight() -> None:
     from casino.coach.variations import EFFORT
 
     list(play_hand(load_policy(f"expert:effort={EFFORT}"), Hand("canfield", 2)))
+    _mark_cache(".done")
 
 
 def _compile_advice(preset: str) -> None:

@@ -202,6 +202,8 @@ class Race:
         add_plan(candidates, winner, 0.0)
         for plan in hindsight_plans(self._work.rollouts.solver, self._tables, winner, params):
             add_plan(candidates, plan, 0.0)
+            if self._count[0] == MOST_PLANS:
+                break
         best = self._race(family, pays, against_hindsight(params))[0]
         self._ranked = [best, *(plan for plan in self._ranked if plan != best)]
 

@@ -66,6 +66,17 @@ def test_an_endless_task_ends_with_its_block():
     assert not precompile.is_precompiling()
 
 
+def test_a_later_task_runs_after_the_wait_has_ended(tmp_path):
+    first, pipe = tmp_path / "first", tmp_path / "pipe"
+    os.mkfifo(pipe)  # writing to it blocks until it is read
+    with precompile.precompiling(
+        partial(Path.touch, first), partial(Path.write_text, pipe, "late")
+    ):
+        precompile.wait_for_precompile()
+        assert first.exists()
+        assert pipe.read_text() == "late"
+
+
 def test_nothing_starts_where_the_cache_cannot_be_written(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("CASINO_CACHE", str(tmp_path / "file" / "cache"))
@@ -76,9 +87,9 @@ def test_nothing_starts_where_the_cache_cannot_be_written(tmp_path, monkeypatch)
 def test_a_script_on_its_first_start_gets_a_helper_and_never_a_quick_hint(monkeypatch, play):
     started = []
 
-    def run(task, **options):
-        started.append(task)
-        return real(partial(time.sleep, 600), **options)
+    def run(**tasks):
+        started.append(tasks)
+        return real(**dict.fromkeys(tasks, partial(time.sleep, 600)))
 
     real = precompile.precompiling
     monkeypatch.setattr(precompile, "precompiling", run)
