@@ -34,7 +34,7 @@ class TrainingMix:
 
 
 MIXES = {
-    "one-pass": TrainingMix((1, 4, 16), 0.7, {"casino": 86, "rainbow": 3, "chameleon": 3}),
+    "one-pass": TrainingMix((1, 4, 16, 64), 0.7, {"casino": 86, "rainbow": 3, "chameleon": 3}),
     "singles": TrainingMix(
         (1.5,),
         0.15,
@@ -63,7 +63,7 @@ MIXES = {
     ),
     "klondike": TrainingMix((1, 5, 16), 0.5, {"klondike": 94}),
     "klondike-redeals": TrainingMix(
-        (1, 4, 12),
+        (1, 4, 12, 40),
         0.2,
         {"klondike draw=3 passes=unlimited": 58, "klondike draw=3 passes=3": 26, "vegas": 9},
     ),
