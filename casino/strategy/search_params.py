@@ -74,11 +74,11 @@ _PARAMS = {
     families.KLONDIKE_PILES: _KLONDIKE,
     families.KLONDIKE_REDEALS: _PLAYING_OUT._replace(
         max_candidates=8,
-        prior_weight=0.15,
+        prior_weight=0.2,
         spread=9.0,
         max_unseen_to_search=10,
         search_budget=500,
-        work_price=4e-6,
+        work_price=4.2e-6,
         shortest_plans=6,
     ),
     families.HIDDEN_PACKETS: _PLAYING_OUT._replace(prior_weight=0.15, spread=12.0, work_price=3e-6),
