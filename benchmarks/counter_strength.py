@@ -1,6 +1,6 @@
 """How well `counter` plays, and at what cost.
 
-python -m benchmarks.counter_strength [GAME ...] [--hands N]
+python -m benchmarks.counter_strength [GAME ...] [--hands N] [--policy counter:positions=0]
 """
 
 import argparse
@@ -32,8 +32,8 @@ def shown(estimate: Estimate, form: str) -> str:
     return f"{estimate.value:{form}} ({estimate.low:{form}} to {estimate.high:{form}})"
 
 
-def row(game: str, hands: int, baseline: Baseline) -> str:
-    rules, counter = as_rules(game), load_policy("counter")
+def row(policy: str, game: str, hands: int, baseline: Baseline) -> str:
+    rules, counter = as_rules(game), load_policy(policy)
     deals, most = range(first_deal(SEED), first_deal(SEED) + hands), rules.cards
     play_deals(counter, rules, range(3))  # compiles
     before, began = baseline.seconds_a_hand(), time.process_time()
@@ -54,10 +54,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", default=HANDS)
     parser.add_argument("--hands", type=int)
+    parser.add_argument("--policy", default="counter")
     args, baseline = parser.parse_args(), Baseline()
     print("| Game | Hands | Cards | Clears | Lead | Cost |")
     for game in args.games:
-        print(row(game, args.hands or HANDS.get(game, 20_000), baseline), flush=True)
+        print(row(args.policy, game, args.hands or HANDS.get(game, 20_000), baseline), flush=True)
 
 
 if __name__ == "__main__":
