@@ -5,18 +5,19 @@ python -m training.calibration [FAMILY ...] [--hands N]
 
 import argparse
 import json
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
+from benchmarks.advantages import Playouts
 from casino import Hand, Paytable, Rules
-from casino.coach.calibration import FILE, clear_chance, expected_pay
+from casino.coach.calibration import FILE, calibration_key, clear_chance, expected_pay
 from casino.coach.valuation import Valuer
 from casino.engine.table import CARD_PARTS
 from casino.game.deal_numbers import first_deal
-from casino.game.outcome import Outcome
 from casino.inputs.rules import as_rules
 from casino.jit.structs import Records
 from casino.policy.loading import load_policy
@@ -27,36 +28,40 @@ from casino.strategy.stakes import Stakes
 from training.training_mix import MIXES
 
 _SEED = 8
-#: A hand of `canfield` scatters by $100, so it takes thousands to fix a value to a few dollars.
-_HANDS = dict.fromkeys(FAMILIES, 400) | {
+#: It takes thousands of hands to fix a worth to a dollar or two at `canfield`, where a hand
+#: scatters by $100, and to a few cents at `casino`, where a rare clear weighs much.
+_HANDS = dict.fromkeys(FAMILIES, 1200) | {
+    "one-pass": 8000,
+    "counted-packets": 2400,
     "packets": 4000,
     "hidden-packets": 800,
-    "paid-passes": 1200,
 }
+#: A rollout from the deal is quick, so there are so many for each hand of `expert`'s.
+_DEALS_A_HAND = 30
 #: These families mix games so unlike that one curve would suit none, and the first game stands in.
 _ONE_GAME = {"hidden-packets": {"canfield packet=top": 100}, "paid-passes": {"bsd": 100}}
-#: In those a plain fit flatters the deal, so a bias over any span of unseen cards counts for more.
+#: A plain fit misjudges the deal, so its bias counts for more: over any span of unseen cards in
+#: those families, and at the deal itself in the others.
 _STAGE, _BIAS_WEIGHT = 8, 20
 #: Where a fit starts, and to which it is pulled where the hands say little.
 _GUESS = np.array([[-4.0, 1.5, 0.2], [-6.0, 1.5, 0.3], [14.0, 0.0, -1.0]])
 _LEAST = np.array([[-np.inf, 0.1, -1.0]] * 2 + [[-np.inf, -2.0, -4.0]])
 
 
-def rollouts_along(rules: Rules, paytable: Paytable, deal: int) -> tuple[Records, Outcome]:
-    """Play a deal with `expert`. Return rollouts along the way, and how the hand ended.
+def rollouts_along(hand: Hand) -> Records:
+    """Play a hand with `expert`, and return rollouts along the way.
 
     There is one rollout, in the real world, from the deal and from each new card.
     """
-    hand, valuer = Hand(rules, deal, paytable), Valuer()
+    rules, valuer = hand.rules, Valuer()
     tables, seen = [hand.table] * bool(hand.view().base), hand.cards_seen
     for move in play_hand(load_policy("expert"), hand):
         # The turns of a free look all lead to one position.
         if hand.cards_seen > seen and (move.source != "d" or rules.passes != "unlimited"):
             tables.append(hand.table)
         seen = hand.cards_seen
-    stakes = Stakes.in_dollars(paytable, rules.decks)
-    results = [valuer.result_in_world(table, stakes, hand.dealt) for table in tables]
-    return np.concatenate(results), hand.outcome
+    stakes = Stakes.in_dollars(hand.paytable, rules.decks)
+    return np.concatenate([valuer.result_in_world(table, stakes, hand.dealt) for table in tables])
 
 
 def residuals(results: Records, real: Floats, fees: Floats, cards: int, fitted: Floats) -> Floats:
@@ -75,26 +80,52 @@ def biases(errors: Floats, unseen: NDArray[np.int64]) -> Floats:
     return np.bincount(stages, errors) / np.sqrt(np.bincount(stages) + 1)
 
 
-def fit(family: str, hands: int) -> Floats:
-    """Fit one family by least squares, with each game on the scale of its own scatter."""
-    games, fee = [], MIXES[family].pass_costs[0] / CARD_PARTS
-    paytable = Paytable(redeal_fee_cents=round(fee * Paytable.per_card_cents))
+def bias_at_deal(rules: Rules, played: dict[int, Hand]) -> Callable[[Floats], float]:
+    """Return the error in the mean worth of a deal, in cards, as a function of the fit.
+
+    The true mean comes from `expert`'s advantages in these hands, which leave out their luck.
+    """
+    playouts, valuer, stakes = Playouts(rules), Valuer(), Stakes.in_dollars(Paytable(), rules.decks)
+    lead = np.mean([playouts.advantage(deal, hand.moves)[0] for deal, hand in played.items()])
+    deals = range(min(played), min(played) + _DEALS_A_HAND * len(played))
+    hands = (Hand(rules, deal) for deal in deals)
+    results = np.concatenate([valuer.result_in_world(h.table, stakes, h.dealt) for h in hands])
+    true, cards = playouts.mean(deals)[0] + lead, np.arange(rules.cards + 1.0)
+    return lambda fitted: float(expected_pay(results, cards, fitted).mean() - true)
+
+
+def mixes_by_fit(family: str) -> dict[str, dict[str, int]]:
+    """Group a family's games, with their shares in percent, by the fit that they get."""
+    mixes: dict[str, dict[str, int]] = {}
     for game, percent in _ONE_GAME.get(family, MIXES[family].shares).items():
-        rules, count = as_rules(game), hands * percent // 100
-        played = [
-            rollouts_along(rules, paytable, first_deal(_SEED) + n) for n in range(max(count, 2))
-        ]
-        results = np.concatenate([found for found, _ in played])
-        real, redeals, *_ = np.array([end for found, end in played for _ in found], float).T
-        fees, scale = fee * (redeals - results["redeals"]), np.std(real - results["cards"])
-        games.append((partial(residuals, results, real, fees, rules.cards), max(scale, 0.5)))
+        mixes.setdefault(calibration_key(family, as_rules(game).decks), {})[game] = percent
+    return mixes
+
+
+def fit(family: str, shares: dict[str, int], hands: int) -> Floats:
+    """Fit games of one family by least squares, with each game on the scale of its own scatter."""
+    games, at_deal, fee = [], [], MIXES[family].pass_costs[0] / CARD_PARTS
+    paytable = Paytable(redeal_fee_cents=round(fee * Paytable.per_card_cents))
+    for game, percent in shares.items():
+        rules, count = as_rules(game), max(hands * percent // 100, 2)
+        deals = range(first_deal(_SEED), first_deal(_SEED) + count)
+        played = {deal: Hand(rules, deal, paytable) for deal in deals}
+        ends = [(rollouts_along(hand), hand.outcome) for hand in played.values()]
+        results = np.concatenate([along for along, _ in ends])
+        real, redeals, *_ = np.array([end for along, end in ends for _ in along], float).T
+        fees = fee * (redeals - results["redeals"])
+        scale = max(np.std(real - results["cards"]), 0.5)
+        games.append((partial(residuals, results, real, fees, rules.cards), scale))
+        if family not in _ONE_GAME:
+            at_deal.append((bias_at_deal(rules, played), _BIAS_WEIGHT * np.sqrt(count) / scale))
 
     def all_residuals(flat: Floats) -> Floats:
         fitted = flat.reshape(_GUESS.shape)
         scaled = [errors(fitted) / scale for errors, scale in games]
         if family in _ONE_GAME:
             scaled.append(_BIAS_WEIGHT * biases(scaled[0][: len(results)], results["unseen"]))
-        return np.concatenate([*scaled, flat - _GUESS.ravel()])
+        weighted = [weight * bias(fitted) for bias, weight in at_deal]
+        return np.concatenate([*scaled, weighted, flat - _GUESS.ravel()])
 
     found: Floats = least_squares(all_residuals, _GUESS.ravel(), bounds=(_LEAST.ravel(), np.inf)).x
     return found.reshape(_GUESS.shape)
@@ -108,9 +139,10 @@ def main() -> None:
     if unknown := set(args.families) - set(FAMILIES):
         parser.error(f"there is no family {min(unknown)}; choose from {', '.join(FAMILIES)}")
     for family in args.families or FAMILIES:
-        fitted = fit(family, args.hands or _HANDS[family]).round(3).tolist()
-        print(family, fitted, flush=True)
-        calibration = json.loads(FILE.read_bytes()) | {family: fitted}
+        hands, mixes = args.hands or _HANDS[family], mixes_by_fit(family)
+        fits = {key: fit(family, mix, hands).round(3).tolist() for key, mix in mixes.items()}
+        print(fits, flush=True)
+        calibration = json.loads(FILE.read_bytes()) | fits
         rows = ",\n".join(f'  "{name}": {json.dumps(row)}' for name, row in calibration.items())
         FILE.write_text(f"{{\n{rows}\n}}\n", "utf-8")
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from casino.coach.calibration import expected_pay, read_calibration, read_cost_scales
+from casino.coach.calibration import expected_pay, fit_for, read_calibration, read_cost_scales
 from casino.coach.findings import clipped, pay_limits
 from casino.engine.table import Table
 from casino.game.cards import Move
@@ -167,7 +167,8 @@ class Valuer:
     def _paid(
         self, view: View, stakes: Stakes, family: int, lines: Sequence[Variation], results: Records
     ) -> Floats:
-        paid, fitted = np.empty(results.shape), self._calibration[families.FAMILIES[family]]
+        paid = np.empty(results.shape)
+        fitted = fit_for(self._calibration, families.FAMILIES[family], view.rules.decks)
         for row, result, line in zip(paid, results, lines, strict=True):
             pays = best_from(stakes.pays, home_after(view, line.moves))
             pays[-1] += 4 * view.rules.decks * stakes.suit_bonus
