@@ -9,7 +9,7 @@ from casino.strategy.evaluator.families import FAMILIES, family_of
 from casino.strategy.stakes import Stakes
 
 
-# The leads are `expert`'s on `counter`, in cards, as the strength benchmarks measure them.
+# The leads are `expert`'s on `counter`, in cards, measured with `benchmarks.advantages`.
 @pytest.mark.parametrize(
     ("game", "deals", "lead", "margin"),
     [
@@ -22,10 +22,8 @@ from casino.strategy.stakes import Stakes
 )
 def test_a_deal_is_worth_on_average_what_expert_makes_of_it(game, deals, lead, margin):
     rules, valuer = as_rules(game), Valuer()
-    stakes, hands = (
-        Stakes.in_dollars(Paytable(), rules.decks),
-        [Hand(rules, n) for n in range(deals)],
-    )
+    stakes = Stakes.in_dollars(Paytable(), rules.decks)
+    hands = [Hand(rules, n) for n in range(deals)]
     results = np.concatenate([valuer.result_in_world(h.table, stakes, h.dealt) for h in hands])
     fitted = fit_for(read_calibration(), FAMILIES[family_of(hands[0].table)], rules.decks)
 
