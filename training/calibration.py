@@ -14,7 +14,7 @@ from scipy.optimize import least_squares
 
 from benchmarks.advantages import Playouts
 from casino import Hand, Paytable, Rules
-from casino.coach.calibration import FILE, calibration_key, clear_chance, expected_pay
+from casino.coach.calibration import FILE, clear_chance, expected_pay
 from casino.coach.valuation import Valuer
 from casino.engine.table import CARD_PARTS
 from casino.game.deal_numbers import first_deal
@@ -35,13 +35,19 @@ _HANDS = dict.fromkeys(FAMILIES, 1200) | {
     "counted-packets": 2400,
     "packets": 4000,
     "hidden-packets": 800,
+    "two-packs": 400,
 }
 #: A rollout from the deal is quick, so there are so many for each hand of `expert`'s.
 _DEALS_A_HAND = 30
 #: These families mix games so unlike that one curve would suit none, and the first game stands in.
-_ONE_GAME = {"hidden-packets": {"canfield packet=top": 100}, "paid-passes": {"bsd": 100}}
+_ONE_GAME = {
+    "hidden-packets": {"canfield packet=top": 100},
+    "paid-passes": {"bsd": 100},
+    "two-packs": {"variegated": 100},
+}
 #: A plain fit misjudges the deal, so its bias counts for more: over any span of unseen cards in
-#: those families, and at the deal itself in the others.
+#: these families, and at the deal itself in the others.
+_BY_STAGE = {"hidden-packets", "paid-passes"}
 _STAGE, _BIAS_WEIGHT = 8, 20
 #: Where a fit starts, and to which it is pulled where the hands say little.
 _GUESS = np.array([[-4.0, 1.5, 0.2], [-6.0, 1.5, 0.3], [14.0, 0.0, -1.0]])
@@ -94,19 +100,11 @@ def bias_at_deal(rules: Rules, played: dict[int, Hand]) -> Callable[[Floats], fl
     return lambda fitted: float(expected_pay(results, cards, fitted).mean() - true)
 
 
-def mixes_by_fit(family: str) -> dict[str, dict[str, int]]:
-    """Group a family's games, with their shares in percent, by the fit that they get."""
-    mixes: dict[str, dict[str, int]] = {}
-    for game, percent in _ONE_GAME.get(family, MIXES[family].shares).items():
-        mixes.setdefault(calibration_key(family, as_rules(game).decks), {})[game] = percent
-    return mixes
-
-
-def fit(family: str, shares: dict[str, int], hands: int) -> Floats:
-    """Fit games of one family by least squares, with each game on the scale of its own scatter."""
+def fit(family: str, hands: int) -> Floats:
+    """Fit a family's games by least squares, with each game on the scale of its own scatter."""
     games, at_deal, fee = [], [], MIXES[family].pass_costs[0] / CARD_PARTS
     paytable = Paytable(redeal_fee_cents=round(fee * Paytable.per_card_cents))
-    for game, percent in shares.items():
+    for game, percent in _ONE_GAME.get(family, MIXES[family].shares).items():
         rules, count = as_rules(game), max(hands * percent // 100, 2)
         deals = range(first_deal(_SEED), first_deal(_SEED) + count)
         played = {deal: Hand(rules, deal, paytable) for deal in deals}
@@ -116,13 +114,13 @@ def fit(family: str, shares: dict[str, int], hands: int) -> Floats:
         fees = fee * (redeals - results["redeals"])
         scale = max(np.std(real - results["cards"]), 0.5)
         games.append((partial(residuals, results, real, fees, rules.cards), scale))
-        if family not in _ONE_GAME:
+        if family not in _BY_STAGE:
             at_deal.append((bias_at_deal(rules, played), _BIAS_WEIGHT * np.sqrt(count) / scale))
 
     def all_residuals(flat: Floats) -> Floats:
         fitted = flat.reshape(_GUESS.shape)
         scaled = [errors(fitted) / scale for errors, scale in games]
-        if family in _ONE_GAME:
+        if family in _BY_STAGE:
             scaled.append(_BIAS_WEIGHT * biases(scaled[0][: len(results)], results["unseen"]))
         weighted = [weight * bias(fitted) for bias, weight in at_deal]
         return np.concatenate([*scaled, weighted, flat - _GUESS.ravel()])
@@ -139,10 +137,9 @@ def main() -> None:
     if unknown := set(args.families) - set(FAMILIES):
         parser.error(f"there is no family {min(unknown)}; choose from {', '.join(FAMILIES)}")
     for family in args.families or FAMILIES:
-        hands, mixes = args.hands or _HANDS[family], mixes_by_fit(family)
-        fits = {key: fit(family, mix, hands).round(3).tolist() for key, mix in mixes.items()}
-        print(fits, flush=True)
-        calibration = json.loads(FILE.read_bytes()) | fits
+        fitted = fit(family, args.hands or _HANDS[family]).round(3).tolist()
+        print(family, fitted, flush=True)
+        calibration = json.loads(FILE.read_bytes()) | {family: fitted}
         rows = ",\n".join(f'  "{name}": {json.dumps(row)}' for name, row in calibration.items())
         FILE.write_text(f"{{\n{rows}\n}}\n", "utf-8")
 

@@ -52,14 +52,12 @@ MIXES = {
     ),
     "packets": TrainingMix((1, 5, 12), 0.15, {"canfield": 87, "superior": 6}),
     "counted-packets": TrainingMix(
-        (3,),
-        0.4,
-        {
-            "canfield passes=3": 33,
-            "canfield passes=2": 22,
-            "canfield passes=10": 20,
-            "variegated": 15,
-        },
+        (3,), 0.4, {"canfield passes=3": 40, "canfield passes=2": 25, "canfield passes=10": 23}
+    ),
+    "two-packs": TrainingMix(
+        (1, 4, 10),
+        0.15,
+        {"variegated": 62, "variegated passes=2": 8, "canfield decks=2 piles=7 passes=3": 15},
     ),
     "klondike": TrainingMix((1, 5, 16), 0.5, {"klondike": 94}),
     "klondike-redeals": TrainingMix(

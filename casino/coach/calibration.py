@@ -25,16 +25,6 @@ def read_calibration() -> dict[str, Floats]:
     return {name: np.array(rows) for name, rows in json.loads(FILE.read_bytes()).items()}
 
 
-def calibration_key(family: str, decks: int) -> str:
-    """Name a fit. A short search seldom clears two packs, so they may have one of their own."""
-    return family if decks == 1 else f"{family}, two packs"
-
-
-def fit_for(calibration: dict[str, Floats], family: str, decks: int) -> Floats:
-    """Return a game's fitted rows."""
-    return calibration.get(calibration_key(family, decks), calibration[family])
-
-
 def read_cost_scales() -> dict[str, float]:
     """Return, for the families that need one, the factor that shrinks the cost of a move.
 

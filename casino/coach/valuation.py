@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from casino.coach.calibration import expected_pay, fit_for, read_calibration, read_cost_scales
+from casino.coach.calibration import expected_pay, read_calibration, read_cost_scales
 from casino.coach.findings import clipped, pay_limits
 from casino.engine.table import Table
 from casino.game.cards import Move
@@ -44,6 +44,7 @@ _BUDGETS = {
     families.SINGLES: _SampleBudget(500, 600_000),
     families.PACKETS: _SampleBudget(500, 600_000),
     families.COUNTED_PACKETS: _SampleBudget(500, 400_000),
+    families.TWO_PACKS: _SampleBudget(500, 400_000),
     families.KLONDIKE: _SampleBudget(200, 300_000),
     families.KLONDIKE_PILES: _SampleBudget(200, 300_000),
     families.KLONDIKE_REDEALS: _SampleBudget(300, 800_000),
@@ -168,7 +169,7 @@ class Valuer:
         self, view: View, stakes: Stakes, family: int, lines: Sequence[Variation], results: Records
     ) -> Floats:
         paid = np.empty(results.shape)
-        fitted = fit_for(self._calibration, families.FAMILIES[family], view.rules.decks)
+        fitted = self._calibration[families.FAMILIES[family]]
         for row, result, line in zip(paid, results, lines, strict=True):
             pays = best_from(stakes.pays, home_after(view, line.moves))
             pays[-1] += 4 * view.rules.decks * stakes.suit_bonus

@@ -23,8 +23,8 @@ PLAY_VERSIONS = {
     "waste-first": 1,
     "basic": 1,
     "human": 1,
-    "counter": 5,
-    "expert": 5,
+    "counter": 6,
+    "expert": 6,
     "solver": 2,
     "fair ceiling": 2,
     "referee": 1,  # what a view shows and answers

@@ -64,12 +64,14 @@ _PLAYING_OUT = SearchParams(
     search_budget=300,
     work_price=1e-6,
 )
+_COUNTED = _SEARCHING._replace(max_candidates=6, spread=4.0, work_price=3e-6)
 _KLONDIKE = _PLAYING_OUT._replace(max_unseen_to_search=8, work_price=5.5e-7)
 _PARAMS = {
     families.ONE_PASS: _PLAYING_OUT._replace(spread=0.75, stakes_ratio=0.35, work_price=1.5e-7),
     families.SINGLES: _SEARCHING._replace(max_candidates=6, spread=8.0, work_price=6e-6),
     families.PACKETS: _SEARCHING._replace(shortest_plans=10, score_worth=0.5, hindsight_worlds=64),
-    families.COUNTED_PACKETS: _SEARCHING._replace(max_candidates=6, spread=4.0, work_price=3e-6),
+    families.COUNTED_PACKETS: _COUNTED,
+    families.TWO_PACKS: _COUNTED,
     families.KLONDIKE: _KLONDIKE,
     families.KLONDIKE_PILES: _KLONDIKE,
     families.KLONDIKE_REDEALS: _PLAYING_OUT._replace(

@@ -138,6 +138,7 @@ def test_sets_of_cards_bear_on_one_another_as_the_cards_do(rules, random):
         (Rules(), "packets"),
         (Rules(passes=200), "packets"),
         (Rules(passes=3), "counted-packets"),
+        (Rules.preset("variegated"), "two-packs"),
         (Rules.preset("casino"), "one-pass"),
         (Rules.preset("demon"), "singles"),
         (Rules.preset("klondike"), "klondike"),

@@ -5,10 +5,10 @@ from casino.jit.decorators import inline
 
 FAMILIES = (
     *("one-pass", "singles", "packets", "counted-packets", "klondike", "klondike-redeals"),
-    *("hidden-packets", "paid-passes", "klondike-piles"),
+    *("hidden-packets", "paid-passes", "klondike-piles", "two-packs"),
 )
 ONE_PASS, SINGLES, PACKETS, COUNTED_PACKETS, KLONDIKE, KLONDIKE_REDEALS = range(6)
-HIDDEN_PACKETS, PAID_PASSES, KLONDIKE_PILES = range(6, len(FAMILIES))
+HIDDEN_PACKETS, PAID_PASSES, KLONDIKE_PILES, TWO_PACKS = range(6, len(FAMILIES))
 #: No hand has a use for more passes than this.
 _AS_GOOD_AS_FREE = 36
 
@@ -26,4 +26,6 @@ def family_of(table: Table) -> int:
         return ONE_PASS
     if table.draw == 1:
         return SINGLES
-    return COUNTED_PACKETS if 0 < table.passes < _AS_GOOD_AS_FREE else PACKETS
+    if not 0 < table.passes < _AS_GOOD_AS_FREE:
+        return PACKETS
+    return COUNTED_PACKETS if table.decks == 1 else TWO_PACKS
