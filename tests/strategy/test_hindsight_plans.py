@@ -48,7 +48,7 @@ def plans(hand):
 )
 def test_each_is_legal_ends_at_a_new_card_and_depends_on_no_unseen_one(game):
     longest, random = 0, Random(1)
-    for hand in chain.from_iterable(at_each_new_card(game, deal) for deal in range(6)):
+    for hand in chain.from_iterable(at_each_new_card(game, deal) for deal in range(10)):
         found = plans(hand)
         assert found == plans(reshuffled(hand, random))
         for plan in found:
