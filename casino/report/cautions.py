@@ -164,7 +164,7 @@ def _undecided(game: Analysis) -> str:
         return ""
     return (
         f"The solver left {game.undecided:,} of {counted(game.ceiling.hands, 'deal')} undecided, "
-        "so the figure for seeing every card may be too low. Its range allows for that."
+        "so seeing every card may be worth more, as its range allows."
     )
 
 

@@ -41,7 +41,7 @@ def table(varied: GameSet) -> DataTable:
     if any(each.game.fair for each in varied.variants):
         columns += [FAIR_CEILING, "Verdict"]
         for row, each in zip(rows, varied.variants, strict=True):
-            row += [tables.measure(each.game.fair, "House edge"), Cell(each.game.verdict.word)]
+            row += [_fair_edge(each.game), Cell(each.game.verdict.word)]
     whole = by_game(varied, "House edge by rules and policy", columns, rows)
     weaker = [name for name in varied.players if name != CEILING][_STRONGEST:]
     if len(weaker) <= _STRONGEST:
@@ -50,6 +50,11 @@ def table(varied: GameSet) -> DataTable:
     title = f"House edge by rules, against the {_STRONGEST} strongest policies"
     fewer = by_game(varied, title, [columns[n] for n in kept], [[r[n] for n in kept] for r in rows])
     return replace(whole, brief=fewer)
+
+
+def _fair_edge(game: Analysis) -> Cell:
+    is_looser = game.fair and not tables.shows_fair(game)
+    return Cell("looser") if is_looser else tables.measure(game.fair, "House edge")
 
 
 def by_game(
@@ -105,7 +110,7 @@ def finding(varied: GameSet) -> str:
     verdicts = {
         1: f"some {policy} beats the house",
         -1: f"the house beats every {policy} tried",
-        0: "it is too early to tell",
+        0: "neither is shown",
     }
     clauses = [f"{verdicts[sign]} {varied.where(some)}" for sign, some in sides.items() if some]
     one_price = len({game.paytable for game in games}) == 1
@@ -113,7 +118,7 @@ def finding(varied: GameSet) -> str:
     sentences = [wording.capital(f"{at}{'; '.join(clauses)}.")]
     if needs_overview(games):
         edges = {varied.where([each.game]): each.strongest[1].house_edge for each in played}
-        sentences.append(f"Against {varied.strongest}, the house edge {_range(edges)}.")
+        sentences.append(f"Against {varied.strongest}, the edge {_range(edges)}.")
     return " ".join([*sentences, *others])
 
 
@@ -176,7 +181,7 @@ def merge_cautions(varied: GameSet, each: Sequence[Sequence[str]]) -> Iterator[s
         same = [game for said, game in found if said == text]
         like = [game for said, game in found if said != text]
         lead = "" if len(same) == len(games) else f"{wording.capital(varied.where(same))}: "
-        yield lead + text + (f" So too, with other figures, {varied.where(like)}." if like else "")
+        yield lead + text + (f" Likewise {varied.where(like)}." if like else "")
 
 
 def _left_out(games: Sequence[Analysis]) -> Iterator[str]:

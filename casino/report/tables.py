@@ -72,7 +72,18 @@ def of_outlay(game: Analysis) -> list[str]:
 def shows_fair(game: Analysis) -> bool:
     """Whether a first screen has the limit for fair play. The study's must be the lower limit."""
     is_asked_for = not all(run.published for run in game.runs)
-    return game.fair is not None and (is_asked_for or game.verdict.ceiling is game.fair)
+    return game.fair is not None and (is_asked_for or fair_is_lower(game))
+
+
+def fair_is_lower(game: Analysis) -> bool:
+    """Whether the limit for fair play has the lower top, and the lower estimate or the proof.
+
+    Its estimate counts an undecided deal at its bound, and the solver's at the cards found.
+    """
+    fair, seeing, verdict = game.fair, game.ceiling, game.verdict
+    if fair is None or verdict.ceiling is not fair:
+        return False
+    return seeing is None or fair.ev.value <= seeing.ev.value or verdict.word == "safe"
 
 
 def players(game: Analysis) -> DataTable:

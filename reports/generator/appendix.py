@@ -51,7 +51,7 @@ def _verdicts(games: Sequence[GameFinding]) -> Iterator[Block]:
     columns = ["Rules", EXPERT, "Limit", "Which is for", "At $50", "At $52"]
     yield DataTable("What a pack pays back, and the verdict", columns, rows)
     yield Paragraph(
-        "Of the two limits, the one with the lower top is shown. That top is the bar in the first "
+        "The limit for fair play is shown where it is the lower. The top is the bar in the first "
         "chart, and allows for all that the solver could not rule out. The players and the limits "
         "have different numbers of deals, so by luck a player may be shown above a limit.",
         aside=True,
@@ -113,6 +113,6 @@ _SIZES = ["Rules", "Fast players", EXPERT, "Samples", "Worlds", "Loose", "Solved
 
 def _sizes(game: GameFinding) -> list[Cell]:
     fair, hands = game.fair.tally, (game[name].hands for name in ("greedy", EXPERT))
-    counts = (*hands, fair.samples, fair.worlds, fair.loose, game.all_seeing.hands)
-    undecided = cells.BLANK if game.game.undecided is None else cells.count(game.game.undecided)
-    return [Cell(game.rules.name), *map(cells.count, counts), undecided]
+    solved = (game.all_seeing.hands, game.game.undecided or 0)
+    counts = (*hands, fair.samples, fair.worlds, fair.loose, *solved)
+    return [Cell(game.rules.name), *map(cells.count, counts)]

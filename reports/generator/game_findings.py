@@ -7,7 +7,7 @@ from functools import cached_property
 from casino import Paytable, Rules
 from casino.coach.messages import money
 from casino.game.paytable import dollars
-from casino.report import cells
+from casino.report import cells, tables
 from casino.stats.analysis import Analysis, analyse, by_rules
 from casino.stats.estimates import PlayerEstimates
 from casino.stats.fair_ceiling import FairCeiling
@@ -75,10 +75,8 @@ class GameFinding:
 
     @property
     def limit(self) -> PlayerEstimates | FairCeiling:
-        """The one with the lower top: that for fair play, or seeing every card."""
-        ceiling = self.game.verdict.ceiling
-        assert ceiling
-        return ceiling
+        """The lower one: that for fair play, or seeing every card."""
+        return self.fair if tables.fair_is_lower(self.game) else self.all_seeing
 
     @property
     def all_seeing(self) -> PlayerEstimates:

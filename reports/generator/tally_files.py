@@ -13,13 +13,6 @@ from casino.policy.loading import load_policy
 from casino.stats.runs import Run
 from generator.plan import PLAN, StudyRun
 
-#: Most of the published ceilings hold this other spelling of the solver's version 1.
-_SOLVER_1 = {
-    "39f3533ce1efc93db36575e02377f63faca9715416a291781e5b61bed13e9a2b": (
-        "168edacd705802c53e6085a453f4c177512bfc0e50d71a9f200991184c35e18a"
-    )
-}
-
 
 class TallyFile:
     """Where one piece is kept. It has the two methods by which a simulation records itself."""
@@ -65,7 +58,7 @@ class TallyFile:
         solver = run.bounds.found.source_hash if run.bounds else ""
         return (
             played == wanted
-            and (not solver or _SOLVER_1.get(solver, solver) == solver_identity(fair=True))
+            and (not solver or solver == solver_identity(fair=True))
             and (run.bounds and run.bounds.settings) == piece.ceiling
             and (run.fair.worlds if run.fair else 0) == piece.worlds
             and (run.rules, run.paytable) == (piece.rules, piece.paytable)

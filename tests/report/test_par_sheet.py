@@ -155,7 +155,7 @@ def test_awards_outlay_and_ranges_add_up_under_every_term():
 
 def test_it_names_the_strongest_the_simplest_and_the_limit(report):
     text = " ".join(report("--study", "casino", "--par").split())
-    assert re.search(r"returns 93\.\d+% \(.*\) to expert, .* to greedy\. No fair player", text)
+    assert re.search(r"returns 94\.\d+% \(.*\) to expert, .* to greedy\. No fair player", text)
     assert "random" not in text
     assert "0 $0 0% never" in text
     assert "not seen" in text

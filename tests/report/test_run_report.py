@@ -76,7 +76,7 @@ def test_a_report_fits_one_screen(words, report, monkeypatch):
     assert max(map(len, text.splitlines())) <= 80
     assert text.count("\n──") == 1
     assert "ceiling" not in text
-    for answer in ("charge $48.82", "the house edge is 23.36%", "expert needs $720"):
+    for answer in ("charge $49.05", "the house edge is 23.36%", "expert needs $705"):
         assert (answer in " ".join(text.split())) == ("--ruin" in words)
 
 
@@ -86,7 +86,7 @@ def test_the_page_opens_on_one_chart_with_the_limit_and_folds_the_rest(report):
     assert (opening.tags.count("svg"), opening.tags.count("table")) == (1, 1)
     for label in ("expert", "random", "limit for fair play", "seeing every card", "break-even"):
         assert ("text", label) in opening.texts
-    assert ("dd", "$49.95") in opening.texts
+    assert ("dd", "$49.75") in opening.texts
     assert "Volatility index" in html
     assert " open>" not in html
     assert shown(report, "html", "--study", "casino", "--full").replace(" open>", ">") == html

@@ -10,13 +10,13 @@ import study
 from generator import sample_rows
 from generator.game_findings import findings
 from generator.narrative import Study
-from generator.plan import CANDIDATES, CANFIELD, CASINO, FAST, HOYLE, KLONDIKE, PLAN, PROOF
+from generator.plan import CANDIDATES, CANFIELD, CASINO, FAST, HOYLE, KLONDIKE, PLAN, PRIZE, PROOF
 from generator.tally_files import TallyFile
 
 import casino
 from casino import Paytable, Rules
 from casino.cli.app import run
-from casino.policy.identity import PLAY_VERSIONS, solver_identity
+from casino.policy.identity import PLAY_VERSIONS
 from casino.report.render_markdown import markdown
 from casino.stats.analysis import analyse
 from casino.stats.runs import FairTally
@@ -66,9 +66,12 @@ def test_only_the_lower_limit_is_shown(capsys):
 
     assert "| fair play |" in limit_of_casino(3)
     assert "| seeing every card |" in limit_of_casino(0)
-    for game, is_lower in (("casino", True), ("rainbow", False)):
+    # At canfield its top is the lower, but its estimate is above the other's.
+    for game, is_lower in (("casino", True), ("rainbow", False), ("canfield", False)):
         assert run(["report", "--study", game]) == 0
         assert ("\nlimit for fair play" in capsys.readouterr().out) == is_lower
+        assert run(["report", "--study", game, "klondike"]) == 0
+        assert ("looser" not in capsys.readouterr().out) == is_lower
 
 
 def test_a_new_price_keeps_the_prize():
@@ -122,8 +125,6 @@ def test_it_resumes_keeps_and_redoes(tmp_path, monkeypatch):
 def test_a_ceiling_is_out_of_date_at_a_new_play_version(monkeypatch, player):
     file = tally_file(study.HERE, "vegas-fair")
     kept = file.load()
-    tallies = [replace(tally, source_hash=solver_identity(fair=True)) for tally in kept.tallies]
-    kept = replace(kept, tallies=tuple(tallies))
     assert file.is_current(kept)
     monkeypatch.setitem(PLAY_VERSIONS, player, PLAY_VERSIONS[player] + 1)
     assert not file.is_current(kept)
@@ -188,15 +189,21 @@ def test_the_readme_gives_the_answer_that_the_tallies_do():
     assert answer in (study.HERE.parent / "README.md").read_text(encoding="utf-8")
 
 
+def test_every_published_run_is_whole_and_by_todays_players():
+    for piece in PLAN:
+        file = TallyFile(study.HERE, piece)
+        if piece != PRIZE:
+            kept = file.load()
+            assert (file.is_current(kept), kept.hands) == (True, piece.hands), piece.name
+
+
 def test_a_trial_cannot_replace_the_published_tallies(capsys):
     with pytest.raises(SystemExit):
         study.main(["--scale", "0.01"])
     assert "scratch folder" in capsys.readouterr().err
 
 
-def test_the_section_on_people_comes_from_current_tallies_that_are_not_pooled():
-    files = [TallyFile(study.HERE, piece) for piece in PLAN if piece.part == "people"]
-    assert all(file.is_current(file.load()) for file in files)
+def test_the_section_on_people_comes_from_tallies_that_are_not_pooled():
     runs = [run for rules in CANDIDATES for run in made_up(rules, 8, 1).values()]
     text = markdown(Study(runs, study.runs_kept_apart(study.HERE, "people")).report(), None)
     assert "the rates below are assumptions" in text

@@ -15,7 +15,7 @@ from casino.stats.analysis import analyse
 from casino.stats.fair_ceiling import FairCeiling
 from casino.stats.intervals import Confidence
 from casino.stats.runs import FairSample, FairTally
-from casino.stats.tuned_bet import bound_limit
+from casino.stats.tuned_bet import _choose, bound_limit
 from tests.synthetic_runs import hands, run_of, skewed
 
 
@@ -109,12 +109,38 @@ def wealth(amounts, counts, mean):
     return logsumexp(logs, axis=0) - math.log(36)
 
 
-def test_the_published_bound_is_where_the_product_of_the_two_bets_grows_fortyfold():
-    run, bound = (
-        read_run(TALLIES / "casino-fair.json"),
-        study("casino").fair_ceiling.mean_cards.high,
-    )
-    others = Counter(run.fair.all_seeing) - Counter(dict(enumerate(run.bounds.found.histogram)))
+def proof_and_its_plain_deals():
+    run = read_run(TALLIES / "casino-fair.json")
+    own = Counter(dict(enumerate(run.bounds.found.histogram)))
+    return run, Counter(run.fair.all_seeing) - own
+
+
+def test_the_published_bound_is_where_the_pilots_bet_grows_fortyfold():
+    (run, others), cards = proof_and_its_plain_deals(), np.arange(1.0, 53)  # one starts at home
+    weights = [np.pad(row.weights[1:], (0, 53 - len(row.weights))) for row in run.fair.rows]
+    sets = np.array(weights) / run.fair.worlds
+    drops = np.array([row.card_drop for row in run.fair.rows]) / 1024
+    plain = np.repeat(list(others), list(others.values()))
+    bet = _choose(cards, sets[:50], drops[:50], 350 / len(plain), math.log(40) / 350)
+
+    def log_wealth(amounts, stake, centre, mean):
+        centre = min(centre, 0.9 / stake)
+        return np.sum(np.log(1 + stake * (amounts - centre)) - stake * (mean - centre))
+
+    def product(limit, drop):
+        """If the padded drop had that mean, and so the shortfall the rest."""
+        short, each = (52 - cards - bet.padding)[plain - 1], bet.stake * 350 / len(plain)
+        on_sets = log_wealth((drops + sets @ bet.padding)[50:], bet.stake, bet.drop, drop)
+        return math.exp(on_sets + log_wealth(short, each, bet.shortfall, 52 - limit - drop))
+
+    bound = study("casino").fair_ceiling.mean_cards.high
+    assert [product(bound, drop) for drop in (0.5, 2)] == pytest.approx([40, 40], rel=1e-4)
+    assert (round(bound, 2), study("casino").verdict) == (9.95, "safe")
+
+
+def test_with_no_rows_the_bound_is_where_the_product_of_two_mixed_bets_grows_fortyfold():
+    run, others = proof_and_its_plain_deals()
+    bound = analyse([replace(run, fair=replace(run.fair, rows=()))]).fair.mean_cards.high
     short, drops = 52 - np.array(list(others)), np.array(list(run.fair.card_drops)) / 1024
 
     def least_product(fair_mean):
@@ -124,8 +150,6 @@ def test_the_published_bound_is_where_the_product_of_the_two_bets_grows_fortyfol
         return math.exp(both.min())
 
     assert least_product(bound - 0.0005) < 40 < least_product(bound + 0.0005)
-    assert round(bound, 2) == 9.99
-    assert study("casino").verdict == "safe"
 
 
 def test_the_all_seeing_ceiling_is_safe_only_by_the_betting_bound():
@@ -157,7 +181,7 @@ def test_the_all_seeing_figure_comes_from_the_plain_deals_unless_they_know_less(
 @pytest.mark.parametrize("prize", [None, 10_000])
 def test_in_the_study_the_cheat_is_above_the_fair_ceiling_and_nothing_says_otherwise(prize):
     result = study("casino").reprice(clear_pays=prize)
-    assert result.ceiling.hands == 1_024_000
+    assert result.ceiling.hands == 409_600
     assert result.ceiling.ev.value > result.fair_ceiling.ev.value > result["expert"].ev.value
     assert not [text for text in result.cautions if "below" in text]
 
@@ -167,11 +191,11 @@ def test_a_target_edge_has_a_price_against_the_best_player_and_one_against_all()
     data, text = report.to_dict(), " ".join(report.render("table").split())
     fair = data["fair_ceiling"]
     assert fair["price_for_edge"]["high"] == pytest.approx(fair["fair_price"]["high"] / 0.97)
-    assert "against expert, charge $48.31" in text
-    assert "against every fair player, charge $51.49" in text
+    assert "against expert, charge $48.54" in text
+    assert "against every fair player, charge $51.29" in text
     # One bound has one spelling, rounded away from what was shown.
-    assert 0.001 < data["true_edge"]["low"] < 0.002
-    for spelled in ("0.7% (0.1 to", "gets back more than $49.95", "48.44 to 49.95"):
+    assert 0.005 < data["true_edge"]["low"] < 0.006
+    for spelled in ("1.2% (0.5 to", "gets back more than $49.75", "46.45 to 49.75"):
         assert spelled in text
 
 
