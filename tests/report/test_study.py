@@ -10,7 +10,7 @@ import study
 from generator import sample_rows
 from generator.game_findings import findings
 from generator.narrative import Study
-from generator.plan import CANDIDATES, CANFIELD, CASINO, FAST, HOYLE, KLONDIKE, PLAN, PRIZE, PROOF
+from generator.plan import CANDIDATES, CANFIELD, CASINO, FAST, HOYLE, KLONDIKE, PLAN, PROOF
 from generator.tally_files import TallyFile
 
 import casino
@@ -192,9 +192,8 @@ def test_the_readme_gives_the_answer_that_the_tallies_do():
 def test_every_published_run_is_whole_and_by_todays_players():
     for piece in PLAN:
         file = TallyFile(study.HERE, piece)
-        if piece != PRIZE:
-            kept = file.load()
-            assert (file.is_current(kept), kept.hands) == (True, piece.hands), piece.name
+        kept = file.load()
+        assert (file.is_current(kept), kept.hands) == (True, piece.hands), piece.name
 
 
 def test_a_trial_cannot_replace_the_published_tallies(capsys):
