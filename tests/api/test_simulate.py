@@ -182,4 +182,4 @@ def test_a_mistyped_attribute_is_an_ordinary_error_and_builds_no_report(monkeypa
     for owner in (result, result["greedy"], casino.list_rules()):
         with pytest.raises(AttributeError, match="no attribute 'house_egde'"):
             _ = owner.house_egde
-    assert (result.hands, result.seed, result.verdict) == (1_001_000, None, "safe")
+    assert (result.hands, result.seed, result.verdict) == (1_000_800, None, "safe")

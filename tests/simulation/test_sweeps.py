@@ -159,7 +159,7 @@ def test_no_value_of_a_parameter_is_credited_with_another_policys_edge():
     )
     low, greedy = (f"{results[n].policies[n].house_edge.value:.0%}" for n in (1, 0))
     finding = results.report().finding
-    assert f"Against waste-first, the house edge runs from {low} with lead=3" in finding
+    assert f"Against waste-first, the edge runs from {low} with lead=3" in finding
     assert f"Against greedy, which has no swept parameter, it is {greedy} on canfield." in finding
     assert results[0]["greedy"].ev.low > 0
     assert "policy beats the house" not in finding

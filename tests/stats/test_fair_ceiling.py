@@ -178,10 +178,11 @@ def test_the_all_seeing_figure_comes_from_the_plain_deals_unless_they_know_less(
     assert (game.ceiling.hands, game.ceiling.mean_cards.value) == (100, cards[:100].mean())
 
 
-@pytest.mark.parametrize("prize", [None, 10_000])
-def test_in_the_study_the_cheat_is_above_the_fair_ceiling_and_nothing_says_otherwise(prize):
+@pytest.mark.parametrize(("prize", "runs"), [(None, 1), (500, 1), (10_000, 2)])
+def test_in_the_study_the_cheat_is_above_the_fair_ceiling_and_nothing_says_otherwise(prize, runs):
+    """Pays that the limit was run for take that run alone, and any others take both."""
     result = study("casino").reprice(clear_pays=prize)
-    assert result.ceiling.hands == 409_600
+    assert result.ceiling.hands == runs * 409_600
     assert result.ceiling.ev.value > result.fair_ceiling.ev.value > result["expert"].ev.value
     assert not [text for text in result.cautions if "below" in text]
 
