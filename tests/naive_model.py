@@ -4,7 +4,10 @@ It shares no code with the engine. Cards and moves are text, places are lists, a
 moves are found by trying every move there is.
 """
 
+from copy import copy
+
 RANKS = "A23456789TJQK"
+ABOVE = dict(zip(RANKS, RANKS[1:] + "A", strict=True))
 
 
 class Card(str):
@@ -12,9 +15,10 @@ class Card(str):
 
     seen = stays = False
 
-
-def above(rank):
-    return RANKS[(RANKS.index(rank) + 1) % 13]
+    def clone(self):
+        other = Card(self)
+        other.seen, other.stays = self.seen, self.stays
+        return other
 
 
 def red(card):
@@ -48,6 +52,18 @@ class NaiveGame:
                 for pile in range(row, rules.piles):
                     self.face_down[pile].append(self.stock.pop())
         self.settle()
+
+    def clone(self):
+        """Far quicker than a deep copy. Once the base is known, only an unseen card can change."""
+
+        def anew(items):
+            if items and isinstance(items[0], list):
+                return list(map(anew, items))
+            return [card if card.seen and self.base else card.clone() for card in items]
+
+        other = copy(self)
+        vars(other).update((k, anew(v)) for k, v in vars(self).items() if isinstance(v, list))
+        return other
 
     def take(self, count):
         return [self.stock.pop() for _ in range(count)]
@@ -88,20 +104,18 @@ class NaiveGame:
         return max(pay - owed, 0) - self.outlay(paytable)
 
     def place(self, name):
-        return (
-            {"r": self.reserve, "w": self.waste}[name]
-            if name in "rw"
-            else self.piles[int(name) - 1]
-        )
+        if name == "r":
+            return self.reserve
+        return self.waste if name == "w" else self.piles[int(name) - 1]
 
     def foundation_continued_by(self, card):
         for foundation in self.foundations:
-            if len(foundation) < 13 and card == above(foundation[-1][0]) + foundation[-1][1]:
+            if len(foundation) < 13 and card == ABOVE[foundation[-1][0]] + foundation[-1][1]:
                 return foundation
         return None
 
     def builds_on(self, card, under):
-        if under[0] != above(card[0]) or (under[0] == self.base and not self.rules.build_on_base):
+        if under[0] != ABOVE[card[0]] or (under[0] == self.base and not self.rules.build_on_base):
             return False
         fits = {"alternate": red(card) != red(under), "suit": card[1] == under[1], "any": True}
         return fits[self.rules.build]
@@ -111,6 +125,9 @@ class NaiveGame:
         card = cards[-count]
         if target == "f":
             return count == 1 and (card[0] == self.base or bool(self.foundation_continued_by(card)))
+        onto = self.place(target)
+        if source == target or (onto and not self.builds_on(card, onto[-1])):
+            return False
         whole = count == len(cards)
         sizes = {
             "card": count == 1,
@@ -118,10 +135,10 @@ class NaiveGame:
             "card-or-pile": count == 1 or whole,
             "run": True,
         }
-        if source == target or (source.isdigit() and not sizes[self.rules.moves]):
+        if source.isdigit() and not sizes[self.rules.moves]:
             return False
-        if self.place(target):
-            return self.builds_on(card, self.place(target)[-1])
+        if onto:
+            return True
         if source.isdigit() and whole and not self.face_down[int(source) - 1]:
             return False
         takes = {"waste": source in "rw", "any": True, "king": card[0] == "K"}

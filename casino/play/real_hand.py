@@ -1,6 +1,7 @@
 """A hand on a real table, of which only what the player types is known."""
 
 from collections.abc import Container, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
@@ -21,7 +22,7 @@ _TURN = Move("d")
 
 
 class RealHand:
-    """Replays all that was entered at each change, so that a slip can be put right anywhere."""
+    """Keeps all that was entered, so that a slip can be put right anywhere by replaying it."""
 
     def __init__(self, rules: Rules, paytable: Paytable, start: Position | None = None) -> None:
         self._start = start.as_seen() if start else _face_down(rules, paytable)
@@ -62,8 +63,10 @@ class RealHand:
         return listed([_asked_for(place, cards, self._start.rules) for place, cards in runs])
 
     def enter(self, entries: Sequence[Entry]) -> None:
-        """Add typed cards and moves as one action."""
-        self._replay([*self._entries, list(entries)])
+        """Add typed cards and moves as one action. If it is refused, nothing changes."""
+        table = copy(self._table)
+        table.take(entries)
+        self._entries, self._table = [*self._entries, list(entries)], table
 
     def play(self, moves: Sequence[Move]) -> None:
         """Enter the moves, as far as the first that shows a card."""
@@ -108,13 +111,16 @@ class RealHand:
 
 
 class _TypedTable:
-    """The position that the entries so far lead to, with the cards that it still needs."""
+    """The position that the entries so far lead to, with the cards that it still needs.
+
+    Its fields are replaced and never changed in place, so a shallow copy is independent.
+    """
 
     def __init__(self, start: Position, asks_base: bool) -> None:
         self.position, self._asks_base = start, asks_base
         self.view: View | None = None
         #: Typed, but not yet all that have turned up.
-        self._cards: list[Card] = []
+        self._cards: tuple[Card, ...] = ()
         #: Turns of the stock that wait for the packet before them to be typed.
         self._turns = 0
         #: Where the waste's unnamed cards have come from.
@@ -179,7 +185,7 @@ class _TypedTable:
                 f"{card} has been seen; if the first was the slip, type: fix {card} CARD"
             )
         else:
-            self._cards.append(card)
+            self._cards += (card,)
         self._settle()
         while self._turns and self.view and not self._unnamed:
             self._turns -= 1
@@ -189,7 +195,7 @@ class _TypedTable:
     def _settle(self) -> None:
         """Put the typed cards in their places, once there are as many as have turned up."""
         if not self._unnamed:
-            self.position, self._cards = _named(self.position, self._cards), []
+            self.position, self._cards = _named(self.position, self._cards), ()
             self.view = View.parse(write_position(self.position))
 
 

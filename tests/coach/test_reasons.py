@@ -3,7 +3,6 @@
 import json
 import re
 from collections import Counter
-from copy import copy
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -19,25 +18,12 @@ from casino.ledger import open_ledger
 from casino.play.play_options import PlayOptions
 from casino.play.session import start_session
 from casino.strategy.world_sampling import reshuffled
-from tests.naive_model import RANKS, Card, NaiveGame
+from tests.naive_model import RANKS, NaiveGame
 from tests.random_games import _valid_rules, some_pack, some_wager
 
 PRESETS = ["casino", "canfield", "canfield", "klondike", "vegas", "demon-limited", "variegated"]
 HIDDEN = ["bsd", "bsd", "canfield packet=top", "vegas packet=top", "variegated packet=top"]
 PAYTABLES = ["per_card=5", "pays={1=9, 2=5, 3=8, 4=2, 5=7, 6=1, 9=9, 10=3}"]
-
-
-def clone(game):
-    """Far quicker than a deep copy. Only an unseen card can still change."""
-
-    def anew(item):
-        if isinstance(item, list):
-            return list(map(anew, item))
-        return Card(item) if isinstance(item, Card) and not item.seen else item
-
-    other = copy(game)
-    vars(other).update((name, anew(value)) for name, value in vars(game).items())
-    return other
 
 
 def seen(game):
@@ -47,7 +33,7 @@ def seen(game):
 
 def shuffled(game, random):
     """Another deal that would look the same to the player."""
-    game = clone(game)
+    game = game.clone()
     places = [game.stock, game.waste, game.reserve, *game.face_down]
     unseen = [card for place in places for card in place if not card.seen]
     random.shuffle(unseen)
@@ -58,7 +44,7 @@ def shuffled(game, random):
 
 def random_line(game, random):
     """Legal moves as far as a new card, or for a while."""
-    game, moves, before = clone(game), [], seen(game)
+    game, moves, before = game.clone(), [], seen(game)
     for _ in range(random.choice([0, 1, 3, 8, 30, 30, 30])):
         legal = sorted(game.legal_moves())
         if not legal or seen(game) > before:
@@ -72,7 +58,7 @@ class Line:
     """A line played in the naive model. `plays` has (card, source, what it went on or `home`)."""
 
     def __init__(self, start, moves):
-        self.start, self.end, self.moves = start, clone(start), moves
+        self.start, self.end, self.moves = start, start.clone(), moves
         self.plays, self.after = [], []
         for move in moves:
             end = self.end
@@ -83,7 +69,7 @@ class Line:
                 onto = "home" if target == "f" else next(iter(end.place(target)[-1:]), "space")
                 self.plays.append((card, move[0], onto))
             end.play(move)
-            self.after += [clone(end)] * (move != "d")
+            self.after += [end.clone()] * (move != "d")
         self.shows = seen(self.end) > seen(start)
         self.freed = len(start.reserve) - len(self.end.reserve)
         pairs = enumerate(zip(start.face_down, self.end.face_down, strict=True), 1)
@@ -114,7 +100,7 @@ class Line:
 
 
 def goes_home(game, card, after=()):
-    game = clone(game)
+    game = game.clone()
     for each in (*after, card):
         if each[0] == game.base:
             game.foundations.append([each])
@@ -127,7 +113,7 @@ def goes_home(game, card, after=()):
 
 def in_reach(game):
     """By turning, in this pass and the next."""
-    game, last, found = clone(game), game.pass_number + 1, set()
+    game, last, found = game.clone(), game.pass_number + 1, set()
     while game.pass_number <= last:
         found.update(game.waste[-1:])
         if "d" not in game.legal_moves():
@@ -148,8 +134,8 @@ def stops_early(own, best, text, *cards):
 
 def payments(line, other, is_settled=True):
     """What a line pays and the other does not, in words. That one may buy the rest on stopping."""
-    wager, ours, theirs = line.start.paytable, line.end, clone(other)
-    bought = clone(other)
+    wager, ours, theirs = line.start.paytable, line.end, other.clone()
+    bought = other.clone()
     bought.instalments = 3
     if is_settled and bought.net(wager) >= -theirs.outlay(wager):
         theirs = bought
@@ -305,7 +291,7 @@ def positions():
                 break
             share = 0.4 if wager and wager.instalments_cents and game.instalments < 3 else 0.12
             if game.base and len(legal) > 1 and random.random() < share:
-                lines = [Line(clone(game), random_line(game, random)) for _ in range(4)]
+                lines = [Line(game.clone(), random_line(game, random)) for _ in range(4)]
                 found.append((hand.copy(), lines))
             move = (random.random() < 0.7 and game.greedy_move()) or random.choice(legal)
             game.play(move)

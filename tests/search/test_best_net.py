@@ -1,6 +1,5 @@
 """The best net result, against a search of every line in the naive model."""
 
-from copy import deepcopy
 from dataclasses import replace
 from random import Random
 
@@ -61,7 +60,7 @@ def best_net(game, wagers, limit=400):
             return None
         best = [max(net, game.net(wager)) for net, wager in zip(best, wagers, strict=True)]
         for move in sorted(game.legal_moves()):
-            waiting.append(deepcopy(game, {id(game.rules): game.rules}))
+            waiting.append(game.clone())
             waiting[-1].play(move)
     return best
 
