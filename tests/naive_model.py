@@ -150,8 +150,8 @@ class NaiveGame:
         return max(ours, key=lambda cards: (len(cards), not cards[-1].stays), default=[])
 
     def allows_back(self, suit, target):
-        foundation = self.taller_foundation(suit)
-        if not self.rules.take_back or not foundation or foundation[-1].stays:
+        foundation = self.rules.take_back and self.taller_foundation(suit)
+        if not foundation or foundation[-1].stays:
             return False
         if self.place(target):
             return self.builds_on(foundation[-1], self.place(target)[-1])

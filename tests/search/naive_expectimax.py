@@ -9,7 +9,8 @@ from casino.engine.table import MOVED, STOCK_BOUGHT
 
 def _sight(table):
     """All that matters of what a player sees."""
-    piles = tuple(table["pile"][p, : table["size"][p]].tobytes() for p in range(table["piles"]))
+    rows, sizes = table["pile"], table["size"][: table["piles"]].tolist()
+    piles = tuple([rows[pile, :size].tobytes() for pile, size in enumerate(sizes)])
     return (
         piles,
         table["talon"][: table["talon_size"]].tobytes(),
