@@ -29,7 +29,7 @@ class RealHand:
         self.paytable = self._start.paytable
         self._asks_base = start is None and rules.base == "dealt"
         self._entries: list[list[Entry]] = []  # a list for each action
-        self._replay([])
+        self._table: _TypedTable = _TypedTable(self._start, self._asks_base)
 
     @property
     def view(self) -> View | None:
